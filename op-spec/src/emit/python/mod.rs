@@ -1,0 +1,146 @@
+//! Python: a module of thin wrappers over the native extension, and its stub.
+
+mod module;
+mod source;
+mod stub;
+mod types;
+
+use std::hash::Hasher;
+
+pub use module::module;
+pub use source::numpy_name;
+pub use stub::stub;
+
+use super::prose;
+use crate::names::{self, Namespace};
+use crate::{ArgDef, AttrDef, OpDef, print};
+
+/// The command that rewrites a package's generated files.
+pub const REFRESH_COMMAND: &str = "OPWRIGHT_REFRESH=1 cargo test python_files";
+
+/// The `__init__.py` that a new package starts with. After that it is its author's.
+pub const PACKAGE_INIT: &str = "from . import ops\n\n__all__ = [\"ops\"]\n";
+
+/// The name and the text of each generated file of a package.
+pub fn package_files(ops: &[&OpDef]) -> [(&'static str, String); 3] {
+    [("ops.py", module(ops)), ("ops.pyi", stub(ops)), ("py.typed", String::new())]
+}
+
+/// A digest of the specs, by which a generated module knows that it is stale.
+pub fn fingerprint(ops: &[&OpDef]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    ops.iter().for_each(|op| hasher.write(print::chain(op, None).as_bytes()));
+    format!("{:016x}", hasher.finish())
+}
+
+/// One op, with the Python names of what it generates.
+struct Face<'a> {
+    op: &'a OpDef,
+    class: String,
+    function: String,
+    /// The named tuples of its outputs and of their shapes, if it has several outputs.
+    tuples: Option<[String; 2]>,
+}
+
+/// Names every op. Classes come first, so that no helper's name displaces an op's own.
+fn faces<'a>(ops: &[&'a OpDef], namespace: &mut Namespace) -> Vec<Face<'a>> {
+    let classes: Vec<String> =
+        ops.iter().map(|op| namespace.claim(names::type_name(&op.name))).collect();
+    let face = |(&op, class): (&&'a OpDef, String)| Face {
+        op,
+        function: namespace.claim(names::snake_case(&op.name)),
+        tuples: (op.outputs.len() > 1).then(|| {
+            ["Outputs", "Shapes"].map(|suffix| namespace.claim(format!("{class}{suffix}")))
+        }),
+        class,
+    };
+    ops.iter().zip(classes).map(face).collect()
+}
+
+impl Face<'_> {
+    fn exports(&self) -> impl Iterator<Item = &String> {
+        [&self.class, &self.function].into_iter().chain(self.tuples.iter().flatten())
+    }
+
+    fn attrs(&self) -> Vec<&AttrDef> {
+        self.op.parameters().into_iter().map(|(_, attr)| attr).collect()
+    }
+
+    fn class_doc(&self) -> String {
+        let op = self.op;
+        prose::paragraphs([
+            prose::introduction(op),
+            prose::remarks(op).join("\n"),
+            section("Args", self.attr_docs()),
+        ])
+    }
+
+    fn call_doc(&self) -> String {
+        prose::paragraphs([
+            "Runs the op.".into(),
+            section("Args", self.input_docs()),
+            self.output_docs(),
+        ])
+    }
+
+    fn function_doc(&self) -> String {
+        let name = match self.op.is_stateful() {
+            true => "name: Calls with equal attrs and an equal name share one state.",
+            false => "name: Has no effect on an op without state.",
+        };
+        let args = [self.input_docs(), self.attr_docs(), vec![name.into()]].concat();
+        let (introduction, remarks) = (prose::introduction(self.op), prose::remarks(self.op));
+        prose::paragraphs([
+            introduction,
+            remarks.join("\n"),
+            section("Args", args),
+            self.output_docs(),
+        ])
+    }
+
+    fn attr_docs(&self) -> Vec<String> {
+        let entry = |attr: &AttrDef| format!("{}: {}", parameter(&attr.name), prose::attr(attr));
+        self.attrs().into_iter().map(entry).collect()
+    }
+
+    /// The inputs, and then the attrs that they determine, whose bounds apply to them.
+    fn input_docs(&self) -> Vec<String> {
+        let op = self.op;
+        let entry = |(position, input): (usize, &ArgDef)| {
+            let is_first_use =
+                |attr| op.inputs.iter().position(|it| it.uses(attr)) == Some(position);
+            let decided = op.attrs.iter().enumerate().filter(|&(attr, _)| is_first_use(attr));
+            let bounds =
+                decided.map(|(_, attr)| format!("\nGives `{}`: {}", attr.name, prose::attr(attr)));
+            format!(
+                "{}: {}{}",
+                parameter(&input.name),
+                prose::arg(op, input),
+                bounds.collect::<String>()
+            )
+        };
+        op.inputs.iter().enumerate().map(entry).collect()
+    }
+
+    fn output_docs(&self) -> String {
+        let entry =
+            |it: &ArgDef| format!("{}: {}", names::python_field(&it.name), prose::arg(self.op, it));
+        section("Returns", self.op.outputs.iter().map(entry).collect())
+    }
+}
+
+const INFER_SHAPES_DOC: &str = "The shapes of the outputs. `None` is an unknown size or rank.";
+
+fn parameter(name: &str) -> String {
+    names::python_parameter(name)
+}
+
+/// A section of a docstring, in Google's style.
+fn section(title: &str, entries: Vec<String>) -> String {
+    let entry = |entry: &String| format!("\n    {}", print::indent(entry, "        ").trim());
+    if entries.is_empty() {
+        String::new()
+    } else {
+        format!("{title}:{}", entries.iter().map(entry).collect::<String>())
+    }
+}

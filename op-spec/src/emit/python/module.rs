@@ -1,0 +1,106 @@
+//! The `.py` file: real signatures and docstrings around calls into the extension.
+
+use super::source::{Source, block, docstring, string, wrap};
+use super::{Face, INFER_SHAPES_DOC, REFRESH_COMMAND, fingerprint, parameter};
+use crate::{ArgDef, OpDef, names};
+
+const SUPPORT: [&str; 2] = [
+    "class _Op:\n    def __repr__(self):\n        return self._kernel.describe()",
+    "def _attr(name):\n    return {property}(lambda self: self._kernel.attr(name))",
+];
+
+/// A module with a class and a function for each op, for a package whose extension is `_native`.
+pub fn module(ops: &[&OpDef]) -> String {
+    let (mut source, faces) = Source::new(ops);
+    let property = source.builtin("property");
+    let mut all: Vec<String> = SUPPORT.map(|item| item.replace("{property}", &property)).into();
+    all.extend(faces.iter().flat_map(|face| items(face, &mut source)));
+    let title = format!(
+        "The ops. Opwright writes this file from their specs.\n\nTo refresh it: {REFRESH_COMMAND}"
+    );
+    let preamble =
+        format!("from . import _native\n\n_SPECS = _native.specs(\"{}\")", fingerprint(ops));
+    source.finish(&title, &faces, &preamble, all)
+}
+
+fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
+    let op = face.op;
+    let mut items = Vec::new();
+    for tuple in face.tuples.iter().flatten() {
+        let fields: Vec<String> =
+            op.outputs.iter().map(|it| names::python_field(&it.name)).collect();
+        let head = format!("{tuple} = {}", source.import("collections", "namedtuple"));
+        items.push(wrap(&head, &[format!("\"{tuple}\""), format!("{fields:?}")], ""));
+    }
+
+    let spec = format!("_SPECS[{}]", string(op.name.as_bytes()));
+    let inputs: Vec<String> = op.inputs.iter().map(|input| parameter(&input.name)).collect();
+    let attrs: Vec<String> = face.attrs().iter().map(|attr| parameter(&attr.name)).collect();
+    let with_default = |(attr, name): (_, &String)| match source.default(attr) {
+        Some(default) => format!("{name}={default}"),
+        None => name.clone(),
+    };
+    let attr_parameters: Vec<String> =
+        face.attrs().into_iter().zip(&attrs).map(with_default).collect();
+    let def = |name: &str, parameters: &[&[String]], body: &[String]| {
+        block(&wrap(&format!("def {name}"), &parameters.concat(), ""), body, "\n")
+    };
+    // The extension returns several outputs as a plain tuple.
+    let forward = |method: &str, tuple: usize| match &face.tuples {
+        Some(tuples) => wrap(&format!("return {}._make({method}", tuples[tuple]), &inputs, ")"),
+        None => wrap(&format!("return {method}"), &inputs, ""),
+    };
+
+    let this = &["self".to_owned()];
+    let properties = face
+        .attrs()
+        .into_iter()
+        .map(|it| format!("{} = _attr(\"{}\")", parameter(&it.name), it.name));
+    let shapes = shape_parameters(op, |_| String::new());
+    let mut members = vec![
+        docstring(&face.class_doc()),
+        properties.collect::<Vec<_>>().join("\n"),
+        def(
+            "__init__",
+            &[this, &attr_parameters],
+            &[wrap(&format!("self._kernel = {spec}.kernel"), &attrs, "")],
+        ),
+        def(
+            "__call__",
+            &[this, &inputs],
+            &[docstring(&face.call_doc()), forward("self._kernel.run", 0)],
+        ),
+        def(
+            "infer_shapes",
+            &[this, &shapes],
+            &[docstring(INFER_SHAPES_DOC), forward("self._kernel.infer_shapes", 1)],
+        ),
+    ];
+    members.retain(|member| !member.is_empty());
+    items.push(block(&format!("class {}(_Op)", face.class), &members, "\n\n"));
+
+    let kernel =
+        wrap(&format!("_kernel = {spec}.shared"), &[&["name".to_owned()], &attrs[..]].concat(), "");
+    let body = [docstring(&face.function_doc()), kernel, forward("_kernel.run", 0)];
+    items.push(def(&face.function, &[&inputs, &attr_parameters, &["name=None".into()]], &body));
+    items
+}
+
+/// The parameters of `infer_shapes`. An input may be left out as unknown, unless it is a list,
+/// whose length matters, or stands before one.
+pub(super) fn shape_parameters(
+    op: &OpDef,
+    mut annotation: impl FnMut(&ArgDef) -> String,
+) -> Vec<String> {
+    let required = op.inputs.iter().rposition(ArgDef::is_list).map_or(0, |last| last + 1);
+    let declare = |(position, input): (usize, &ArgDef)| {
+        let annotation = annotation(input);
+        let default = match (position < required, annotation.is_empty()) {
+            (true, _) => "",
+            (false, true) => "=None",
+            (false, false) => " = None",
+        };
+        format!("{}{annotation}{default}", parameter(&input.name))
+    };
+    op.inputs.iter().enumerate().map(declare).collect()
+}

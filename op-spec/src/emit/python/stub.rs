@@ -1,0 +1,116 @@
+//! The `.pyi` file.
+
+use super::source::{Source, TYPE_IGNORE, block, docstring, wrap};
+use super::types::Types;
+use super::{Face, INFER_SHAPES_DOC, parameter, prose};
+use crate::{ArgDef, ArgType, OpDef, names};
+
+/// A stub with a class and a function for each op. It needs only NumPy.
+pub fn stub(ops: &[&OpDef]) -> String {
+    let (source, faces) = Source::new(ops);
+    let mut types = Types::new(source);
+    let items = faces.iter().flat_map(|face| items(face, &mut types)).collect();
+    let title = "Types of the ops. Opwright writes this file from their specs.";
+    types.source.finish(title, &faces, &types.definitions.join("\n"), items)
+}
+
+fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
+    let op = face.op;
+    let mut items = Vec::new();
+    let (result, shapes) = match (&face.tuples, &op.outputs[..]) {
+        (Some([outputs, shapes]), _) => {
+            let variables = types.variables(op, |_| true, &op.outputs);
+            items.push(named_tuple(outputs, &variables, op, types, |types, it| {
+                types.output(op, it)
+            }));
+            items.push(named_tuple(shapes, &[], op, types, Types::output_shape));
+            let arguments = if variables.is_empty() {
+                "".into()
+            } else {
+                format!("[{}]", variables.join(", "))
+            };
+            (format!("{outputs}{arguments}"), shapes.clone())
+        }
+        (None, [only]) => (types.output(op, only), types.output_shape(only)),
+        (None, _) => ("None".into(), "None".into()),
+    };
+    let inputs: Vec<String> = op
+        .inputs
+        .iter()
+        .map(|it| format!("{}: {}", parameter(&it.name), types.input(op, it)))
+        .collect();
+    let attrs = attr_parameters(op, types);
+    let def = |name: &str, parameters: &[&[String]], result: &str| {
+        wrap(&format!("def {name}"), &parameters.concat(), &format!(" -> {result}"))
+    };
+
+    let this = &["self".to_owned()];
+    let mut members =
+        vec![docstring(&face.class_doc()), def("__init__", &[this, &attrs], "None") + ": ..."];
+    for attr in face.attrs() {
+        let getter = def(&parameter(&attr.name), &[this], &types.property(attr));
+        members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
+    }
+    members.push(block(
+        &def("__call__", &[this, &inputs], &result),
+        &[docstring(&face.call_doc())],
+        "",
+    ));
+    let input_shapes: Vec<String> =
+        super::module::shape_parameters(op, |input| format!(": {}", types.input_shape(input)));
+    members.push(block(
+        &def("infer_shapes", &[this, &input_shapes], &shapes),
+        &[docstring(INFER_SHAPES_DOC)],
+        "",
+    ));
+    // A dtype that the constructor chooses belongs to the object. The others belong to each call.
+    let variables = types.variables(op, |attr| !op.is_inferred(attr), &op.outputs);
+    let bases = generic(&variables, types).map_or(String::new(), |base| format!("({base})"));
+    items.push(block(&format!("class {}{bases}", face.class), &members, "\n\n"));
+
+    let name = &[format!("name: {} | None = None", types.source.builtin("str"))];
+    items.push(block(
+        &def(&face.function, &[&inputs, &attrs, name], &result),
+        &[docstring(&face.function_doc())],
+        "",
+    ));
+    items
+}
+
+fn attr_parameters(op: &OpDef, types: &mut Types) -> Vec<String> {
+    let mut parameters = Vec::new();
+    for (index, attr) in op.parameters() {
+        let types_an_output = op.outputs.iter().any(|output| output.ty == ArgType::Attr(index));
+        let variable = types_an_output.then(|| types.variable(attr)).flatten();
+        let ignore = if variable.is_some() { TYPE_IGNORE } else { "" };
+        let default = types.source.default(attr).map_or("".into(), |it| format!(" = {it}{ignore}"));
+        parameters.push(format!(
+            "{}: {}{default}",
+            parameter(&attr.name),
+            types.attr(attr, variable)
+        ));
+    }
+    parameters
+}
+
+fn generic(variables: &[String], types: &mut Types) -> Option<String> {
+    (!variables.is_empty())
+        .then(|| format!("{}[{}]", types.source.import("typing", "Generic"), variables.join(", ")))
+}
+
+fn named_tuple(
+    name: &str,
+    variables: &[String],
+    op: &OpDef,
+    types: &mut Types,
+    field_type: impl Fn(&mut Types, &ArgDef) -> String,
+) -> String {
+    let bases = [Some(types.source.import("typing", "NamedTuple")), generic(variables, types)];
+    let bases: Vec<String> = bases.into_iter().flatten().collect();
+    let field = |output: &ArgDef| {
+        let field = format!("{}: {}", names::python_field(&output.name), field_type(types, output));
+        format!("{field}\n{}", docstring(&prose::arg(op, output)))
+    };
+    let fields: Vec<String> = op.outputs.iter().map(field).collect();
+    block(&format!("class {name}({})", bases.join(", ")), &fields, "\n")
+}

@@ -1,0 +1,184 @@
+//! The Rust that a spec generates: a table, and thin typed wrappers over the runtime.
+//!
+//! Compile time grows with every function body, so each body here is a line or two, and all logic
+//! stays in the runtime. Generated code reaches everything through `rt`, which is
+//! `opwright::__private`, so no name of the user's can get in its way.
+
+mod attrs;
+mod kernel;
+mod shapes;
+mod table;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use super::prose;
+use crate::names::{self, Namespace};
+use crate::{ArgDef, OpDef};
+
+/// One chain of a block.
+#[derive(Debug)]
+pub struct Declaration<'a> {
+    /// The op's name.
+    pub name: &'a str,
+    /// Where that name stands.
+    pub span: Span,
+    /// The op, or the `compile_error!`s to put in its place.
+    pub op: Result<&'a OpDef, TokenStream>,
+    /// The argument of its `SetShapeFn`.
+    pub shape_fn: Option<TokenStream>,
+}
+
+/// The items that a block declares. `runtime` is the path of the `opwright` crate.
+pub fn expand(runtime: &TokenStream, block: &[Declaration<'_>]) -> TokenStream {
+    let mut namespace = Namespace::rust(&["alloc", "core", "opwright", "std"]);
+    let mut items = TokenStream::new();
+    let mut types = Vec::new();
+    for Declaration { name, span, op, shape_fn } in block {
+        let mut claim = |name: String| {
+            let is_word = name.starts_with(|c: char| !c.is_ascii_digit());
+            Ident::new(&namespace.claim(if is_word { name } else { format!("_{name}") }), *span)
+        };
+        let (ty, module) = (claim(names::type_name(name)), claim(names::snake_case(name)));
+        items.extend(match op {
+            Ok(op) => {
+                types.push(ty.clone());
+                expand_op(runtime, op, &ty, &module, shape_fn.as_ref())
+            }
+            // rustc keeps quiet about names that it cannot find in a module that has an error,
+            // so the op's users add no errors of their own.
+            Err(errors) => quote! {
+                #[allow(missing_docs)]
+                pub mod #module { #errors }
+                #[allow(unused_imports)]
+                pub use #module::#ty;
+            },
+        });
+    }
+    quote! {
+        #items
+        #runtime::__private::submit! {
+            #runtime::__private::Block(&[#(<#types as #runtime::Op>::INFO),*])
+        }
+    }
+}
+
+fn expand_op(
+    runtime: &TokenStream,
+    op: &OpDef,
+    ty: &Ident,
+    module: &Ident,
+    shape_fn: Option<&TokenStream>,
+) -> TokenStream {
+    let mut scope = Module { op, ty, names: Namespace::rust(&["DEF", "rt", &ty.to_string()]) };
+    let (shapes, infer_shapes) = shapes::expand(&mut scope);
+    let kernel = kernel::expand(&mut scope);
+    let (builder, accessors) = attrs::expand(&mut scope);
+    let table = table::op(op);
+    let module_doc = doc(&format!("The builder and the kernel types of [`{ty}`]."));
+    let type_doc = doc(&prose::reference(op, "#"));
+    let shape_fn = shape_fn.map_or(quote!(None), |function| quote!(Some(#function)));
+    quote! {
+        #module_doc
+        #[allow(dead_code, missing_debug_implementations, nonstandard_style, unreachable_pub)]
+        #[allow(clippy::all, clippy::pedantic, rustdoc::all)]
+        pub mod #module {
+            use #runtime::__private as rt;
+
+            #type_doc
+            #[derive(Clone, Debug)]
+            pub struct #ty {
+                pub(super) attrs: rt::Attrs,
+            }
+
+            impl #ty {
+                #accessors
+                #infer_shapes
+            }
+
+            #builder
+            #shapes
+            #kernel
+
+            pub(super) static DEF: rt::OpDef = #table;
+        }
+
+        #[allow(unreachable_pub)]
+        #[doc(inline)]
+        pub use #module::#ty;
+
+        impl #runtime::Op for #ty {
+            const INFO: &'static #runtime::OpInfo = &#runtime::OpInfo {
+                def: &#module::DEF,
+                module: ::core::module_path!(),
+                shape_fn: ::core::option::Option::#shape_fn,
+            };
+
+            fn attrs(&self) -> &#runtime::Attrs {
+                &self.attrs
+            }
+
+            fn from_attrs(attrs: #runtime::Attrs) -> Self {
+                Self { attrs }
+            }
+        }
+    }
+}
+
+/// The module of one op, while its items are being named.
+struct Module<'a> {
+    op: &'a OpDef,
+    ty: &'a Ident,
+    names: Namespace,
+}
+
+impl Module<'_> {
+    fn claim(&mut self, name: impl Into<String>) -> Ident {
+        ident(&self.names.claim(name.into()))
+    }
+
+    /// A struct with a documented public field for each arg.
+    fn record(
+        &self,
+        summary: &str,
+        head: TokenStream,
+        args: &[&ArgDef],
+        field_type: impl Fn(&ArgDef) -> TokenStream,
+    ) -> TokenStream {
+        let summary = doc(summary);
+        let fields = args.iter().map(|arg| {
+            let (doc, name, ty) = (doc(&prose::arg(self.op, arg)), arg_name(arg), field_type(arg));
+            quote!(#doc pub #name: #ty)
+        });
+        quote!(#summary pub struct #head { #(#fields),* })
+    }
+}
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+fn arg_name(arg: &ArgDef) -> Ident {
+    ident(&names::rust_arg(&arg.name))
+}
+
+/// A doc attribute. An op's docs serve Python too, so code in them is never run as a doctest.
+fn doc(text: &str) -> TokenStream {
+    let visible = text.replace(|c: char| !"\n'\"\\".contains(c) && c.is_control(), " ");
+    let lines = format!(" {}", visible.replace('\n', "\n "));
+    if ["```", "~~~", "    "].iter().any(|code| visible.contains(code)) {
+        quote!(#[cfg_attr(not(doctest), doc = #lines)])
+    } else {
+        quote!(#[doc = #lines])
+    }
+}
+
+/// Makes an unmet bound on the trait that follows print `message` and `label`.
+fn on_unimplemented(message: &str, label: &str) -> TokenStream {
+    quote!(#[diagnostic::on_unimplemented(message = #message, label = #label)])
+}
+
+/// `text` as part of an `on_unimplemented` message, where braces name type parameters.
+fn literally(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}

@@ -1,0 +1,47 @@
+//! `infer_shapes`, and the struct that names its results.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Module, arg_name};
+use crate::ArgDef;
+
+/// The module's items, and the method of the op's struct.
+pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, TokenStream) {
+    let op = module.op;
+    let (parameters, arguments): (Vec<_>, Vec<_>) = op
+        .inputs
+        .iter()
+        .map(|input| match (arg_name(input), input.is_list()) {
+            (name, false) => {
+                (quote!(#name: impl rt::Into<rt::TensorInfo>), quote!(rt::info(#name)))
+            }
+            (name, true) => (
+                quote!(#name: impl rt::IntoIterator<Item: rt::Into<rt::TensorInfo>>),
+                quote!(rt::infos(#name)),
+            ),
+        })
+        .unzip();
+    let shape =
+        |arg: &ArgDef| if arg.is_list() { quote!(rt::Vec<rt::Shape>) } else { quote!(rt::Shape) };
+    let outputs: Vec<&ArgDef> = op.outputs.iter().collect();
+    let mut record = None;
+    let (result, finish) = match outputs[..] {
+        [] => (quote!(()), quote!(rt::nothing)),
+        [only] => (shape(only), quote!(rt::only)),
+        _ => {
+            let name = module.claim("Shapes");
+            let fields = outputs.iter().map(|output| arg_name(output));
+            record =
+                Some(module.record("The shapes of the outputs.", quote!(#name), &outputs, shape));
+            (quote!(#name), quote!(|it| #name { #(#fields: it.take()),* }))
+        }
+    };
+    let method = quote! {
+        /// The shapes of the outputs, from as much as is known of the inputs.
+        pub fn infer_shapes(&self, #(#parameters),*) -> rt::Result<#result> {
+            rt::infer_shapes(&self.attrs, &[#(#arguments),*], #finish)
+        }
+    };
+    (quote!(#record), method)
+}

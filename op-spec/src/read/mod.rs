@@ -1,0 +1,64 @@
+//! From source text to checked [`OpDef`]s.
+//!
+//! A front end ([`cpp`], `rust`, or `proto`'s reader) collects each op's strings in a [`Chain`].
+//! [`check`] then parses and validates them, the same way for all three. `S` is the front end's
+//! idea of a place in the source, which each [`Diagnostic`] hands back.
+
+pub mod cpp;
+#[cfg(feature = "rust")]
+pub mod rust;
+
+mod arg;
+mod attr;
+mod chain;
+mod default;
+mod diagnostic;
+mod doc;
+mod expr;
+mod gradient;
+mod grammar;
+mod op;
+
+use std::collections::HashMap;
+
+pub use chain::{Argument, Chain, Text};
+pub use diagnostic::{Diagnostic, Excerpt};
+#[cfg(feature = "proto")]
+pub(crate) use {doc::descriptions, grammar::check_nesting};
+
+use crate::OpDef;
+
+/// What became of one chain: its op, or all of its mistakes.
+///
+/// The list of mistakes is empty if the front end has reported them already.
+pub type Verdict<S> = Result<OpDef, Vec<Diagnostic<S>>>;
+
+/// Parses and validates the chains of one block or file, giving a verdict on each.
+pub fn check<S: Clone>(chains: &[Chain<S>]) -> Vec<Verdict<S>> {
+    let mut verdicts: Vec<_> = chains.iter().map(op::read).collect();
+    let mut positions = HashMap::new();
+    for (position, chain) in chains.iter().enumerate() {
+        if *positions.entry(chain.name.as_str()).or_insert(position) != position {
+            let fault = chain.name.error(format!("op `{}` is declared twice", chain.name.as_str()));
+            verdicts[position] = Err(vec![fault]);
+        }
+    }
+    for (position, chain) in chains.iter().enumerate() {
+        let (Some(name), Ok(forward)) = (&chain.gradient, &verdicts[position]) else { continue };
+        let faults = match positions.get(name.as_str()).map(|&position| &verdicts[position]) {
+            Some(Ok(backward)) => gradient::check(forward, backward),
+            Some(Err(_)) => Vec::new(),
+            None => vec![format!("this block declares no op `{}`", name.as_str())],
+        };
+        if !faults.is_empty() {
+            verdicts[position] = Err(faults.into_iter().map(|fault| name.error(fault)).collect());
+        }
+    }
+    verdicts
+}
+
+/// Checks `chains`, and adds their mistakes to those that the front end found.
+pub fn check_all<S: Clone>(chains: &[Chain<S>], errors: &mut Vec<Diagnostic<S>>) -> Vec<OpDef> {
+    let op = |verdict: Verdict<S>| verdict.map_err(|faults| errors.extend(faults)).ok();
+    check(chains).into_iter().filter_map(op).collect()
+}

@@ -1,0 +1,188 @@
+//! The TensorFlow protobuf messages that specs and `OpList` files use.
+//!
+//! This one table drives both the parser of defaults and the protobuf descriptors.
+
+/// The type of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Int32,
+    Int64,
+    UInt32,
+    UInt64,
+    Float,
+    Double,
+    Bool,
+    Text,
+    Bytes,
+    DataType,
+    FullTypeId,
+    Message(&'static str),
+}
+
+/// How often a field may stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Count {
+    /// At most once, and a zero is the same as none.
+    Single,
+    Repeated,
+    /// A member of the message's one `oneof`, where a zero counts.
+    Choice,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub number: u32,
+    pub count: Count,
+    pub ty: Type,
+}
+
+macro_rules! messages {
+    ($($message:ident { $($number:literal $count:ident $name:literal: $ty:expr,)* })*) => {
+        /// Each message's name and fields, the fields in order of number.
+        pub(crate) const MESSAGES: &[(&str, &[Field])] = {
+            use Type::*;
+            &[$((
+                stringify!($message),
+                &[$(Field { name: $name, number: $number, count: Count::$count, ty: $ty }),*],
+            )),*]
+        };
+    };
+}
+
+messages! {
+    OpList {
+        1 Repeated "op": Message("OpDef"),
+    }
+    OpDef {
+        1 Single "name": Text,
+        2 Repeated "input_arg": Message("ArgDef"),
+        3 Repeated "output_arg": Message("ArgDef"),
+        4 Repeated "attr": Message("AttrDef"),
+        5 Single "summary": Text,
+        6 Single "description": Text,
+        8 Single "deprecation": Message("OpDeprecation"),
+        16 Single "is_aggregate": Bool,
+        17 Single "is_stateful": Bool,
+        18 Single "is_commutative": Bool,
+        19 Single "allows_uninitialized_input": Bool,
+        20 Repeated "control_output": Text,
+        21 Single "is_distributed_communication": Bool,
+    }
+    ArgDef {
+        1 Single "name": Text,
+        2 Single "description": Text,
+        3 Single "type": DataType,
+        4 Single "type_attr": Text,
+        5 Single "number_attr": Text,
+        6 Single "type_list_attr": Text,
+        7 Repeated "handle_data": Message("DtypeAndShape"),
+        16 Single "is_ref": Bool,
+        17 Single "experimental_full_type": Message("FullTypeDef"),
+    }
+    AttrDef {
+        1 Single "name": Text,
+        2 Single "type": Text,
+        3 Single "default_value": Message("AttrValue"),
+        4 Single "description": Text,
+        5 Single "has_minimum": Bool,
+        6 Single "minimum": Int64,
+        7 Single "allowed_values": Message("AttrValue"),
+    }
+    OpDeprecation {
+        1 Single "version": Int32,
+        2 Single "explanation": Text,
+    }
+    DtypeAndShape {
+        1 Single "dtype": DataType,
+        2 Single "shape": Message("TensorShapeProto"),
+    }
+    FullTypeDef {
+        1 Single "type_id": FullTypeId,
+        2 Repeated "args": Message("FullTypeDef"),
+        3 Choice "s": Text,
+        4 Choice "i": Int64,
+    }
+    AttrValue {
+        1 Choice "list": Message("ListValue"),
+        2 Choice "s": Bytes,
+        3 Choice "i": Int64,
+        4 Choice "f": Float,
+        5 Choice "b": Bool,
+        6 Choice "type": DataType,
+        7 Choice "shape": Message("TensorShapeProto"),
+        8 Choice "tensor": Message("TensorProto"),
+        9 Choice "placeholder": Text,
+        10 Choice "func": Message("NameAttrList"),
+    }
+    ListValue {
+        2 Repeated "s": Bytes,
+        3 Repeated "i": Int64,
+        4 Repeated "f": Float,
+        5 Repeated "b": Bool,
+        6 Repeated "type": DataType,
+        7 Repeated "shape": Message("TensorShapeProto"),
+        8 Repeated "tensor": Message("TensorProto"),
+        9 Repeated "func": Message("NameAttrList"),
+    }
+    NameAttrList {
+        1 Single "name": Text,
+        // A map upstream. Its entries as a list are the same on the wire, and keep their order.
+        2 Repeated "attr": Message("NamedAttr"),
+    }
+    NamedAttr {
+        1 Single "key": Text,
+        2 Single "value": Message("AttrValue"),
+    }
+    TensorShapeProto {
+        2 Repeated "dim": Message("Dim"),
+        3 Single "unknown_rank": Bool,
+    }
+    Dim {
+        1 Single "size": Int64,
+        2 Single "name": Text,
+    }
+    TensorProto {
+        1 Single "dtype": DataType,
+        2 Single "tensor_shape": Message("TensorShapeProto"),
+        3 Single "version_number": Int32,
+        4 Single "tensor_content": Bytes,
+        5 Repeated "float_val": Float,
+        6 Repeated "double_val": Double,
+        7 Repeated "int_val": Int32,
+        8 Repeated "string_val": Bytes,
+        9 Repeated "scomplex_val": Float,
+        10 Repeated "int64_val": Int64,
+        11 Repeated "bool_val": Bool,
+        12 Repeated "dcomplex_val": Double,
+        13 Repeated "half_val": Int32,
+        16 Repeated "uint32_val": UInt32,
+        17 Repeated "uint64_val": UInt64,
+        18 Single "float8_val": Bytes,
+    }
+}
+
+/// The fields of the message called `name`.
+pub(crate) fn fields(name: &str) -> &'static [Field] {
+    MESSAGES.iter().find(|(message, _)| *message == name).map_or(&[], |(_, fields)| fields)
+}
+
+/// The field of an `AttrValue` or a `ListValue` that holds values of this kind.
+pub(crate) fn value_field(kind: crate::AttrKind) -> Field {
+    let name = ["s", "i", "f", "b", "type", "shape", "tensor", "func"][kind as usize];
+    let field = fields("AttrValue").iter().find(|field| field.name == name);
+    *field.expect("the table has a field for each kind")
+}
+
+impl Field {
+    /// Whether protobuf tells this value of the field from its absence.
+    pub fn keeps(&self, value: &crate::FieldValue) -> bool {
+        use crate::{AttrValue, FieldValue};
+        self.count != Count::Single
+            || match value {
+                FieldValue::Int(0) | FieldValue::Value(AttrValue::Bool(false)) => false,
+                FieldValue::Value(AttrValue::String(bytes)) => !bytes.is_empty(),
+                _ => true,
+            }
+    }
+}
