@@ -1,0 +1,659 @@
+# fmt: off
+"""The ops. Opwright writes this file from their specs.
+
+To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
+"""
+
+from builtins import property as _property
+from collections import namedtuple
+from math import inf
+
+import numpy as np
+
+from . import _native
+
+_SPECS = _native.specs("a30944311cc09e30")
+
+__all__ = [
+    "Address",
+    "BagPool",
+    "BagPoolGrad",
+    "Echo",
+    "Idle",
+    "If",
+    "IfOutputs",
+    "IfShapes",
+    "Join",
+    "Panic",
+    "ParallelSum",
+    "RowSums",
+    "Shout",
+    "SlowBump",
+    "Widths",
+    "address",
+    "bag_pool",
+    "bag_pool_grad",
+    "echo",
+    "idle",
+    "if_",
+    "join",
+    "panic",
+    "parallel_sum",
+    "row_sums",
+    "shout",
+    "slow_bump",
+    "widths",
+]
+
+
+class _Op:
+    def __repr__(self):
+        return self._kernel.describe()
+
+
+def _attr(name):
+    return _property(lambda self: self._kernel.attr(name))
+
+
+class Address(_Op):
+    """The `Address` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Address"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float`.
+
+        Returns:
+            address: `uint64[]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def address(x, name=None):
+    """The `Address` op.
+
+    Args:
+        x: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        address: `uint64[]`.
+    """
+    _kernel = _SPECS["Address"].shared(name)
+    return _kernel.run(x)
+
+
+class BagPool(_Op):
+    """Pools the table rows that each bag names.
+
+    Requires `scale > 0`.
+    Requires `bag <= max_bag`.
+    Its gradient is `BagPoolGrad`.
+
+    Args:
+        mode: `{'sum', 'mean'}`, default `'sum'`.
+        max_bag: `int >= 1`, default `1024`.
+        scale: `float`, default `1.0`.
+    """
+
+    mode = _attr("mode")
+    max_bag = _attr("max_bag")
+    scale = _attr("scale")
+
+    def __init__(self, mode="sum", max_bag=1024, scale=1.0):
+        self._kernel = _SPECS["BagPool"].kernel(mode, max_bag, scale)
+
+    def __call__(self, table, ids):
+        """Runs the op.
+
+        Args:
+            table: `T[rows, dim]`.
+                Gives `T`: `{float, double}`.
+            ids: `int64[batch, bag]`. Row numbers, one bag a row.
+
+        Returns:
+            pooled: `T[batch, dim]`.
+        """
+        return self._kernel.run(table, ids)
+
+    def infer_shapes(self, table=None, ids=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(table, ids)
+
+
+def bag_pool(table, ids, mode="sum", max_bag=1024, scale=1.0, name=None):
+    """Pools the table rows that each bag names.
+
+    Requires `scale > 0`.
+    Requires `bag <= max_bag`.
+    Its gradient is `BagPoolGrad`.
+
+    Args:
+        table: `T[rows, dim]`.
+            Gives `T`: `{float, double}`.
+        ids: `int64[batch, bag]`. Row numbers, one bag a row.
+        mode: `{'sum', 'mean'}`, default `'sum'`.
+        max_bag: `int >= 1`, default `1024`.
+        scale: `float`, default `1.0`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        pooled: `T[batch, dim]`.
+    """
+    _kernel = _SPECS["BagPool"].shared(name, mode, max_bag, scale)
+    return _kernel.run(table, ids)
+
+
+class BagPoolGrad(_Op):
+    """The gradient of `BagPool` with respect to its table.
+
+    Args:
+        mode: `{'sum', 'mean'}`.
+        scale: `float`.
+    """
+
+    mode = _attr("mode")
+    scale = _attr("scale")
+
+    def __init__(self, mode, scale):
+        self._kernel = _SPECS["BagPoolGrad"].kernel(mode, scale)
+
+    def __call__(self, table, ids, grad_pooled):
+        """Runs the op.
+
+        Args:
+            table: `T[rows, dim]`.
+                Gives `T`: `{float, double}`.
+            ids: `int64[batch, bag]`.
+            grad_pooled: `T[batch, dim]`.
+
+        Returns:
+            grad_table: `T[rows, dim]`.
+        """
+        return self._kernel.run(table, ids, grad_pooled)
+
+    def infer_shapes(self, table=None, ids=None, grad_pooled=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(table, ids, grad_pooled)
+
+
+def bag_pool_grad(table, ids, grad_pooled, mode, scale, name=None):
+    """The gradient of `BagPool` with respect to its table.
+
+    Args:
+        table: `T[rows, dim]`.
+            Gives `T`: `{float, double}`.
+        ids: `int64[batch, bag]`.
+        grad_pooled: `T[batch, dim]`.
+        mode: `{'sum', 'mean'}`.
+        scale: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_table: `T[rows, dim]`.
+    """
+    _kernel = _SPECS["BagPoolGrad"].shared(name, mode, scale)
+    return _kernel.run(table, ids, grad_pooled)
+
+
+class Echo(_Op):
+    """The `Echo` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Echo"].kernel()
+
+    def __call__(self, anything):
+        """Runs the op.
+
+        Args:
+            anything: `Ts`.
+                Gives `Ts`: `list(type) >= 1`.
+
+        Returns:
+            same: `Ts`.
+        """
+        return self._kernel.run(anything)
+
+    def infer_shapes(self, anything):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(anything)
+
+
+def echo(anything, name=None):
+    """The `Echo` op.
+
+    Args:
+        anything: `Ts`.
+            Gives `Ts`: `list(type) >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        same: `Ts`.
+    """
+    _kernel = _SPECS["Echo"].shared(name)
+    return _kernel.run(anything)
+
+
+class Idle(_Op):
+    """Does nothing, which leaves the cost of a call."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Idle"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float[n]`.
+
+        Returns:
+            y: `float[n]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def idle(x, name=None):
+    """Does nothing, which leaves the cost of a call.
+
+    Args:
+        x: `float[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[n]`.
+    """
+    _kernel = _SPECS["Idle"].shared(name)
+    return _kernel.run(x)
+
+
+IfOutputs = namedtuple("IfOutputs", ["count_", "index_", "list"])
+
+
+IfShapes = namedtuple("IfShapes", ["count_", "index_", "list"])
+
+
+class If(_Op):
+    """Quotes ", \"\"\", a backslash \\n and */ stay text"
+
+    Args:
+        lambda_: `float`, default `0.001`. Ends in a backslash \\
+        type: `int`, default `-1`.
+        self_: `list(int)`, default `[]`.
+        name_: `list(float)`, default `[inf]`.
+        int: `string`, default `'a"\\'\\\\\\n'`.
+        out: `{int32, int64}`, default `DT_INT32`.
+        shape: `shape`, default `{ dim { size: -1 } dim { size: 2 } }`.
+        tensor: `tensor`, default `{ dtype: DT_INT32 int_val: 5 }`.
+        property: `{'a', '\\377'}`, default `'a'`.
+    """
+
+    lambda_ = _attr("lambda")
+    type = _attr("type")
+    self_ = _attr("self")
+    name_ = _attr("name")
+    int = _attr("int")
+    out = _attr("out")
+    shape = _attr("shape")
+    tensor = _attr("tensor")
+    property = _attr("property")
+
+    def __init__(
+        self,
+        lambda_=0.001,
+        type=-1,
+        self_=[],
+        name_=[inf],
+        int="a\"'\\\n",
+        out=np.int32,
+        shape=[None, 2],
+        tensor=None,
+        property="a",
+    ):
+        self._kernel = _SPECS["If"].kernel(
+            lambda_,
+            type,
+            self_,
+            name_,
+            int,
+            out,
+            shape,
+            tensor,
+            property,
+        )
+
+    def __call__(self, in_, t):
+        """Runs the op.
+
+        Args:
+            in_: `T`.
+                Gives `T`: `{float, int32}`, default `DT_FLOAT`.
+            t: `T`.
+
+        Returns:
+            count_: `T`.
+            index_: `out`.
+            list: `int32[2]`.
+        """
+        return IfOutputs._make(self._kernel.run(in_, t))
+
+    def infer_shapes(self, in_=None, t=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return IfShapes._make(self._kernel.infer_shapes(in_, t))
+
+
+def if_(
+    in_,
+    t,
+    lambda_=0.001,
+    type=-1,
+    self_=[],
+    name_=[inf],
+    int="a\"'\\\n",
+    out=np.int32,
+    shape=[None, 2],
+    tensor=None,
+    property="a",
+    name=None,
+):
+    """Quotes ", \"\"\", a backslash \\n and */ stay text"
+
+    Args:
+        in_: `T`.
+            Gives `T`: `{float, int32}`, default `DT_FLOAT`.
+        t: `T`.
+        lambda_: `float`, default `0.001`. Ends in a backslash \\
+        type: `int`, default `-1`.
+        self_: `list(int)`, default `[]`.
+        name_: `list(float)`, default `[inf]`.
+        int: `string`, default `'a"\\'\\\\\\n'`.
+        out: `{int32, int64}`, default `DT_INT32`.
+        shape: `shape`, default `{ dim { size: -1 } dim { size: 2 } }`.
+        tensor: `tensor`, default `{ dtype: DT_INT32 int_val: 5 }`.
+        property: `{'a', '\\377'}`, default `'a'`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        count_: `T`.
+        index_: `out`.
+        list: `int32[2]`.
+    """
+    _kernel = _SPECS["If"].shared(
+        name,
+        lambda_,
+        type,
+        self_,
+        name_,
+        int,
+        out,
+        shape,
+        tensor,
+        property,
+    )
+    return IfOutputs._make(_kernel.run(in_, t))
+
+
+class Join(_Op):
+    """The `Join` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Join"].kernel()
+
+    def __call__(self, parts):
+        """Runs the op.
+
+        Args:
+            parts: `N * float[?]`.
+                Gives `N`: `int >= 1`.
+
+        Returns:
+            whole: `float[?]`.
+        """
+        return self._kernel.run(parts)
+
+    def infer_shapes(self, parts):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(parts)
+
+
+def join(parts, name=None):
+    """The `Join` op.
+
+    Args:
+        parts: `N * float[?]`.
+            Gives `N`: `int >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        whole: `float[?]`.
+    """
+    _kernel = _SPECS["Join"].shared(name)
+    return _kernel.run(parts)
+
+
+class Panic(_Op):
+    """The `Panic` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Panic"].kernel()
+
+    def __call__(self, really):
+        """Runs the op.
+
+        Args:
+            really: `bool[]`.
+        """
+        return self._kernel.run(really)
+
+    def infer_shapes(self, really=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(really)
+
+
+def panic(really, name=None):
+    """The `Panic` op.
+
+    Args:
+        really: `bool[]`.
+        name: Has no effect on an op without state.
+    """
+    _kernel = _SPECS["Panic"].shared(name)
+    return _kernel.run(really)
+
+
+class ParallelSum(_Op):
+    """The `ParallelSum` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["ParallelSum"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `int64[n]`.
+
+        Returns:
+            sum: `int64[]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def parallel_sum(x, name=None):
+    """The `ParallelSum` op.
+
+    Args:
+        x: `int64[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        sum: `int64[]`.
+    """
+    _kernel = _SPECS["ParallelSum"].shared(name)
+    return _kernel.run(x)
+
+
+class RowSums(_Op):
+    """The `RowSums` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["RowSums"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `T[rows, ?]`.
+                Gives `T`: `{half, float, double, int32, int64}`.
+
+        Returns:
+            sums: `T[rows]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def row_sums(x, name=None):
+    """The `RowSums` op.
+
+    Args:
+        x: `T[rows, ?]`.
+            Gives `T`: `{half, float, double, int32, int64}`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        sums: `T[rows]`.
+    """
+    _kernel = _SPECS["RowSums"].shared(name)
+    return _kernel.run(x)
+
+
+class Shout(_Op):
+    """The `Shout` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Shout"].kernel()
+
+    def __call__(self, words):
+        """Runs the op.
+
+        Args:
+            words: `string[..shape]`.
+
+        Returns:
+            loud: `string[..shape]`.
+        """
+        return self._kernel.run(words)
+
+    def infer_shapes(self, words=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(words)
+
+
+def shout(words, name=None):
+    """The `Shout` op.
+
+    Args:
+        words: `string[..shape]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        loud: `string[..shape]`.
+    """
+    _kernel = _SPECS["Shout"].shared(name)
+    return _kernel.run(words)
+
+
+class SlowBump(_Op):
+    """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    millis = _attr("millis")
+
+    def __init__(self, millis):
+        self._kernel = _SPECS["SlowBump"].kernel(millis)
+
+    def __call__(self, counter):
+        """Runs the op.
+
+        Args:
+            counter: `Ref(int64[])`.
+        """
+        return self._kernel.run(counter)
+
+    def infer_shapes(self, counter=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(counter)
+
+
+def slow_bump(counter, millis, name=None):
+    """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
+
+    Args:
+        counter: `Ref(int64[])`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+    _kernel = _SPECS["SlowBump"].shared(name, millis)
+    return _kernel.run(counter)
+
+
+class Widths(_Op):
+    """The `Widths` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Widths"].kernel()
+
+    def __call__(self, narrow, wide, real):
+        """Runs the op.
+
+        Args:
+            narrow: `int32`.
+            wide: `int64`.
+            real: `float`.
+
+        Returns:
+            total: `double[]`.
+        """
+        return self._kernel.run(narrow, wide, real)
+
+    def infer_shapes(self, narrow=None, wide=None, real=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(narrow, wide, real)
+
+
+def widths(narrow, wide, real, name=None):
+    """The `Widths` op.
+
+    Args:
+        narrow: `int32`.
+        wide: `int64`.
+        real: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        total: `double[]`.
+    """
+    _kernel = _SPECS["Widths"].shared(name)
+    return _kernel.run(narrow, wide, real)

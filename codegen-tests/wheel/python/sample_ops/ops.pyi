@@ -1,0 +1,680 @@
+# fmt: off
+"""Types of the ops. Opwright writes this file from their specs."""
+
+from builtins import int as _int, list as _list, property as _property, type as _type
+from collections.abc import Sequence
+from math import inf
+from os import PathLike
+from typing import Generic, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import TypeVar
+
+_Shape: TypeAlias = tuple[_int | None, ...] | None
+_Floats: TypeAlias = float | Sequence[_Floats]
+_FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
+_ShapeLike: TypeAlias = Sequence[_int | None] | None
+_ShapeOrValue: TypeAlias = _ShapeLike | NDArray[np.generic]
+_T = TypeVar("_T", np.float32, np.float64, default=np.float64)
+_Ints: TypeAlias = _int | Sequence[_Ints]
+_Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
+_T_2 = TypeVar("_T_2", np.float32, np.int32, default=np.float32)
+_Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
+_Text: TypeAlias = str | bytes | PathLike[str]
+_Bools: TypeAlias = bool | Sequence[_Bools]
+_BoolLike: TypeAlias = NDArray[np.bool] | np.bool | _Bools
+_T_3 = TypeVar(
+    "_T_3",
+    np.float16,
+    np.float32,
+    np.float64,
+    np.int32,
+    np.int64,
+    default=np.float64,
+)
+_Strings: TypeAlias = str | bytes | Sequence[_Strings]
+_StringLike: TypeAlias = NDArray[np.object_ | np.str_ | np.bytes_] | _Strings
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
+
+__all__ = [
+    "Address",
+    "BagPool",
+    "BagPoolGrad",
+    "Echo",
+    "Idle",
+    "If",
+    "IfOutputs",
+    "IfShapes",
+    "Join",
+    "Panic",
+    "ParallelSum",
+    "RowSums",
+    "Shout",
+    "SlowBump",
+    "Widths",
+    "address",
+    "bag_pool",
+    "bag_pool_grad",
+    "echo",
+    "idle",
+    "if_",
+    "join",
+    "panic",
+    "parallel_sum",
+    "row_sums",
+    "shout",
+    "slow_bump",
+    "widths",
+]
+
+
+class Address:
+    """The `Address` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _FloatLike) -> NDArray[np.uint64]:
+        """Runs the op.
+
+        Args:
+            x: `float`.
+
+        Returns:
+            address: `uint64[]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def address(x: _FloatLike, name: str | None = None) -> NDArray[np.uint64]:
+    """The `Address` op.
+
+    Args:
+        x: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        address: `uint64[]`.
+    """
+
+
+class BagPool:
+    """Pools the table rows that each bag names.
+
+    Requires `scale > 0`.
+    Requires `bag <= max_bag`.
+    Its gradient is `BagPoolGrad`.
+
+    Args:
+        mode: `{'sum', 'mean'}`, default `'sum'`.
+        max_bag: `int >= 1`, default `1024`.
+        scale: `float`, default `1.0`.
+    """
+
+    def __init__(
+        self,
+        mode: Literal["sum", "mean"] | None = "sum",
+        max_bag: _int | None = 1024,
+        scale: float | None = 1.0,
+    ) -> None: ...
+
+    @_property
+    def mode(self) -> Literal["sum", "mean"]: ...
+
+    @_property
+    def max_bag(self) -> _int: ...
+
+    @_property
+    def scale(self) -> float: ...
+
+    def __call__(self, table: NDArray[_T] | _Floats, ids: _Int64Like) -> NDArray[_T]:
+        """Runs the op.
+
+        Args:
+            table: `T[rows, dim]`.
+                Gives `T`: `{float, double}`.
+            ids: `int64[batch, bag]`. Row numbers, one bag a row.
+
+        Returns:
+            pooled: `T[batch, dim]`.
+        """
+
+    def infer_shapes(self, table: _ShapeOrValue = None, ids: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def bag_pool(
+    table: NDArray[_T] | _Floats,
+    ids: _Int64Like,
+    mode: Literal["sum", "mean"] | None = "sum",
+    max_bag: _int | None = 1024,
+    scale: float | None = 1.0,
+    name: str | None = None,
+) -> NDArray[_T]:
+    """Pools the table rows that each bag names.
+
+    Requires `scale > 0`.
+    Requires `bag <= max_bag`.
+    Its gradient is `BagPoolGrad`.
+
+    Args:
+        table: `T[rows, dim]`.
+            Gives `T`: `{float, double}`.
+        ids: `int64[batch, bag]`. Row numbers, one bag a row.
+        mode: `{'sum', 'mean'}`, default `'sum'`.
+        max_bag: `int >= 1`, default `1024`.
+        scale: `float`, default `1.0`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        pooled: `T[batch, dim]`.
+    """
+
+
+class BagPoolGrad:
+    """The gradient of `BagPool` with respect to its table.
+
+    Args:
+        mode: `{'sum', 'mean'}`.
+        scale: `float`.
+    """
+
+    def __init__(self, mode: Literal["sum", "mean"], scale: float) -> None: ...
+
+    @_property
+    def mode(self) -> Literal["sum", "mean"]: ...
+
+    @_property
+    def scale(self) -> float: ...
+
+    def __call__(
+        self,
+        table: NDArray[_T] | _Floats,
+        ids: _Int64Like,
+        grad_pooled: NDArray[_T] | _Floats,
+    ) -> NDArray[_T]:
+        """Runs the op.
+
+        Args:
+            table: `T[rows, dim]`.
+                Gives `T`: `{float, double}`.
+            ids: `int64[batch, bag]`.
+            grad_pooled: `T[batch, dim]`.
+
+        Returns:
+            grad_table: `T[rows, dim]`.
+        """
+
+    def infer_shapes(
+        self,
+        table: _ShapeOrValue = None,
+        ids: _ShapeOrValue = None,
+        grad_pooled: _ShapeOrValue = None,
+    ) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def bag_pool_grad(
+    table: NDArray[_T] | _Floats,
+    ids: _Int64Like,
+    grad_pooled: NDArray[_T] | _Floats,
+    mode: Literal["sum", "mean"],
+    scale: float,
+    name: str | None = None,
+) -> NDArray[_T]:
+    """The gradient of `BagPool` with respect to its table.
+
+    Args:
+        table: `T[rows, dim]`.
+            Gives `T`: `{float, double}`.
+        ids: `int64[batch, bag]`.
+        grad_pooled: `T[batch, dim]`.
+        mode: `{'sum', 'mean'}`.
+        scale: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_table: `T[rows, dim]`.
+    """
+
+
+class Echo:
+    """The `Echo` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        anything: Sequence[NDArray[np.generic] | _NumbersOrStrings],
+    ) -> _list[NDArray[np.generic]]:
+        """Runs the op.
+
+        Args:
+            anything: `Ts`.
+                Gives `Ts`: `list(type) >= 1`.
+
+        Returns:
+            same: `Ts`.
+        """
+
+    def infer_shapes(self, anything: Sequence[_ShapeOrValue]) -> _list[_Shape]:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def echo(
+    anything: Sequence[NDArray[np.generic] | _NumbersOrStrings],
+    name: str | None = None,
+) -> _list[NDArray[np.generic]]:
+    """The `Echo` op.
+
+    Args:
+        anything: `Ts`.
+            Gives `Ts`: `list(type) >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        same: `Ts`.
+    """
+
+
+class Idle:
+    """Does nothing, which leaves the cost of a call."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _FloatLike) -> NDArray[np.float32]:
+        """Runs the op.
+
+        Args:
+            x: `float[n]`.
+
+        Returns:
+            y: `float[n]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def idle(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
+    """Does nothing, which leaves the cost of a call.
+
+    Args:
+        x: `float[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[n]`.
+    """
+
+
+class IfOutputs(NamedTuple, Generic[_T_2, _Out]):
+    count_: NDArray[_T_2]
+    """`T`."""
+    index_: NDArray[_Out]
+    """`out`."""
+    list: NDArray[np.int32]
+    """`int32[2]`."""
+
+
+class IfShapes(NamedTuple):
+    count_: _Shape
+    """`T`."""
+    index_: _Shape
+    """`out`."""
+    list: _Shape
+    """`int32[2]`."""
+
+
+class If(Generic[_Out]):
+    """Quotes ", \"\"\", a backslash \\n and */ stay text"
+
+    Args:
+        lambda_: `float`, default `0.001`. Ends in a backslash \\
+        type: `int`, default `-1`.
+        self_: `list(int)`, default `[]`.
+        name_: `list(float)`, default `[inf]`.
+        int: `string`, default `'a"\\'\\\\\\n'`.
+        out: `{int32, int64}`, default `DT_INT32`.
+        shape: `shape`, default `{ dim { size: -1 } dim { size: 2 } }`.
+        tensor: `tensor`, default `{ dtype: DT_INT32 int_val: 5 }`.
+        property: `{'a', '\\377'}`, default `'a'`.
+    """
+
+    def __init__(
+        self,
+        lambda_: float | None = 0.001,
+        type: _int | None = -1,
+        self_: Sequence[_int] | NDArray[np.integer] | None = [],
+        name_: Sequence[float] | NDArray[np.floating | np.integer] | None = [inf],
+        int: _Text | None = "a\"'\\\n",
+        out: _type[_Out] | np.dtype[_Out] | None = np.int32,  # type: ignore[assignment, unused-ignore]
+        shape: _ShapeLike = [None, 2],
+        tensor: NDArray[np.generic] | _NumbersOrStrings | None = None,
+        property: Literal["a", b"\xff"] | None = "a",
+    ) -> None: ...
+
+    @_property
+    def lambda_(self) -> float: ...
+
+    @_property
+    def type(self) -> _int: ...
+
+    @_property
+    def self_(self) -> _list[_int]: ...
+
+    @_property
+    def name_(self) -> _list[float]: ...
+
+    @_property
+    def int(self) -> str: ...
+
+    @_property
+    def out(self) -> np.dtype[np.generic] | str: ...
+
+    @_property
+    def shape(self) -> _Shape: ...
+
+    @_property
+    def tensor(self) -> NDArray[np.generic]: ...
+
+    @_property
+    def property(self) -> Literal["a", b"\xff"]: ...
+
+    def __call__(
+        self,
+        in_: NDArray[_T_2] | _Floats,
+        t: NDArray[_T_2] | _Floats,
+    ) -> IfOutputs[_T_2, _Out]:
+        """Runs the op.
+
+        Args:
+            in_: `T`.
+                Gives `T`: `{float, int32}`, default `DT_FLOAT`.
+            t: `T`.
+
+        Returns:
+            count_: `T`.
+            index_: `out`.
+            list: `int32[2]`.
+        """
+
+    def infer_shapes(self, in_: _ShapeOrValue = None, t: _ShapeOrValue = None) -> IfShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def if_(
+    in_: NDArray[_T_2] | _Floats,
+    t: NDArray[_T_2] | _Floats,
+    lambda_: float | None = 0.001,
+    type: _int | None = -1,
+    self_: Sequence[_int] | NDArray[np.integer] | None = [],
+    name_: Sequence[float] | NDArray[np.floating | np.integer] | None = [inf],
+    int: _Text | None = "a\"'\\\n",
+    out: _type[_Out] | np.dtype[_Out] | None = np.int32,  # type: ignore[assignment, unused-ignore]
+    shape: _ShapeLike = [None, 2],
+    tensor: NDArray[np.generic] | _NumbersOrStrings | None = None,
+    property: Literal["a", b"\xff"] | None = "a",
+    name: str | None = None,
+) -> IfOutputs[_T_2, _Out]:
+    """Quotes ", \"\"\", a backslash \\n and */ stay text"
+
+    Args:
+        in_: `T`.
+            Gives `T`: `{float, int32}`, default `DT_FLOAT`.
+        t: `T`.
+        lambda_: `float`, default `0.001`. Ends in a backslash \\
+        type: `int`, default `-1`.
+        self_: `list(int)`, default `[]`.
+        name_: `list(float)`, default `[inf]`.
+        int: `string`, default `'a"\\'\\\\\\n'`.
+        out: `{int32, int64}`, default `DT_INT32`.
+        shape: `shape`, default `{ dim { size: -1 } dim { size: 2 } }`.
+        tensor: `tensor`, default `{ dtype: DT_INT32 int_val: 5 }`.
+        property: `{'a', '\\377'}`, default `'a'`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        count_: `T`.
+        index_: `out`.
+        list: `int32[2]`.
+    """
+
+
+class Join:
+    """The `Join` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, parts: Sequence[_FloatLike]) -> NDArray[np.float32]:
+        """Runs the op.
+
+        Args:
+            parts: `N * float[?]`.
+                Gives `N`: `int >= 1`.
+
+        Returns:
+            whole: `float[?]`.
+        """
+
+    def infer_shapes(self, parts: Sequence[_ShapeOrValue]) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def join(parts: Sequence[_FloatLike], name: str | None = None) -> NDArray[np.float32]:
+    """The `Join` op.
+
+    Args:
+        parts: `N * float[?]`.
+            Gives `N`: `int >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        whole: `float[?]`.
+    """
+
+
+class Panic:
+    """The `Panic` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, really: _BoolLike) -> None:
+        """Runs the op.
+
+        Args:
+            really: `bool[]`.
+        """
+
+    def infer_shapes(self, really: _ShapeOrValue = None) -> None:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def panic(really: _BoolLike, name: str | None = None) -> None:
+    """The `Panic` op.
+
+    Args:
+        really: `bool[]`.
+        name: Has no effect on an op without state.
+    """
+
+
+class ParallelSum:
+    """The `ParallelSum` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _Int64Like) -> NDArray[np.int64]:
+        """Runs the op.
+
+        Args:
+            x: `int64[n]`.
+
+        Returns:
+            sum: `int64[]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def parallel_sum(x: _Int64Like, name: str | None = None) -> NDArray[np.int64]:
+    """The `ParallelSum` op.
+
+    Args:
+        x: `int64[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        sum: `int64[]`.
+    """
+
+
+class RowSums:
+    """The `RowSums` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: NDArray[_T_3] | _Floats) -> NDArray[_T_3]:
+        """Runs the op.
+
+        Args:
+            x: `T[rows, ?]`.
+                Gives `T`: `{half, float, double, int32, int64}`.
+
+        Returns:
+            sums: `T[rows]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def row_sums(x: NDArray[_T_3] | _Floats, name: str | None = None) -> NDArray[_T_3]:
+    """The `RowSums` op.
+
+    Args:
+        x: `T[rows, ?]`.
+            Gives `T`: `{half, float, double, int32, int64}`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        sums: `T[rows]`.
+    """
+
+
+class Shout:
+    """The `Shout` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, words: _StringLike) -> NDArray[np.object_]:
+        """Runs the op.
+
+        Args:
+            words: `string[..shape]`.
+
+        Returns:
+            loud: `string[..shape]`.
+        """
+
+    def infer_shapes(self, words: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def shout(words: _StringLike, name: str | None = None) -> NDArray[np.object_]:
+    """The `Shout` op.
+
+    Args:
+        words: `string[..shape]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        loud: `string[..shape]`.
+    """
+
+
+class SlowBump:
+    """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    def __init__(self, millis: _int) -> None: ...
+
+    @_property
+    def millis(self) -> _int: ...
+
+    def __call__(self, counter: NDArray[np.int64]) -> None:
+        """Runs the op.
+
+        Args:
+            counter: `Ref(int64[])`.
+        """
+
+    def infer_shapes(self, counter: _ShapeOrValue = None) -> None:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def slow_bump(counter: NDArray[np.int64], millis: _int, name: str | None = None) -> None:
+    """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
+
+    Args:
+        counter: `Ref(int64[])`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+
+
+class Widths:
+    """The `Widths` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        narrow: _Int32Like,
+        wide: _Int64Like,
+        real: _FloatLike,
+    ) -> NDArray[np.float64]:
+        """Runs the op.
+
+        Args:
+            narrow: `int32`.
+            wide: `int64`.
+            real: `float`.
+
+        Returns:
+            total: `double[]`.
+        """
+
+    def infer_shapes(
+        self,
+        narrow: _ShapeOrValue = None,
+        wide: _ShapeOrValue = None,
+        real: _ShapeOrValue = None,
+    ) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def widths(
+    narrow: _Int32Like,
+    wide: _Int64Like,
+    real: _FloatLike,
+    name: str | None = None,
+) -> NDArray[np.float64]:
+    """The `Widths` op.
+
+    Args:
+        narrow: `int32`.
+        wide: `int64`.
+        real: `float`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        total: `double[]`.
+    """

@@ -1,0 +1,85 @@
+//! Ops that probe the Python boundary. `op-python/tests` calls them.
+
+#![forbid(unsafe_code)]
+
+use std::time::Duration;
+
+use opwright::ndarray::{ArcArray1, Axis};
+use opwright::rayon::prelude::*;
+use opwright::{Flat, Result, Strings, Tensor};
+
+// Nothing here calls that crate, and its ops must be present all the same.
+opwright::python_module!(sample_ops, crates = [codegen_tests]);
+
+opwright::register_op! {
+    /// Does nothing, which leaves the cost of a call.
+    REGISTER_OP("Idle").Input("x: float[n]").Output("y: float[n]");
+    REGISTER_OP("RowSums").Input("x: T[rows, ?]").Output("sums: T[rows]").Attr("T: {half, float, double, int32, int64}");
+    REGISTER_OP("Widths").Input("narrow: int32").Input("wide: int64").Input("real: float").Output("total: double[]");
+    REGISTER_OP("Join").Input("parts: N * float[?]").Output("whole: float[?]").Attr("N: int");
+    REGISTER_OP("Echo").Input("anything: Ts").Output("same: Ts").Attr("Ts: list(type)");
+    REGISTER_OP("Shout").Input("words: string[..shape]").Output("loud: string[..shape]");
+    REGISTER_OP("Address").Input("x: float").Output("address: uint64[]");
+    REGISTER_OP("ParallelSum").Input("x: int64[n]").Output("sum: int64[]");
+    /// Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
+    REGISTER_OP("SlowBump").Input("counter: Ref(int64[])").Attr("millis: int >= 0");
+    REGISTER_OP("Panic").Input("really: bool[]");
+
+    /// Quotes ", """, a backslash \n and */ stay text"
+    ///
+    /// lambda: Ends in a backslash \
+    REGISTER_OP("If")
+        .Input("in: T").Input("t: T").Output("count: T").Output("index: out").Output("list: int32[2]")
+        .Attr("T: {float, int32} = DT_FLOAT").Attr("lambda: float = 0.001").Attr("type: int = -1")
+        .Attr("self: list(int) = []").Attr("name: list(float) = [inf]").Attr("int: string = 'a\"\\'\\\\\\n'")
+        .Attr("out: {int32, int64} = DT_INT32").Attr("shape: shape = { dim { size: -1 } dim { size: 2 } }")
+        .Attr("tensor: tensor = { dtype: DT_INT32 int_val: 5 }").Attr("property: {'a', '\\377'} = 'a'");
+}
+
+/// Implements `Run` for ops that are their own kernels and have no type attr.
+macro_rules! kernels {
+    ($($op:ident in $module:ident($this:ident $(, $arg:ident: $ty:ident)*) -> $result:ty $body:block)*) => {$(
+        impl $module::Run for $op {
+            #[allow(unused_mut)]
+            fn run(&$this, _: &mut () $(, mut $arg: $module::$ty)*) -> Result<$result> {
+                Ok($body)
+            }
+        }
+        opwright::register_kernel!($op);
+    )*};
+}
+
+kernels! {
+    Idle in idle(self, _inputs: Inputs, _outputs: Buffers) -> () {}
+    Widths in widths(self, it: Inputs, out: Buffers) -> () {
+        out.total[()] = f64::from(it.narrow.sum()) + it.wide.sum() as f64 + f64::from(it.real.sum());
+    }
+    Join in join(self, it: Inputs) -> ArcArray1<f32> { it.parts.iter().flatten().copied().collect() }
+    Echo in echo(self, it: Inputs) -> Vec<Tensor> { it.anything.iter().map(|view| view.to_tensor()).collect::<Result<_>>()? }
+    Shout in shout(self, it: Inputs) -> Strings {
+        it.words.iter().map(|word| word.to_ascii_uppercase()).collect::<Strings>().reshape(it.words.shape())?
+    }
+    Address in address(self, it: Inputs, out: Buffers) -> () { out.address[()] = it.x.as_ptr().addr() as u64 }
+    ParallelSum in parallel_sum(self, it: Inputs, out: Buffers) -> () {
+        out.sum[()] = opwright::process::pool().install(|| it.x.flat().par_iter().sum());
+    }
+    SlowBump in slow_bump(self, it: Inputs) -> () {
+        let before = it.counter[()];
+        std::thread::sleep(Duration::from_millis(self.millis() as u64));
+        it.counter[()] = before + 1;
+    }
+    Panic in panic(self, it: Inputs) -> () { assert!(!it.really[()], "as asked") }
+}
+
+impl<T: row_sums::AllowedT> row_sums::Run<T> for RowSums {
+    fn run(
+        &self,
+        _: &mut (),
+        inputs: row_sums::Inputs<T>,
+        mut outputs: row_sums::Buffers<T>,
+    ) -> Result<()> {
+        outputs.sums.assign(&inputs.x.sum_axis(Axis(1)));
+        Ok(())
+    }
+}
+opwright::register_kernel!(RowSums);

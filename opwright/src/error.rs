@@ -1,0 +1,73 @@
+//! The one error type of ops.
+
+use std::path::Path;
+use std::{fmt, io};
+
+/// The result of building, inferring or running an op.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, in a sentence that names the op, the argument and the value.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The sort of an [`Error`]. In Python these are `ValueError`, `TypeError` and `OSError`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An attr, a shape, an element or a file's content is wrong.
+    Value,
+    /// A dtype is wrong, or an attr is missing or of the wrong type.
+    Type,
+    /// A file could not be read or written.
+    Io(io::ErrorKind),
+}
+
+impl Error {
+    /// A wrong value. A kernel need not name its op: the runtime adds that.
+    pub fn value(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Value, message: message.into() }
+    }
+
+    /// A wrong type.
+    pub fn wrong_type(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Type, message: message.into() }
+    }
+
+    /// A failure to `act` on a file, where `act` is a verb such as "read".
+    pub fn io(act: &str, path: &Path, cause: &io::Error) -> Self {
+        let message = format!("cannot {act} {}: {cause}", path.display());
+        Self { kind: ErrorKind::Io(cause.kind()), message }
+    }
+
+    /// Its sort.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Says where the error arose, before the message.
+    pub fn context(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+/// The sentence alone, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Returns early with an [`Error::value`] unless a condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return ::core::result::Result::Err($crate::Error::value(::std::format!($($message)+)));
+        }
+    };
+}

@@ -1,0 +1,107 @@
+//! Declare a tensor op once, in TensorFlow's `REGISTER_OP` language, and get a typed builder,
+//! attr checks at compile time, shape inference, a kernel signature and typed Python.
+//!
+//! ```
+//! use opwright::ndarray::{Zip, array};
+//! use opwright::{Result, Shape};
+//!
+//! opwright::register_op! {
+//!     /// Limits each element to `[-bound, bound]`.
+//!     REGISTER_OP("Clip")
+//!         .Input("x: T[..shape]")
+//!         .Output("y: T[..shape]")
+//!         .Attr("T: {float, double}")
+//!         .Attr("bound: float = 1.0")
+//!         .Require("bound > 0");
+//! }
+//!
+//! // An op without tables or state can be its own kernel.
+//! impl<T: clip::AllowedT> clip::Run<T> for Clip {
+//!     fn run(&self, _: &mut (), inputs: clip::Inputs<T>, outputs: clip::Buffers<T>) -> Result<()> {
+//!         let bound = T::from_attr(self.bound());
+//!         Zip::from(outputs.y).and(inputs.x).for_each(|y, &x| *y = x.clamp(-bound, bound));
+//!         Ok(())
+//!     }
+//! }
+//! opwright::register_kernel!(Clip);
+//!
+//! # fn main() -> Result<()> {
+//! let clip = opwright::op!(Clip { bound: 2.0 })?; // `bound: -2.0` fails `cargo check`
+//! assert_eq!(clip.infer_shapes([None, Some(3)])?, Shape::from([None, Some(3)]));
+//! assert_eq!(clip.kernel()?.run(&array![-5.0, 0.5])?, array![-2.0, 0.5].into_dyn());
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`register_op!`] lists what a spec generates, and [`Kernel`] says how a kernel keeps tables and
+//! state. Callers that know an op only by name use the [`registry`].
+
+#![deny(unsafe_code)]
+
+pub mod process;
+#[cfg(feature = "python")]
+pub mod python;
+pub mod registry;
+
+mod attr_types;
+mod attrs;
+mod call;
+mod context;
+mod element;
+mod error;
+mod group;
+mod infer;
+mod kernel;
+mod macros;
+mod strings;
+mod tensor;
+mod tensor_proto;
+mod typed;
+
+pub use attr_types::{FromAttr, Func, IntoAttr, StringSet};
+pub use attrs::{Attrs, Draft, Op, OpInfo};
+pub use call::Input;
+pub use context::{ArgKey, InferenceContext, ShapeFn, TensorInfo};
+pub use element::{Element, Float, Integer, Number, Real};
+pub use error::{Error, ErrorKind, Result};
+pub use group::Group;
+pub use kernel::Kernel;
+pub use op_spec::{self as spec, DType, Dim, Shape};
+pub use strings::Strings;
+pub use tensor::{Flat, Tensor, TensorView, TensorViewMut, try_zeros};
+pub use {bstr, half, ndarray, num_complex, num_traits, rayon, serde};
+
+/// What generated code refers to. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use std::borrow::Cow::Borrowed;
+    pub use std::convert::{AsRef, Into};
+    pub use std::iter::IntoIterator;
+    pub use std::marker::PhantomData;
+    pub use std::option::Option::{None, Some};
+    pub use std::result::Result::Ok;
+    pub use std::vec::Vec;
+
+    pub use bstr::{BStr, BString};
+    pub use half::{bf16, f16};
+    pub use inventory::submit;
+    pub use ndarray::{
+        ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4,
+        Ix5, Ix6, IxDyn, ScalarOperand,
+    };
+    pub use num_complex::Complex;
+    pub use op_macros::{op, register_op};
+    pub use op_spec::constraint::{Given, assert_given};
+    pub use op_spec::*;
+
+    pub use crate::attr_types::Constant;
+    pub use crate::attrs::{Set, Unset};
+    pub use crate::call::Call;
+    pub use crate::kernel::{Invoke, Runnable};
+    pub use crate::registry::{Block, Registration};
+    pub use crate::typed::{infer_shapes, info, infos, input, nothing, only, run, scalar};
+    pub use crate::{
+        Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, Number, Op, Real, Result,
+        StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut,
+    };
+}

@@ -1,0 +1,69 @@
+//! What belongs to one process, and must be made anew in the child of a `fork`.
+//!
+//! A child inherits its parent's memory but none of its threads: a thread pool there would hang,
+//! a lock might never be released, and a random stream would repeat the parent's.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The thread pool for kernels, with a thread for each core or `RAYON_NUM_THREADS` of them.
+///
+/// Run parallel iterators inside `pool().install(...)`: rayon's global pool does not survive a fork.
+pub fn pool() -> &'static ThreadPool {
+    static POOL: PerProcess<ThreadPool> = PerProcess::new();
+    POOL.get(|| {
+        let builder = ThreadPoolBuilder::new().thread_name(|index| format!("opwright-{index}"));
+        builder.build().expect("the system can start threads")
+    })
+}
+
+/// A number that changes in the child of each fork. Reading it costs no system call.
+pub fn generation() -> u64 {
+    static GENERATION: AtomicU64 = AtomicU64::new(0);
+    #[cfg(unix)]
+    {
+        use std::sync::atomic::AtomicBool;
+        extern "C" fn in_child() {
+            GENERATION.fetch_add(1, Ordering::Relaxed);
+        }
+        // Not a `Once`, whose lock a fork could catch held.
+        static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+        if !IS_WATCHING.load(Ordering::Relaxed) && !IS_WATCHING.swap(true, Ordering::Relaxed) {
+            #[expect(unsafe_code)]
+            // SAFETY: the handler only adds to an atomic, which is safe in a child of a fork.
+            unsafe {
+                libc::pthread_atfork(None, None, Some(in_child));
+            }
+        }
+    }
+    GENERATION.load(Ordering::Relaxed)
+}
+
+/// A value that each process makes for itself. A parent's is left untouched, never dropped.
+pub(crate) struct PerProcess<T>(OnceLock<Box<Link<T>>>);
+
+struct Link<T> {
+    generation: u64,
+    value: OnceLock<T>,
+    child: PerProcess<T>,
+}
+
+impl<T> PerProcess<T> {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    pub fn get(&self, make: impl FnOnce() -> T) -> &T {
+        let generation = generation();
+        let link = self.0.get_or_init(|| {
+            Box::new(Link { generation, value: OnceLock::new(), child: Self::new() })
+        });
+        if link.generation == generation {
+            link.value.get_or_init(make)
+        } else {
+            link.child.get(make)
+        }
+    }
+}

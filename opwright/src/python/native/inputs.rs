@@ -1,0 +1,308 @@
+//! From Python objects to input tensors: no copy where none is needed, and no loss.
+
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use op_spec::{ArgDef, ArgType, AttrDef, AttrValue, OpDef};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyComplex, PyFloat, PyInt, PyList, PyRange, PyString, PyTuple};
+
+use super::arrays::{Array, Memory, descr_of, dtype_of};
+use super::{expected, locate};
+use crate::{DType, Group, Strings, Tensor};
+
+/// One input tensor, ready for a call that does not hold the GIL.
+pub(super) enum Prepared {
+    Borrowed(Memory),
+    Owned(Tensor),
+}
+
+/// Converts the inputs of a call, one object for each in the spec.
+pub(super) fn prepare(op: &OpDef, objects: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Prepared>>> {
+    let py = objects.py();
+    let blame = |arg: &ArgDef, error| {
+        locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name))
+    };
+    let mut sources = Vec::with_capacity(objects.len());
+    for (arg, object) in op.inputs.iter().zip(objects) {
+        let group = per_tensor(arg, object, |object| Source::new(object, arg));
+        sources.push(group.map_err(|error| blame(arg, error))?);
+    }
+    let convert = |(arg, group): (&ArgDef, &Group<Source<'_>>)| {
+        let shared = match arg.ty {
+            ArgType::Fixed(dtype) => Some(dtype),
+            ArgType::Attr(attr) => {
+                let sharers =
+                    op.inputs.iter().zip(&sources).filter(|(other, _)| other.ty == arg.ty);
+                choose_dtype(&op.attrs[attr], sharers.flat_map(|(_, group)| group.iter()))
+            }
+            ArgType::AttrList(_) => None,
+        };
+        let one = |source: &Source<'_>| {
+            let dtype = match arg.ty {
+                ArgType::Fixed(_) => shared,
+                // Arrays keep their dtypes, so that the spec's own check judges them.
+                _ if !source.is_plain() => source.dtype(),
+                ArgType::Attr(_) => shared,
+                ArgType::AttrList(attr) => choose_dtype(&op.attrs[attr], [source].into_iter()),
+            };
+            source.convert(dtype, arg.is_ref)
+        };
+        group.try_map(one).map_err(|error| blame(arg, error))
+    };
+    op.inputs.iter().zip(&sources).map(convert).collect()
+}
+
+/// Converts the object of an arg, or each of its items if the arg is a list.
+pub(super) fn per_tensor<'py, T>(
+    arg: &ArgDef,
+    object: Bound<'py, PyAny>,
+    convert: impl Fn(Bound<'py, PyAny>) -> PyResult<T>,
+) -> PyResult<Group<T>> {
+    if !arg.is_list() {
+        return convert(object).map(Group::One);
+    }
+    items(&object)?.map(|item| convert(item?)).collect::<PyResult<_>>().map(Group::List)
+}
+
+/// Iterates over a list. A string can be iterated too, but is never meant as one.
+pub(super) fn items<'py>(
+    object: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, pyo3::types::PyIterator>> {
+    object.try_iter().ok().filter(|_| !is_text(object)).ok_or_else(|| expected("a list", object))
+}
+
+/// A tensor of the object's own dtype, or of `dtype`, in which Python's floats may be rounded.
+pub(super) fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
+    let array = as_array(object)?;
+    let source = Source::Array { array, object: object.clone(), is_plain: true };
+    match source.convert(dtype.or(source.dtype()), false)? {
+        Prepared::Borrowed(memory) => Ok(memory.to_tensor(object.py())?),
+        Prepared::Owned(tensor) => Ok(tensor),
+    }
+}
+
+/// An input before its dtype is settled.
+enum Source<'py> {
+    /// Python's own numbers have no dtype, so `is_plain` ones take that of the spec.
+    Array {
+        array: Array<'py>,
+        object: Bound<'py, PyAny>,
+        is_plain: bool,
+    },
+    Ready(Tensor),
+}
+
+impl<'py> Source<'py> {
+    fn new(object: Bound<'py, PyAny>, arg: &ArgDef) -> PyResult<Self> {
+        if let Ok(array) = object.cast::<PyUntypedArray>() {
+            return Ok(Self::Array { array: array.clone(), object, is_plain: false });
+        }
+        if arg.is_ref && !object.hasattr(intern!(object.py(), "__dlpack__"))? {
+            return Err(expected("an array to update in place", &object));
+        }
+        // The common scalars, such as a learning rate, need no detour through NumPy.
+        match (arg.ty, object.cast::<PyFloat>().map(|float| float.value())) {
+            (ArgType::Fixed(DType::String), _) => return Ok(Self::Ready(strings(&object)?.into())),
+            (ArgType::Fixed(DType::Float), Ok(value)) => {
+                return Ok(Self::Ready(Tensor::scalar(narrow(value)?)));
+            }
+            (ArgType::Fixed(DType::Double), Ok(value)) => {
+                return Ok(Self::Ready(Tensor::scalar(value)));
+            }
+            _ => {}
+        }
+        let is_plain = object.is_instance_of::<PyList>()
+            || object.is_instance_of::<PyTuple>()
+            || object.is_instance_of::<PyRange>()
+            || object.is_instance_of::<PyInt>()
+            || object.is_instance_of::<PyFloat>()
+            || object.is_instance_of::<PyComplex>();
+        Ok(Self::Array { array: as_array(&object)?, object, is_plain })
+    }
+
+    fn is_plain(&self) -> bool {
+        matches!(self, Self::Array { is_plain: true, .. })
+    }
+
+    fn dtype(&self) -> Option<DType> {
+        match self {
+            Self::Array { array, .. } => dtype_of(&array.dtype()),
+            Self::Ready(tensor) => Some(tensor.view().dtype()),
+        }
+    }
+
+    fn convert(&self, dtype: Option<DType>, is_ref: bool) -> PyResult<Prepared> {
+        let (array, object) = match self {
+            Self::Array { array, object, .. } => (array, object),
+            Self::Ready(tensor) => return Ok(Prepared::Owned(tensor.clone())),
+        };
+        let Some(dtype) = dtype else {
+            return Err(PyTypeError::new_err(format!("dtype {} is not supported", array.dtype())));
+        };
+        if let Some(memory) = Memory::of(array, dtype, is_ref) {
+            return Ok(Prepared::Borrowed(memory));
+        }
+        if is_ref {
+            return Err(match self.dtype() == Some(dtype) {
+                true => PyValueError::new_err(
+                    "it is updated in place, so it must be writable, C-contiguous, aligned and in native byte order",
+                ),
+                false => PyTypeError::new_err(format!(
+                    "it is updated in place, so it must be {}, but is {}",
+                    descr_of(array.py(), dtype)?,
+                    array.dtype()
+                )),
+            });
+        }
+        if dtype == DType::String {
+            return Ok(Prepared::Owned(strings(object)?.into()));
+        }
+        check_cast(array, dtype, self.is_plain())?;
+        let py = array.py();
+        let tidy = if dtype == DType::Bool {
+            array.call_method1("view", ("uint8",))?
+        } else {
+            array.clone().into_any()
+        };
+        let copy =
+            tidy.call_method1(intern!(py, "astype"), (descr_of(py, dtype)?, intern!(py, "C")))?;
+        let memory = Memory::of(copy.cast()?, dtype, false);
+        memory.map(Prepared::Borrowed).ok_or_else(|| expected("an array of numbers", object))
+    }
+}
+
+fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static FROM_DLPACK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = object.py();
+    let is_foreign =
+        !object.is_instance_of::<PyUntypedArray>() && object.hasattr(intern!(py, "__dlpack__"))?;
+    let convert = match is_foreign {
+        true => FROM_DLPACK.import(py, "numpy", "from_dlpack")?,
+        false => AS_ARRAY.import(py, "numpy", "asarray")?,
+    };
+    Ok(convert.call1((object,))?.cast_into()?)
+}
+
+/// The dtype that plain values take for a type attr: that of an array which shares the attr, or
+/// else the attr's default, NumPy's choice or the widest allowed, whichever first holds their kind.
+fn choose_dtype<'a, 'py: 'a>(
+    attr: &AttrDef,
+    sources: impl Iterator<Item = &'a Source<'py>>,
+) -> Option<DType> {
+    let mut natural = None;
+    for source in sources {
+        if !source.is_plain() {
+            return source.dtype();
+        }
+        natural = natural.into_iter().chain(source.dtype()).max_by_key(|&dtype| rank(dtype));
+    }
+    let (natural, allowed) = (natural?, attr.allowed_dtypes());
+    let default = attr.default.as_ref().and_then(AttrValue::as_dtype);
+    let widest = [DType::Int64, DType::Int32, DType::Double, DType::Float, DType::Complex128];
+    let mut candidates = default.into_iter().chain([natural]).chain(widest).chain(allowed.clone());
+    let fits = |dtype: &DType| {
+        let holds_kind = *dtype == natural || dtype.is_element() && rank(*dtype) >= rank(natural);
+        holds_kind && (allowed.is_empty() || allowed.contains(dtype))
+    };
+    candidates.find(fits).or(Some(natural))
+}
+
+/// Orders the kinds of values, so that each can stand for those before it.
+fn rank(dtype: DType) -> usize {
+    let kinds =
+        [dtype == DType::Bool, dtype.is_integer(), dtype.is_float(), dtype.is_complex(), true];
+    kinds.iter().position(|&is_kind| is_kind).unwrap_or_default()
+}
+
+/// Refuses a cast that would change a value. Only Python's own floats may be rounded.
+fn check_cast(array: &Array<'_>, to: DType, is_plain: bool) -> PyResult<()> {
+    let from = dtype_of(&array.dtype()).filter(|from| from.is_element() && rank(*from) <= rank(to));
+    let target = descr_of(array.py(), to)?;
+    match from {
+        _ if array.is_empty() && is_plain => Ok(()),
+        Some(from) if to.holds(from) || from == DType::Bool => Ok(()),
+        Some(from) if from.is_integer() && (to.is_integer() || !is_plain) => {
+            for end in ["min", "max"].into_iter().filter(|_| !array.is_empty()) {
+                let value: i128 = array.call_method0(end)?.call_method0("item")?.extract()?;
+                if !exact_integers(to).contains(&value) {
+                    return Err(PyValueError::new_err(format!("{target} cannot hold {value}")));
+                }
+            }
+            Ok(())
+        }
+        Some(_) if is_plain => {
+            // A cast that overflows is a warning in NumPy, unless it is told to raise.
+            let numpy = array.py().import("numpy")?;
+            let options = pyo3::types::IntoPyDict::into_py_dict([("over", "raise")], array.py())?;
+            let cast = numpy
+                .call_method("errstate", (), Some(&options))?
+                .call1((array.getattr("astype")?,))?;
+            cast.call1((target,))
+                .map(drop)
+                .map_err(|_| PyValueError::new_err(format!("a value is too large for {target}")))
+        }
+        _ => Err(PyTypeError::new_err(format!(
+            "it must be {target}, and {} does not convert without loss",
+            array.dtype()
+        ))),
+    }
+}
+
+/// The integers that a dtype holds without a gap.
+fn exact_integers(dtype: DType) -> std::ops::RangeInclusive<i128> {
+    let bits = 8 * crate::with_element!(dtype, T => size_of::<T>(), _ => 0);
+    let mantissa = match dtype {
+        _ if dtype.is_signed() => return -(1 << (bits - 1))..=(1 << (bits - 1)) - 1,
+        _ if dtype.is_integer() => return 0..=(1 << bits) - 1,
+        DType::BFloat16 => half::bf16::MANTISSA_DIGITS,
+        DType::Half => half::f16::MANTISSA_DIGITS,
+        DType::Float | DType::Complex64 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
+    -(1 << mantissa)..=1 << mantissa
+}
+
+/// Rounds a Python float to `f32`, unless it would become infinite.
+pub(super) fn narrow(value: f64) -> PyResult<f32> {
+    let overflows = value.is_finite() && (value as f32).is_infinite();
+    if overflows {
+        Err(PyValueError::new_err(format!("{value:e} is too large for float32")))
+    } else {
+        Ok(value as f32)
+    }
+}
+
+fn is_text(object: &Bound<'_, PyAny>) -> bool {
+    object.is_instance_of::<PyString>() || object.is_instance_of::<PyBytes>()
+}
+
+/// The bytes of a `bytes` or a `str`. Bytes that came out as lone surrogates go back as they were.
+pub(super) fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, [u8]>> {
+    if let Ok(bytes) = object.cast::<PyBytes>() {
+        return Ok(bytes.as_bytes().into());
+    }
+    let text = object.cast::<PyString>().map_err(|_| expected("str or bytes", object))?;
+    text.to_str().map(|text| text.as_bytes().into()).or_else(|_| {
+        let encoded = text.call_method1("encode", ("utf-8", "surrogateescape"))?;
+        Ok(encoded.cast::<PyBytes>()?.as_bytes().to_vec().into())
+    })
+}
+
+fn strings(object: &Bound<'_, PyAny>) -> PyResult<Strings> {
+    let collect =
+        |items: &[Bound<'_, PyAny>]| items.iter().map(bytes).collect::<PyResult<Strings>>();
+    if let Ok(list) = object.cast::<PyList>()
+        && list.iter().all(|item| is_text(&item))
+    {
+        return collect(&list.iter().collect::<Vec<_>>());
+    }
+    // As objects, since NumPy's fixed-width strings drop trailing zero bytes.
+    let array: Array<'_> =
+        object.py().import("numpy")?.call_method1("asarray", (object, "object"))?.cast_into()?;
+    let items: Vec<Bound<'_, PyAny>> =
+        array.call_method0("ravel")?.call_method0("tolist")?.extract()?;
+    Ok(collect(&items)?.reshape(array.shape())?)
+}

@@ -1,0 +1,273 @@
+//! The classes that generated Python wraps.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError, TryLockError};
+
+use numpy::PyUntypedArray;
+use pyo3::exceptions::{PyAttributeError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyTuple};
+
+use super::claims::{self, Claim};
+use super::inputs::{self, Prepared};
+use super::outputs::{self, SharedStrings};
+use super::{attrs, locate, package};
+use crate::registry::{self, CPU, DynInstance};
+use crate::{Attrs, Error, Group, Input, OpInfo, Result, TensorInfo};
+
+/// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
+const PICKLE_VERSION: u32 = 1;
+/// Kernels without state that the function form keeps, to save building their tables again.
+const STATELESS_KERNELS: usize = 16;
+
+/// One op.
+#[pyclass(frozen)]
+pub(super) struct Spec {
+    op: &'static OpInfo,
+    /// The positions of the attrs that callers pass, in the order in which they do.
+    parameters: Vec<usize>,
+    /// The kernels of the function form. No Python code runs under this lock.
+    shared: Mutex<HashMap<(Attrs, Option<String>), Py<Kernel>>>,
+}
+
+impl Spec {
+    pub fn new(op: &'static OpInfo) -> Self {
+        let parameters = op.def.parameters().into_iter().map(|(index, _)| index).collect();
+        Self { op, parameters, shared: Mutex::default() }
+    }
+
+    fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
+        attrs::read(self.op, self.parameters.iter().copied().zip(objects))
+    }
+}
+
+#[pymethods]
+impl Spec {
+    /// A new kernel.
+    #[pyo3(signature = (*attrs))]
+    fn kernel(&self, attrs: &Bound<'_, PyTuple>) -> PyResult<Kernel> {
+        Kernel::new(attrs.py(), self.attrs(attrs)?)
+    }
+
+    /// The one kernel for these attrs and this name.
+    #[pyo3(signature = (name, *attrs))]
+    fn shared(&self, name: Option<String>, attrs: &Bound<'_, PyTuple>) -> PyResult<Py<Kernel>> {
+        let (py, is_stateful) = (attrs.py(), self.op.def.is_stateful());
+        let key = (self.attrs(attrs)?, name.filter(|_| is_stateful));
+        let lock = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kernel) = lock().get(&key) {
+            return Ok(kernel.clone_ref(py));
+        }
+        let kernel = Py::new(py, Kernel::new(py, key.0.clone())?)?;
+        let mut shared = lock();
+        if !is_stateful && shared.len() >= STATELESS_KERNELS {
+            shared.clear();
+        }
+        // Another thread may have made one meanwhile, and then both must use that one.
+        Ok(shared.entry(key).or_insert(kernel).clone_ref(py))
+    }
+}
+
+/// An op with its attrs, its kernel and its state.
+#[pyclass(frozen)]
+pub(super) struct Kernel {
+    attrs: Attrs,
+    /// An op may be declared without a kernel, and still infers shapes.
+    instance: Mutex<Option<DynInstance>>,
+    strings: SharedStrings,
+}
+
+/// Runs an author's code without the GIL, and turns its panic into an exception.
+fn detached<T: Send>(
+    py: Python<'_>,
+    op: &OpInfo,
+    work: impl Send + FnOnce() -> Result<T>,
+) -> PyResult<T> {
+    py.detach(|| match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(outcome) => Ok(outcome?),
+        Err(panic) => {
+            let literal = panic.downcast_ref::<&str>().copied();
+            let cause =
+                literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("?");
+            Err(PyRuntimeError::new_err(format!("op {} panicked: {cause}", op.def.name)))
+        }
+    })
+}
+
+impl Kernel {
+    fn new(py: Python<'_>, attrs: Attrs) -> PyResult<Self> {
+        let has_kernel = registry::devices(attrs.info()).contains(&CPU);
+        let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
+        let instance = detached(py, attrs.info(), create)?.into();
+        Ok(Self { attrs, instance, strings: SharedStrings::default() })
+    }
+
+    /// Runs `work` without the GIL, once the instance and all of `claims` are this call's.
+    fn with_instance<T: Send>(
+        &self,
+        py: Python<'_>,
+        mut claims: Vec<Claim>,
+        work: impl Send + FnOnce(Option<&mut DynInstance>) -> Result<T>,
+    ) -> PyResult<T> {
+        detached(py, self.attrs.info(), || {
+            claims.push(Claim::on(&self.instance));
+            let _held = claims::acquire(claims);
+            match self.instance.try_lock() {
+                Ok(mut instance) => work(instance.as_mut()),
+                Err(TryLockError::Poisoned(instance)) => work(instance.into_inner().as_mut()),
+                // The claim excludes every other thread, so the lock's holder was left in a parent.
+                Err(TryLockError::WouldBlock) => {
+                    let problem =
+                        "the process forked while another thread was running this op object";
+                    Err(self.attrs.info().blame(Error::value(problem)))
+                }
+            }
+        })
+    }
+
+    /// The claims of a call's inputs, unless a `Ref` among them overlaps another.
+    fn claims(&self, inputs: &[Group<Prepared>]) -> PyResult<Vec<Claim>> {
+        let def = self.attrs.info().def;
+        let borrowed = || {
+            let tensors = def
+                .inputs
+                .iter()
+                .zip(inputs)
+                .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
+            tensors.filter_map(|(arg, input)| match input {
+                Prepared::Borrowed(memory) => Some((arg, memory.claim())),
+                Prepared::Owned(_) => None,
+            })
+        };
+        for (index, (arg, claim)) in borrowed().enumerate().filter(|(_, (arg, _))| arg.is_ref) {
+            let mut others = borrowed().enumerate().filter(|(other, _)| *other != index);
+            if let Some((_, (other, _))) =
+                others.find(|(_, (_, other))| other.conflicts_with(&claim))
+            {
+                let (op, name, other) = (&def.name, &arg.name, &other.name);
+                let problem = format!(
+                    "op {op}: input `{name}` is updated in place, but shares memory with `{other}`"
+                );
+                return Err(PyValueError::new_err(problem));
+            }
+        }
+        let mut claims = Vec::with_capacity(inputs.len() + 1);
+        claims.extend(borrowed().map(|(_, claim)| claim));
+        Ok(claims)
+    }
+}
+
+#[pymethods]
+impl Kernel {
+    #[pyo3(signature = (*inputs))]
+    fn run<'py>(&self, inputs: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, op) = (inputs.py(), self.attrs.info());
+        let prepared = inputs::prepare(op.def, inputs)?;
+        let results = self.with_instance(py, self.claims(&prepared)?, |instance| {
+            let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
+            let view = |group| {
+                Group::map_ref(group, |input| match input {
+                    #[expect(unsafe_code)]
+                    // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
+                    Prepared::Borrowed(memory) => unsafe { memory.input() },
+                    Prepared::Owned(tensor) => Input::View(tensor.view()),
+                })
+            };
+            instance.run(&mut prepared.iter().map(view).collect::<Vec<_>>())
+        })?;
+        outputs::results(py, results, |tensor| self.strings.array(py, tensor))
+    }
+
+    #[pyo3(signature = (*inputs))]
+    fn infer_shapes<'py>(&self, inputs: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, op) = (inputs.py(), self.attrs.info());
+        let info = |object: Bound<'_, PyAny>| match object.is_instance_of::<PyUntypedArray>() {
+            true => inputs::tensor(&object, None).map(|it| TensorInfo { dtype: None, ..it.into() }),
+            false => attrs::shape(&object).map(TensorInfo::from),
+        };
+        let mut known = Vec::new();
+        for (arg, object) in op.def.inputs.iter().zip(inputs) {
+            let blame =
+                |error| locate(py, error, format_args!("op {}: input `{}`", op.def.name, arg.name));
+            known.push(inputs::per_tensor(arg, object, info).map_err(blame)?);
+        }
+        let results = detached(py, op, || self.attrs.infer(&known))?;
+        outputs::results(py, results, |info| outputs::shape(py, &info.shape))
+    }
+
+    fn attr<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let def = self.attrs.info().def;
+        let found = def
+            .attr_index(name)
+            .and_then(|index| Some((index, self.attrs.values()[index].as_ref()?)));
+        let (index, value) = found.ok_or_else(|| PyAttributeError::new_err(name.to_owned()))?;
+        attrs::write(py, def.attrs[index].kind, value)
+    }
+
+    fn describe(&self) -> String {
+        format!("<{} {:?}>", self.attrs.info().def.name, self.attrs)
+    }
+
+    fn __reduce__<'py>(
+        this: &Bound<'py, Self>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
+        let (py, kernel) = (this.py(), this.get());
+        let def = kernel.attrs.info().def;
+        let attrs = PyDict::new(py);
+        for (index, attr) in def.parameters() {
+            // A default message may hold more than Python can say, and `None` brings it back whole.
+            let is_message = |value: &op_spec::AttrValue| {
+                value.elements().iter().any(|it| it.as_message().is_some())
+            };
+            let is_kept = attr.default.as_ref().is_some_and(is_message)
+                && attr.default == kernel.attrs.values()[index];
+            attrs.set_item(
+                &*attr.name,
+                (!is_kept).then(|| kernel.attr(py, &attr.name)).transpose()?,
+            )?;
+        }
+        let state = kernel
+            .with_instance(py, Vec::new(), |it| it.map_or(Ok(Vec::new()), |it| it.save_state()))?;
+        let restore = py.import(this.get_type().module()?)?.getattr("restore")?;
+        Ok((
+            restore,
+            (PICKLE_VERSION, &*def.name, attrs, PyBytes::new(py, &state)).into_pyobject(py)?,
+        ))
+    }
+}
+
+/// Unpickles a [`Kernel`].
+#[pyfunction(pass_module)]
+#[pyo3(signature = (version, *parts))]
+pub(super) fn restore(
+    module: &Bound<'_, PyModule>,
+    version: u32,
+    parts: &Bound<'_, PyTuple>,
+) -> PyResult<Kernel> {
+    let refuse =
+        |problem: String| PyValueError::new_err(format!("cannot unpickle an op: {problem}"));
+    if version != PICKLE_VERSION {
+        return Err(refuse(format!(
+            "its format has version {version}, and this build reads {PICKLE_VERSION}"
+        )));
+    }
+    let (name, saved, state): (String, Bound<'_, PyDict>, Bound<'_, PyBytes>) = parts.extract()?;
+    let op = package(module)?.ops()?.into_iter().find(|op| op.def.name == name);
+    let op = op.ok_or_else(|| refuse(format!("this build has no op {name}")))?;
+    let mut objects = Vec::new();
+    for (attr, object) in saved {
+        let index =
+            op.def.attr_index(&attr.to_string()).filter(|&index| !op.def.is_inferred(index));
+        objects.push((
+            index.ok_or_else(|| refuse(format!("op {name} has no attr `{attr}`")))?,
+            object,
+        ));
+    }
+    let kernel = Kernel::new(module.py(), attrs::read(op, objects.into_iter())?)?;
+    let state = state.as_bytes();
+    kernel.with_instance(module.py(), Vec::new(), |it| {
+        it.map_or(Ok(()), |it| it.load_state(state))
+    })?;
+    Ok(kernel)
+}

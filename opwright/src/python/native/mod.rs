@@ -1,0 +1,92 @@
+//! The `_native` extension: one generic kernel class, driven by the specs.
+//!
+//! Only [`arrays`] touches NumPy's memory, and [`claims`] keeps calls from touching the same
+//! memory at once. All else here is safe code.
+
+mod arrays;
+mod attrs;
+mod claims;
+mod inputs;
+mod kernel;
+mod outputs;
+
+pub use pyo3;
+use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+pub use self::arrays::lend_array;
+use self::kernel::{Kernel, Spec};
+use super::{Package, REFRESH_COMMAND, defs, python};
+use crate::{Error, ErrorKind};
+
+/// Adds hand-written functions or classes to the extension. Register one with `inventory::submit!`.
+#[derive(Debug)]
+pub struct Addition(pub fn(&Bound<'_, PyModule>) -> PyResult<()>);
+inventory::collect!(Addition);
+
+/// The entry point stands here, so that an author's crate holds no PyO3 code. The author's
+/// `cdylib` exports it.
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(specs, module)?)?;
+    module.add_function(wrap_pyfunction!(kernel::restore, module)?)?;
+    module.add_class::<Kernel>()?;
+    // The package's name is not known when the class is compiled, and a pickle needs it.
+    module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
+    inventory::iter::<Addition>().try_for_each(|addition| addition.0(module))
+}
+
+fn package(module: &Bound<'_, PyModule>) -> PyResult<&'static Package> {
+    let path = module.name()?.to_string();
+    Ok(Package::find(path.rsplit('.').nth(1).unwrap_or_default())?)
+}
+
+/// The package's ops by name, if `ops.py` was generated from these very specs.
+#[pyfunction(pass_module)]
+fn specs<'py>(module: &Bound<'py, PyModule>, fingerprint: &str) -> PyResult<Bound<'py, PyDict>> {
+    let package = package(module)?;
+    let ops = package.ops()?;
+    if fingerprint != python::fingerprint(&defs(&ops)) {
+        return Err(PyImportError::new_err(format!(
+            "{}/ops.py does not match the specs that the extension was built from. In the crate, \
+             run `{REFRESH_COMMAND}`, and then build the package again.",
+            package.name
+        )));
+    }
+    let specs = PyDict::new(module.py());
+    for op in ops {
+        specs.set_item(&*op.def.name, Spec::new(op))?;
+    }
+    Ok(specs)
+}
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::Value => PyValueError::new_err(error.to_string()),
+            ErrorKind::Type => PyTypeError::new_err(error.to_string()),
+            ErrorKind::Io(kind) => std::io::Error::new(kind, error.to_string()).into(),
+        }
+    }
+}
+
+/// Says where a failed conversion arose, whether we or NumPy raised it.
+fn locate(py: Python<'_>, error: PyErr, place: std::fmt::Arguments<'_>) -> PyErr {
+    use pyo3::exceptions::{PyException, PyMemoryError, PyOverflowError};
+    let message = format!("{place}: {}", error.value(py));
+    if error.is_instance_of::<PyValueError>(py) || error.is_instance_of::<PyOverflowError>(py) {
+        PyValueError::new_err(message)
+    } else if error.is_instance_of::<PyException>(py) && !error.is_instance_of::<PyMemoryError>(py)
+    {
+        PyTypeError::new_err(message)
+    } else {
+        error
+    }
+}
+
+/// A `TypeError` that says what was due and what came.
+fn expected(due: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    let name = found.get_type().name().map_or_else(|_| "?".into(), |name| name.to_string());
+    PyTypeError::new_err(format!("expected {due}, got {name}"))
+}

@@ -1,0 +1,100 @@
+//! Converts between a [`Tensor`] and TensorFlow's `TensorProto`, which `tensor` attrs hold.
+
+use bytemuck::checked::try_pod_read_unaligned;
+use op_spec::{AttrValue, FieldValue, Message};
+
+use crate::{
+    DType, Error, Flat, Result, Shape, Strings, Tensor, TensorView, ensure, try_zeros, with_element,
+};
+
+impl TensorView<'_> {
+    /// This tensor as a `TensorProto`.
+    pub fn to_proto(&self) -> Message {
+        let bytes = |bytes: Vec<u8>| AttrValue::String(bytes.into());
+        let mut proto = Message::default();
+        proto.push("dtype", AttrValue::Type(self.dtype()));
+        proto.push("tensor_shape", Message::from_shape(&Shape::from(self.shape())));
+        if let Self::String(strings) = self {
+            strings.iter().for_each(|string| proto.push("string_val", bytes(string.to_vec())));
+        } else if !self.shape().contains(&0) {
+            let content = with_element!(
+                self.dtype(),
+                T => self.view().into_array::<T>().iter().flatten().flat_map(bytemuck::bytes_of).copied().collect(),
+                _ => Vec::new(),
+            );
+            proto.push("tensor_content", bytes(content));
+        }
+        proto
+    }
+}
+
+impl Tensor {
+    /// Reads a `TensorProto`. As in TensorFlow, the last listed value fills what remains.
+    pub fn from_proto(proto: &Message) -> Result<Self> {
+        let dtype = proto.values("dtype").find_map(AttrValue::as_dtype);
+        let dtype = dtype.ok_or_else(|| Error::value("the tensor has no dtype"))?;
+        let shape =
+            proto.messages("tensor_shape").next().map_or_else(Shape::scalar, Message::to_shape);
+        let sizes = shape
+            .sizes()
+            .ok_or_else(|| Error::value(format!("a tensor cannot have shape {shape}")))?;
+        if dtype == DType::String {
+            let listed: Vec<&[u8]> =
+                proto.values("string_val").filter_map(AttrValue::as_bytes).collect();
+            let mut strings = try_zeros::<Option<&&[u8]>, _>(ndarray::IxDyn(&sizes))?;
+            fill(strings.flat_mut(), &listed.iter().map(Some).collect::<Vec<_>>())?;
+            let strings: Strings =
+                strings.iter().map(|it| it.copied().unwrap_or_default()).collect();
+            return strings.reshape(&sizes).map(Self::String);
+        }
+        with_element!(
+            dtype,
+            T => {
+                let mut array = try_zeros::<T, _>(ndarray::IxDyn(&sizes))?;
+                let content = proto.values("tensor_content").find_map(AttrValue::as_bytes);
+                let due = array.len() * size_of::<T>();
+                ensure!(content.is_none_or(|it| it.len() == due), "tensor_content must have {due} bytes");
+                let bytes = content.map_or_else(|| listed_bytes(proto, dtype, size_of::<T>()), <[u8]>::to_vec);
+                let values = bytes.chunks(size_of::<T>()).map(try_pod_read_unaligned).collect::<Result<Vec<T>, _>>();
+                fill(array.flat_mut(), &values.map_err(|_| Error::value(format!("the values are not all {dtype}")))?)?;
+                Ok(array.into())
+            },
+            _ => Err(Error::wrong_type(format!("a tensor of {dtype} has no Rust type"))),
+        )
+    }
+}
+
+fn fill<T: Copy>(elements: &mut [T], values: &[T]) -> Result<()> {
+    let (given, room) = (values.len(), elements.len());
+    ensure!(given <= room, "the tensor has {given} values, but its shape holds {room}");
+    let (listed, rest) = elements.split_at_mut(given);
+    listed.copy_from_slice(values);
+    values.last().into_iter().for_each(|&last| rest.fill(last));
+    Ok(())
+}
+
+/// The values in the field for `dtype`, laid out as `tensor_content` would have them.
+fn listed_bytes(proto: &Message, dtype: DType, size: usize) -> Vec<u8> {
+    let field = match dtype {
+        DType::Float => "float_val",
+        DType::Double => "double_val",
+        DType::Half | DType::BFloat16 => "half_val",
+        DType::Complex64 => "scomplex_val",
+        DType::Complex128 => "dcomplex_val",
+        DType::Bool => "bool_val",
+        DType::Int64 => "int64_val",
+        DType::UInt32 => "uint32_val",
+        DType::UInt64 => "uint64_val",
+        _ => "int_val",
+    };
+    let mut bytes = Vec::new();
+    for value in proto.get(field) {
+        match value {
+            FieldValue::Int(int) => bytes.extend(&int.to_le_bytes()[..size]),
+            FieldValue::Double(double) => bytes.extend(double.to_le_bytes()),
+            FieldValue::Value(AttrValue::Float(float)) => bytes.extend(float.to_le_bytes()),
+            FieldValue::Value(flag) => bytes.push(u8::from(*flag == AttrValue::Bool(true))),
+        }
+    }
+    bytes
+}
