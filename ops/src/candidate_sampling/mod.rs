@@ -1,0 +1,13 @@
+//! Candidate samplers, for losses over more classes than a full softmax can afford.
+//!
+//! Given the same seeds they return the same ids as TensorFlow's, call after call.
+
+mod count_file;
+mod fixed;
+mod hits;
+mod learned;
+mod sampler;
+mod spec;
+mod uniform;
+
+pub use spec::*;

@@ -1,0 +1,219 @@
+//! The one sampling routine, and the kernels that are made of it.
+
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
+use opwright::{Flat, Kernel, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::fixed::Fixed;
+use super::learned::Learned;
+use super::spec::*;
+use super::uniform::{All, LogUniform, Uniform};
+use crate::random::{Stream, Words};
+use crate::vector::{self, Simd, exp_m1, ln_1p, vectorized};
+
+/// The blocks that TensorFlow reserves for each class of a sample.
+const BLOCKS_PER_CLASS: u128 = 512;
+/// A `unique` call gives up after this many draws, and [`DRAWS_PER_CLASS`] more for each class.
+const DRAWS_PER_CALL: u64 = 1 << 27;
+const DRAWS_PER_CLASS: u64 = 1024;
+
+/// What tells one sampler from another.
+pub trait Distribution: Send + Sync + 'static {
+    /// What it has learned from the true classes so far.
+    type Tally: Serialize + DeserializeOwned + Send + 'static;
+
+    /// The number of classes.
+    fn range(&self) -> i64;
+
+    /// The tally before the first call.
+    fn first_tally(&self) -> Result<Self::Tally>;
+
+    /// Fills `classes` with independent draws.
+    fn draw(&self, tally: &Self::Tally, words: &mut Words, classes: &mut [i64]);
+
+    /// Writes the probability of each class.
+    fn probabilities(&self, tally: &Self::Tally, classes: &[i64], out: &mut [f32]);
+
+    /// Writes how often each class is expected in a sample of `size` that took so many `draws`.
+    fn expected_counts(
+        &self,
+        tally: &Self::Tally,
+        classes: &[i64],
+        size: usize,
+        draws: u64,
+        out: &mut [f32],
+    ) {
+        self.probabilities(tally, classes, out);
+        vectorized!(simd => to_expected_counts(simd, out, size, draws));
+    }
+
+    /// Counts the true classes of a call.
+    fn learn(&self, _tally: &mut Self::Tally, _classes: &[i64]) {}
+
+    /// Whether a saved tally belongs to this distribution.
+    fn fits(&self, _tally: &Self::Tally) -> bool {
+        true
+    }
+}
+
+#[inline(always)]
+fn to_expected_counts<S: Simd>(simd: S, probabilities: &mut [f32], size: usize, draws: u64) {
+    if draws == size as u64 {
+        probabilities.iter_mut().for_each(|p| *p *= size as f32);
+    } else {
+        // The chance that at least one of the draws gives the class.
+        vector::map(
+            simd,
+            probabilities,
+            #[inline(always)]
+            |p| -exp_m1::<S>(ln_1p::<S>(-p) * draws as f32),
+        );
+    }
+}
+
+/// The kernel of every sampler.
+#[derive(Debug)]
+pub struct Sampler<D> {
+    distribution: D,
+    unique: bool,
+}
+
+/// A sampler's random stream, and what it has learned.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State<Tally> {
+    stream: Stream,
+    tally: Tally,
+}
+
+impl<D: Distribution> Sampler<D> {
+    /// Leaves `state` as it was if it fails.
+    fn sample(
+        &self,
+        State { stream, tally }: &mut State<D::Tally>,
+        true_classes: &[i64],
+        sampled: &mut [i64],
+        [true_counts, sampled_counts]: [&mut [f32]; 2],
+    ) -> Result<()> {
+        let distribution = &self.distribution;
+        crate::ids::check("true_classes", true_classes, distribution.range())?;
+        let mut words = stream.start()?.words();
+        let size = sampled.len();
+        let draws = if self.unique {
+            self.draw_unique(tally, &mut words, sampled)?
+        } else {
+            distribution.draw(tally, &mut words, sampled);
+            size as u64
+        };
+        stream.reserve(BLOCKS_PER_CLASS * size as u128);
+        distribution.expected_counts(tally, sampled, size, draws, sampled_counts);
+        distribution.expected_counts(tally, true_classes, size, draws, true_counts);
+        distribution.learn(tally, true_classes);
+        Ok(())
+    }
+
+    /// Fills `sampled` with different classes, and returns how many draws that took.
+    fn draw_unique(&self, tally: &D::Tally, words: &mut Words, sampled: &mut [i64]) -> Result<u64> {
+        let size = sampled.len();
+        let mut seen = Seen::new(self.distribution.range(), size)?;
+        let (mut held, mut draws) = (0, 0);
+        let mut batch = [0; 256];
+        while draws < DRAWS_PER_CALL + DRAWS_PER_CLASS * size as u64 {
+            // Drawing ahead is harmless: the next call starts at its own reservation.
+            let batch = &mut batch[..(size - held).next_multiple_of(16).min(256)];
+            self.distribution.draw(tally, words, batch);
+            for &class in &*batch {
+                draws += 1;
+                sampled[held] = class;
+                held += usize::from(seen.insert(class));
+                if held == size {
+                    return Ok(draws);
+                }
+            }
+        }
+        Err(opwright::Error::value(format!(
+            "attr `num_sampled` asks for {size} unique classes, but {draws} draws gave only {held}: \
+             the others are too unlikely"
+        )))
+    }
+}
+
+/// A set of classes.
+enum Seen {
+    /// A bit for each class. It has no branch to mispredict, so it wins while it is quick to clear.
+    Bits(Vec<u64>),
+    Hashed(HashSet<i64, FixedState>),
+}
+
+impl Seen {
+    fn new(range: i64, size: usize) -> Result<Self> {
+        let words = (range as u64).div_ceil(64);
+        if words <= 32 * size as u64 {
+            return Ok(Self::Bits(vec![0; words as usize]));
+        }
+        let mut set = HashSet::default();
+        ensure!(
+            set.try_reserve(2 * size).is_ok(),
+            "there is not enough memory for {size} unique classes"
+        );
+        Ok(Self::Hashed(set))
+    }
+
+    /// Whether the class is new.
+    #[inline(always)]
+    fn insert(&mut self, class: i64) -> bool {
+        match self {
+            Self::Bits(words) => {
+                let (word, bit) = (&mut words[class as usize / 64], 1 << (class as usize % 64));
+                std::mem::replace(word, *word | bit) & bit == 0
+            }
+            Self::Hashed(set) => set.insert(class),
+        }
+    }
+}
+
+macro_rules! samplers {
+    ($($op:ident in $module:ident: $distribution:ty = |$attrs:ident| $new:expr, unique: $unique:expr;)*) => {$(
+        impl Kernel<$op> for Sampler<$distribution> {
+            type State = State<<$distribution as Distribution>::Tally>;
+
+            fn new($attrs: &$op) -> Result<(Self, Self::State)> {
+                let distribution: $distribution = $new;
+                let stream = Stream::new($attrs.seed(), $attrs.seed2())?;
+                let state = State { stream, tally: distribution.first_tally()? };
+                Ok((Self { distribution, unique: $unique }, state))
+            }
+
+            fn check_state(&self, state: &Self::State) -> Result<()> {
+                ensure!(self.distribution.fits(&state.tally), "the saved state is of other classes");
+                Ok(())
+            }
+        }
+
+        impl $module::Run for Sampler<$distribution> {
+            fn run(&self, state: &mut Self::State, inputs: $module::Inputs, mut outputs: $module::Buffers) -> Result<()> {
+                let counts = [outputs.true_expected_count.flat_mut(), outputs.sampled_expected_count.flat_mut()];
+                self.sample(state, inputs.true_classes.flat(), outputs.sampled_candidates.flat_mut(), counts)
+            }
+        }
+
+        opwright::register_kernel!($op => Sampler<$distribution>);
+    )*};
+}
+
+samplers! {
+    UniformCandidateSampler in uniform_candidate_sampler:
+        Uniform = |op| Uniform::new(op.range_max()), unique: op.unique();
+    LogUniformCandidateSampler in log_uniform_candidate_sampler:
+        LogUniform = |op| LogUniform::new(op.range_max()), unique: op.unique();
+    LearnedUnigramCandidateSampler in learned_unigram_candidate_sampler:
+        Learned = |op| Learned::new(op.range_max()), unique: op.unique();
+    ThreadUnsafeUnigramCandidateSampler in thread_unsafe_unigram_candidate_sampler:
+        Learned = |op| Learned::new(op.range_max()), unique: op.unique();
+    FixedUnigramCandidateSampler in fixed_unigram_candidate_sampler:
+        Fixed = |op| Fixed::new(op)?, unique: op.unique();
+    AllCandidateSampler in all_candidate_sampler:
+        All = |op| All(op.num_sampled()), unique: false;
+}

@@ -1,0 +1,172 @@
+//! The distributions that a formula gives.
+
+use opwright::Result;
+
+use super::sampler::Distribution;
+use crate::random::{Below, Words};
+use crate::vector::*;
+
+/// Every class is as likely as any other.
+#[derive(Debug)]
+pub struct Uniform {
+    range: i64,
+    below: Below,
+}
+
+impl Uniform {
+    pub(super) fn new(range: i64) -> Self {
+        Self { range, below: Below::new(range as u64) }
+    }
+}
+
+impl Distribution for Uniform {
+    type Tally = ();
+
+    fn range(&self) -> i64 {
+        self.range
+    }
+
+    fn first_tally(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, (): &(), words: &mut Words, classes: &mut [i64]) {
+        let below = self.below;
+        classes.fill_with(|| below.draw_u64(words) as i64);
+    }
+
+    fn probabilities(&self, (): &(), _: &[i64], out: &mut [f32]) {
+        out.fill((1.0 / self.range as f64) as f32);
+    }
+}
+
+/// Zipf's law.
+#[derive(Debug)]
+pub struct LogUniform {
+    range: i64,
+    log_range: f64,
+}
+
+impl LogUniform {
+    pub(super) fn new(range: i64) -> Self {
+        Self { range, log_range: (range as f64).ln_1p() }
+    }
+
+    /// The definition, by the C library's `exp`.
+    fn class(&self, exponent: f64) -> i64 {
+        (exponent.exp() as i64 - 1) % self.range
+    }
+
+    /// Our vector `exp` differs from the C library's in its last bits, which changes the class
+    /// only if the result is nearly whole. Those few draws are redone by the definition.
+    #[inline(always)]
+    fn draw_vectors<S: Simd>(&self, simd: S, words: &mut Words, classes: &mut [i64]) {
+        const MARGIN: f64 = 1e-13;
+        const BATCH: usize = 64;
+        for classes in classes.chunks_mut(BATCH) {
+            let mut exponents = [0.0; BATCH];
+            for exponent in &mut exponents[..classes.len()] {
+                *exponent = words.f64() * self.log_range;
+            }
+            for (classes, exponents) in
+                classes.chunks_mut(S::f64s::LEN).zip(exponents.chunks_exact(S::f64s::LEN))
+            {
+                let power = exp_f64::<S>(S::f64s::from_slice(simd, exponents));
+                let (low, high) =
+                    ((power * (1.0 - MARGIN)).floor(), (power * (1.0 + MARGIN)).floor());
+                if classes.len() == S::f64s::LEN && low.simd_eq(high).all_true() {
+                    (low.to_int::<S::i64s>() - 1).store_slice(classes);
+                } else {
+                    for (class, &exponent) in classes.iter_mut().zip(exponents) {
+                        *class = self.class(exponent);
+                    }
+                }
+            }
+        }
+    }
+
+    /// `ln_1p(1 / (c + 1))` keeps its accuracy for huge classes, where a ratio of neighbours is 1.
+    #[inline(always)]
+    fn probability_vectors<S: Simd>(&self, simd: S, classes: &[i64], out: &mut [f32]) {
+        for (out, &class) in out.iter_mut().zip(classes) {
+            *out = class as f32;
+        }
+        let log_range = self.log_range as f32;
+        map(
+            simd,
+            out,
+            #[inline(always)]
+            |class| (ln_1p::<S>((class + 1.0).recip()) / log_range).min(1.0),
+        );
+    }
+}
+
+impl Distribution for LogUniform {
+    type Tally = ();
+
+    fn range(&self) -> i64 {
+        self.range
+    }
+
+    fn first_tally(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, (): &(), words: &mut Words, classes: &mut [i64]) {
+        vectorized!(simd => self.draw_vectors(simd, words, classes));
+    }
+
+    fn probabilities(&self, (): &(), classes: &[i64], out: &mut [f32]) {
+        vectorized!(simd => self.probability_vectors(simd, classes, out));
+    }
+}
+
+/// Each of so many classes, once.
+#[derive(Debug)]
+pub struct All(pub(super) i64);
+
+impl Distribution for All {
+    type Tally = ();
+
+    fn range(&self) -> i64 {
+        self.0
+    }
+
+    fn first_tally(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, (): &(), _: &mut Words, classes: &mut [i64]) {
+        classes.iter_mut().zip(0..).for_each(|(class, number)| *class = number);
+    }
+
+    fn probabilities(&self, (): &(), _: &[i64], out: &mut [f32]) {
+        out.fill(1.0);
+    }
+
+    fn expected_counts(&self, (): &(), classes: &[i64], _: usize, _: u64, out: &mut [f32]) {
+        self.probabilities(&(), classes, out);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Philox;
+    use crate::vector::testing::on_every_level;
+
+    #[test]
+    fn vector_draws_equal_the_definition() {
+        on_every_level(|| {
+            for range in [1, 2, 50_000, 1 << 31, 1 << 42, i64::MAX] {
+                let zipf = LogUniform::new(range);
+                let mut classes = vec![0; 20_003];
+                zipf.draw(&(), &mut Philox::new(3, 4).words(), &mut classes);
+                let mut words = Philox::new(3, 4).words();
+                assert!(
+                    classes.iter().all(|&class| class == zipf.class(words.f64() * zipf.log_range))
+                );
+            }
+        });
+    }
+}

@@ -1,0 +1,8 @@
+//! How every op reads text and writes files.
+
+mod read;
+mod write;
+
+pub use read::{Encoding, STDIN, open, read_bytes, read_text};
+pub(crate) use read::{check_utf8, lines};
+pub use write::{check_writable, replace};

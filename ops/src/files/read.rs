@@ -1,0 +1,95 @@
+//! Text as people save it: perhaps compressed, perhaps with a byte order mark, with any line ends.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::str::FromStr;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use opwright::{Error, Result};
+
+/// The path that stands for standard input.
+pub const STDIN: &str = "-";
+
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+
+/// The encoding of a text file. The default is UTF-8, or UTF-16 if a byte order mark says so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    /// Takes the labels of the WHATWG Encoding Standard, such as `latin1` or `shift_jis`.
+    fn from_str(label: &str) -> Result<Self> {
+        let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        // Python spells some of them with a hyphen, as in `latin-1`.
+        let encoding = find(label).or_else(|| find(&label.replace('-', ""))).ok_or_else(|| {
+            Error::value(format!("unknown encoding {label:?}: try utf-8, utf-16le, latin1 or gbk"))
+        })?;
+        // UTF-8 is passed through and checked, where a decoder would replace what is invalid.
+        Ok(Self(Some(encoding).filter(|&it| it != encoding_rs::UTF_8)))
+    }
+}
+
+/// Opens a file, or standard input for [`STDIN`], and undoes gzip or zstd compression.
+pub(crate) fn open_decompressed(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+    let source: Box<dyn Read + Send> =
+        if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source = BufReader::new(source);
+    let start = source.fill_buf()?;
+    Ok(if start.starts_with(GZIP_MAGIC) {
+        Box::new(BufReader::new(flate2::bufread::MultiGzDecoder::new(source)))
+    } else if start.starts_with(ZSTD_MAGIC) {
+        Box::new(BufReader::new(zstd::Decoder::with_buffer(source)?))
+    } else {
+        Box::new(source)
+    })
+}
+
+/// Opens a text file as UTF-8 without a byte order mark. The bytes are not yet validated.
+pub fn open(path: &Path, encoding: Encoding) -> Result<impl Read + Send + use<>> {
+    let source = open_decompressed(path).map_err(|error| Error::io("read", path, &error))?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(decoder
+        .encoding(encoding.0)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source))
+}
+
+/// All that [`open`] gives, for files whose words need not be UTF-8.
+pub fn read_bytes(path: &Path, encoding: Encoding) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path, encoding)?
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::io("read", path, &error))?;
+    Ok(bytes)
+}
+
+/// The text of a file, or an error with the line that is not UTF-8.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_bytes(path, Encoding::default())?;
+    let text = check_utf8(&bytes).map_err(|line| {
+        Error::value(format!(
+            "{}, line {}: this is not UTF-8; save it as UTF-8",
+            path.display(),
+            line + 1
+        ))
+    })?;
+    Ok(text.to_owned())
+}
+
+/// The text, or the number of line ends before the first byte that is not UTF-8.
+pub(crate) fn check_utf8(bytes: &[u8]) -> Result<&str, usize> {
+    str::from_utf8(bytes)
+        .map_err(|error| memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count())
+}
+
+/// The lines that are not blank, trimmed, each with its number. CR ends lines where LF never does.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(end).map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
+}

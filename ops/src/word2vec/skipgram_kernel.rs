@@ -1,0 +1,188 @@
+//! The kernel of `Skipgram`.
+
+use opwright::bstr::ByteSlice;
+use opwright::ndarray::ArcArray1;
+use opwright::{Error, Flat, Kernel, Result, Strings, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::corpus::{Corpus, LINE_END, RARE, Text};
+use super::skipgram::{Buffers, Returned, Run};
+use super::{Skipgram, frequency};
+use crate::random::{Below, Philox, Words};
+
+/// Kept words in a chunk. No pair reaches from one chunk into the next.
+const CHUNK: usize = 1000;
+/// TensorFlow makes pairs this many at a time, which shows in the counters.
+const LOOKAHEAD: u64 = 3000;
+/// With fewer words kept than this, finding one chunk would take many seconds.
+const LEAST_KEPT_SHARE: f64 = 1e-5;
+
+/// The kernel of [`Skipgram`].
+#[derive(Debug)]
+pub struct SkipgramKernel {
+    corpus: Vec<u32>,
+    words: Strings,
+    counts: ArcArray1<i32>,
+    /// Each id's chance of being kept, or nothing if subsampling is off and spends no draws.
+    keep: Option<Vec<f32>>,
+    reach: Below,
+    stream: Philox,
+}
+
+/// How far a [`Skipgram`] has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// The numbers of words and of ids, by which a changed corpus is noticed.
+    corpus_size: (usize, usize),
+    random_words_drawn: u64,
+    next_token: usize,
+    epoch: u64,
+    centres_taken: u64,
+    chunk: Vec<i32>,
+    pairs_handed_out: u64,
+    /// The pairs made but not yet handed out.
+    ahead: Vec<[i32; 2]>,
+}
+
+impl Kernel<Skipgram> for SkipgramKernel {
+    type State = Progress;
+
+    fn new(op: &Skipgram) -> Result<(Self, Progress)> {
+        let path = op.filename().to_path_lossy();
+        let corpus = Corpus::read(&[&path], Text::AnyBytes, op.min_count(), &mut |_| Ok(()))?;
+        let (total, least) = (corpus.tokens, 10 * op.window_size() as u64);
+        ensure!(
+            total >= least,
+            "{} has {total} words, and `window_size` = {} needs {least}",
+            path.display(),
+            op.window_size()
+        );
+        ensure!(
+            !corpus.counts.is_empty(),
+            "no word of {} occurs `min_count` = {} times",
+            path.display(),
+            op.min_count()
+        );
+
+        let rare = total as i64 - corpus.counts.iter().sum::<i64>();
+        let counts: Vec<i64> = [rare].into_iter().chain(corpus.counts.iter().copied()).collect();
+        let keep = frequency::keep_probabilities(&counts, op.subsample());
+        let kept: f64 = counts
+            .iter()
+            .zip(&keep)
+            .map(|(&count, &keep)| count as f64 * f64::from(keep.min(1.0)))
+            .sum();
+        let share = kept / total as f64;
+        ensure!(
+            share >= LEAST_KEPT_SHARE,
+            "attr `subsample` = {:?} would drop nearly every word",
+            op.subsample()
+        );
+
+        let mut ids = Vec::new();
+        ensure!(
+            ids.try_reserve_exact(total as usize).is_ok(),
+            "there is not enough memory for {total} words"
+        );
+        corpus.for_each_block(|block| {
+            let words = block.iter().filter(|&&id| id != LINE_END);
+            ids.extend(words.map(|&id| if id == RARE { 0 } else { id as u32 + 1 }));
+            Ok(())
+        })?;
+        let kernel = Self {
+            corpus: ids,
+            words: ["UNK".as_bytes()]
+                .into_iter()
+                .chain(corpus.words.iter().map(|it| it.as_bytes()))
+                .collect(),
+            counts: counts
+                .iter()
+                .map(|&count| to_int32("vocab_freq", count as u64))
+                .collect::<Result<_>>()?,
+            keep: (op.subsample() > 0.0).then_some(keep),
+            reach: Below::new(op.window_size() as u64),
+            stream: Philox::new(op.seed() as u64, op.seed2() as u64),
+        };
+        let progress = Progress { corpus_size: kernel.corpus_size(), ..Progress::default() };
+        Ok((kernel, progress))
+    }
+
+    fn check_state(&self, progress: &Progress) -> Result<()> {
+        let fits =
+            progress.corpus_size == self.corpus_size() && progress.next_token <= self.corpus.len();
+        ensure!(fits, "the corpus has changed since the state was saved");
+        Ok(())
+    }
+}
+
+fn to_int32(output: &str, value: u64) -> Result<i32> {
+    value
+        .try_into()
+        .map_err(|_| Error::value(format!("output `{output}` is int32, and cannot hold {value}")))
+}
+
+impl Run for SkipgramKernel {
+    fn run(&self, progress: &mut Progress, mut outputs: Buffers) -> Result<Returned> {
+        let (examples, labels) = (outputs.examples.flat_mut(), outputs.labels.flat_mut());
+        for (examples, labels) in examples.chunks_mut(1 << 14).zip(labels.chunks_mut(1 << 14)) {
+            self.make_pairs(progress, examples.len());
+            let pairs = progress.ahead.drain(..examples.len());
+            for ((example, label), pair) in examples.iter_mut().zip(labels.iter_mut()).zip(pairs) {
+                [*example, *label] = pair;
+            }
+            progress.pairs_handed_out += examples.len() as u64;
+        }
+        self.make_pairs(progress, 0);
+        outputs.words_per_epoch[()] = self.corpus.len() as i64;
+        outputs.current_epoch[()] = to_int32("current_epoch", progress.epoch)?;
+        outputs.total_words_processed[()] = progress.centres_taken as i64;
+        Ok(Returned { vocab_word: self.words.clone(), vocab_freq: self.counts.clone() })
+    }
+}
+
+opwright::register_kernel!(Skipgram => SkipgramKernel);
+
+impl SkipgramKernel {
+    fn corpus_size(&self) -> (usize, usize) {
+        (self.corpus.len(), self.words.len())
+    }
+
+    /// Makes the pairs that TensorFlow would have made after handing out `wanted` more.
+    fn make_pairs(&self, progress: &mut Progress, wanted: usize) {
+        let handed_out = progress.pairs_handed_out;
+        let due =
+            (((handed_out + wanted as u64) / LOOKAHEAD + 1) * LOOKAHEAD - handed_out) as usize;
+        if progress.ahead.len() >= due {
+            return;
+        }
+        let mut words = self.stream.words_from(progress.random_words_drawn);
+        while progress.ahead.len() < due {
+            let centre = (progress.centres_taken % CHUNK as u64) as usize;
+            if centre == 0 {
+                self.read_chunk(progress, &mut words);
+            }
+            progress.centres_taken += 1;
+            let reach = 1 + self.reach.draw_u32(&mut words) as usize;
+            let chunk = &progress.chunk;
+            let (first, last) = (centre.saturating_sub(reach), (centre + reach).min(CHUNK - 1));
+            let neighbour = |place: usize| chunk[place + usize::from(place >= centre)];
+            progress.ahead.extend((first..last).map(|place| [chunk[centre], neighbour(place)]));
+        }
+        progress.random_words_drawn = words.position();
+    }
+
+    fn read_chunk(&self, progress: &mut Progress, words: &mut Words) {
+        progress.chunk.resize(CHUNK, 0);
+        let mut kept = 0;
+        while kept < CHUNK {
+            if progress.next_token == self.corpus.len() {
+                (progress.next_token, progress.epoch) = (0, progress.epoch + 1);
+            }
+            let id = self.corpus[progress.next_token];
+            progress.next_token += 1;
+            progress.chunk[kept] = id as i32;
+            kept +=
+                usize::from(self.keep.as_ref().is_none_or(|keep| words.f32() <= keep[id as usize]));
+        }
+    }
+}
