@@ -1,0 +1,74 @@
+"""What the benchmarks share: timing, tables and the corpora."""
+
+import os
+import platform
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+PROGRAM = TARGET / "release" / "opwright"
+
+
+def seconds_per_call(calls: Sequence[Callable[[], object]], rounds: int = 7) -> list[float]:
+    """The median time of each call. They take turns, so that noise falls on all alike."""
+
+    def timed(call: Callable[[], object], count: int) -> float:
+        start = time.perf_counter()
+        for _ in range(count):
+            call()
+        return (time.perf_counter() - start) / count
+
+    counts = [max(1, int(0.03 / min(timed(call, 1), timed(call, 1)))) for call in calls]
+    times = [[timed(*pair) for pair in zip(calls, counts, strict=True)] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def run_process(args: Sequence[str | Path], cwd: Path | None = None) -> tuple[float, float]:
+    """Runs a command, and returns its seconds and its peak memory in MB."""
+    # GNU time forks from a small process. A child of this one would inherit our peak memory.
+    timer: list[str | Path] = ["/usr/bin/time", "--format", "%M"]
+    start = time.perf_counter()
+    done = subprocess.run([*timer, *args], cwd=cwd, capture_output=True, text=True, check=False)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        raise SystemExit(f"{args[0]} failed:\n{done.stderr}")
+    return seconds, int(done.stderr.split()[-1]) / 1024
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Prints Markdown, a row at a time as the rows are measured."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def print_machine() -> None:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
+    print(f"{names[0] if names else platform.processor()}, {os.cpu_count()} cores")
+
+
+class Targets:
+    """Collects the targets that a run misses, and fails at its end if there are any."""
+
+    def __init__(self) -> None:
+        self.missed: list[str] = []
+
+    def at_least(self, name: str, value: float, target: float) -> None:
+        if not value >= target:
+            self.missed.append(f"{name}: {value:.3g}, under the target of {target:.3g}")
+
+    def at_most(self, name: str, value: float, target: float) -> None:
+        if not value <= target:
+            self.missed.append(f"{name}: {value:.3g}, over the target of {target:.3g}")
+
+    def finish(self) -> None:
+        print()
+        if self.missed:
+            raise SystemExit("Missed:\n" + "\n".join(self.missed))
+        print("Every target is met.")

@@ -1,0 +1,136 @@
+//! `opwright gen`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use op_spec::emit::rust::Declaration;
+use op_spec::proto::OpList;
+use op_spec::{emit, print};
+use proc_macro2::Span;
+use quote::quote;
+
+use crate::output;
+use crate::specs::{self, Spec};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to write
+    kind: Kind,
+    /// Files of specs: .rs, .cc, .pbtxt or .pb
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Take only these ops
+    #[arg(long, value_name = "OP,OP", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Write nothing, and fail if the file at --output is not what would be written
+    #[arg(long, requires = "output")]
+    check: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// A `register_op!` block
+    Spec,
+    /// The Rust that `register_op!` generates
+    Rust,
+    /// A Python stub (.pyi)
+    Stubs,
+    /// A Markdown reference
+    Docs,
+    /// An OpList for TensorFlow: text, or binary if --output ends in .pb
+    Opdef,
+    /// The model, as JSON
+    Json,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let specs = select(specs::load(&args.files)?, args)?;
+    let bytes = render(specs, args)?;
+    let Some(path) = &args.output else { return output::print(&bytes) };
+    if args.check {
+        let current =
+            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        // Git may have checked the file out with other line ends.
+        let is_same_text =
+            str::from_utf8(&current).is_ok_and(|it| it.replace("\r\n", "\n").as_bytes() == bytes);
+        ensure!(
+            current == bytes || is_same_text,
+            "{} is stale: run this again without --check",
+            path.display()
+        );
+        return Ok(());
+    }
+    let target = path.canonicalize().ok();
+    let is_input =
+        target.is_some() && args.files.iter().any(|file| file.canonicalize().ok() == target);
+    ensure!(!is_input, "{} is one of the inputs, so it is not overwritten", path.display());
+    output::write(path, &bytes)
+}
+
+fn select(mut specs: Vec<Spec>, args: &Args) -> Result<Vec<Spec>> {
+    if args.only.is_empty() {
+        return Ok(specs);
+    }
+    let mut wanted: Vec<String> = args.only.iter().map(|name| name.trim().to_owned()).collect();
+    let mut next = 0;
+    while let Some(name) = wanted.get(next) {
+        let spec = specs.iter().find(|spec| spec.def.name == *name);
+        let spec =
+            spec.with_context(|| format!("--only names `{name}`, but there is no such op"))?;
+        // A block must declare the gradients of its ops. Other kinds stand without them.
+        let gradient = spec.def.gradient.as_deref().filter(|_| matches!(args.kind, Kind::Spec));
+        wanted
+            .extend(gradient.filter(|name| !wanted.iter().any(|it| it == name)).map(str::to_owned));
+        next += 1;
+    }
+    specs.retain(|spec| wanted.iter().any(|name| *name == spec.def.name));
+    Ok(specs)
+}
+
+fn render(specs: Vec<Spec>, args: &Args) -> Result<Vec<u8>> {
+    let is_binary = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pb") || it == "binpb")
+    };
+    let text = match args.kind {
+        Kind::Spec => {
+            let chain = |spec: &Spec| {
+                print::chain(&spec.def, spec.shape_fn.as_ref().map(source_text).as_deref())
+            };
+            print::block(specs.iter().map(chain))
+        }
+        Kind::Rust => expansion(&specs)?,
+        Kind::Stubs => emit::python::stub(&specs.iter().map(|spec| &spec.def).collect::<Vec<_>>()),
+        Kind::Docs => emit::markdown::reference(&specs::defs(specs)),
+        Kind::Json => serde_json::to_string_pretty(&specs::defs(specs))? + "\n",
+        Kind::Opdef if args.output.as_ref().is_some_and(is_binary) => {
+            return Ok(OpList::from_ops(&specs::defs(specs)).to_bytes());
+        }
+        Kind::Opdef => OpList::from_ops(&specs::defs(specs)).to_text(),
+    };
+    Ok(text.into_bytes())
+}
+
+fn source_text(tokens: &proc_macro2::TokenStream) -> String {
+    syn::spanned::Spanned::span(tokens).source_text().unwrap_or_else(|| tokens.to_string())
+}
+
+fn expansion(specs: &[Spec]) -> Result<String> {
+    fn declare(Spec { def, shape_fn }: &Spec) -> Declaration<'_> {
+        Declaration {
+            name: &def.name,
+            span: Span::call_site(),
+            op: Ok(def),
+            shape_fn: shape_fn.clone(),
+        }
+    }
+    let declarations: Vec<_> = specs.iter().map(declare).collect();
+    let file = syn::parse2(emit::rust::expand(&quote!(::opwright), &declarations))
+        .context("the argument of a `SetShapeFn` is not a Rust expression")?;
+    Ok(format!(
+        "// Written by `opwright gen rust`. Edit the specs, not this file.\n\n{}",
+        prettyplease::unparse(&file)
+    ))
+}

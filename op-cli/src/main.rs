@@ -1,0 +1,69 @@
+//! The `opwright` program.
+
+#![forbid(unsafe_code)]
+
+mod generate;
+mod output;
+mod report;
+mod scaffold;
+mod specs;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+/// Checks op specs, and generates code, stubs and docs from them.
+#[derive(Parser)]
+#[command(name = "opwright", version)]
+enum Command {
+    /// Report every mistake in the specs
+    Check {
+        /// Files of specs: .rs, .cc, .pbtxt or .pb
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Write the specs in another form
+    Gen(generate::Args),
+    /// Report each change in NEW that breaks a caller of OLD
+    Compat {
+        /// The specs that callers were written against
+        old: PathBuf,
+        /// The specs that are to replace them
+        new: PathBuf,
+    },
+    /// Write a small working crate of ops, with its Python package
+    New(scaffold::Args),
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::error(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Check { files } => {
+            let count = specs::load(&files)?.len();
+            output::print(format!("{} checked, no errors\n", report::count(count, "op")).as_bytes())
+        }
+        Command::Gen(args) => generate::run(&args),
+        Command::New(args) => scaffold::run(&args),
+        Command::Compat { old, new } => {
+            let defs = |file| specs::load(&[file]).map(specs::defs);
+            let (old, new) = (defs(old), defs(new));
+            let breaks = op_spec::compat::breaks(&old?, &new?);
+            output::print(
+                breaks.iter().map(|it| format!("{it}\n")).collect::<String>().as_bytes(),
+            )?;
+            ensure!(breaks.is_empty(), "found {}", report::count(breaks.len(), "breaking change"));
+            output::print(b"compatible\n")
+        }
+    }
+}

@@ -1,0 +1,1145 @@
+# fmt: off
+"""Types of the ops. Opwright writes this file from their specs."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Shape: TypeAlias = tuple[int | None, ...] | None
+_Ints: TypeAlias = int | Sequence[_Ints]
+_Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_ShapeLike: TypeAlias = Sequence[int | None] | None
+_ShapeOrValue: TypeAlias = _ShapeLike | NDArray[np.generic]
+_Text: TypeAlias = str | bytes | PathLike[str]
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
+_Floats: TypeAlias = float | Sequence[_Floats]
+_FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
+
+__all__ = [
+    "AllCandidateSampler",
+    "AllCandidateSamplerOutputs",
+    "AllCandidateSamplerShapes",
+    "ComputeAccidentalHits",
+    "ComputeAccidentalHitsOutputs",
+    "ComputeAccidentalHitsShapes",
+    "FixedUnigramCandidateSampler",
+    "FixedUnigramCandidateSamplerOutputs",
+    "FixedUnigramCandidateSamplerShapes",
+    "LearnedUnigramCandidateSampler",
+    "LearnedUnigramCandidateSamplerOutputs",
+    "LearnedUnigramCandidateSamplerShapes",
+    "LogUniformCandidateSampler",
+    "LogUniformCandidateSamplerOutputs",
+    "LogUniformCandidateSamplerShapes",
+    "NegTrain",
+    "Skipgram",
+    "SkipgramOutputs",
+    "SkipgramShapes",
+    "ThreadUnsafeUnigramCandidateSampler",
+    "ThreadUnsafeUnigramCandidateSamplerOutputs",
+    "ThreadUnsafeUnigramCandidateSamplerShapes",
+    "UniformCandidateSampler",
+    "UniformCandidateSamplerOutputs",
+    "UniformCandidateSamplerShapes",
+    "all_candidate_sampler",
+    "compute_accidental_hits",
+    "fixed_unigram_candidate_sampler",
+    "learned_unigram_candidate_sampler",
+    "log_uniform_candidate_sampler",
+    "neg_train",
+    "skipgram",
+    "thread_unsafe_unigram_candidate_sampler",
+    "uniform_candidate_sampler",
+]
+
+
+class AllCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class AllCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class AllCandidateSampler:
+    """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
+
+    With it a sampled loss becomes the full loss, which is useful in tests.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Has no effect, since the classes always differ.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> AllCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(self, true_classes: _ShapeOrValue = None) -> AllCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def all_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> AllCandidateSamplerOutputs:
+    """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
+
+    With it a sampled loss becomes the full loss, which is useful in tests.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Has no effect, since the classes always differ.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class ComputeAccidentalHitsOutputs(NamedTuple):
+    indices: NDArray[np.int32]
+    """`int32[?hits]`. Each hit's row in `true_classes`."""
+    ids: NDArray[np.int64]
+    """`int64[?hits]`. Each hit's position in `sampled_candidates`."""
+    weights: NDArray[np.float32]
+    """`float[?hits]`. The lowest finite float, to add to each hit's logit."""
+
+
+class ComputeAccidentalHitsShapes(NamedTuple):
+    indices: _Shape
+    """`int32[?hits]`. Each hit's row in `true_classes`."""
+    ids: _Shape
+    """`int64[?hits]`. Each hit's position in `sampled_candidates`."""
+    weights: _Shape
+    """`float[?hits]`. The lowest finite float, to add to each hit's logit."""
+
+
+class ComputeAccidentalHits:
+    """Finds the sampled candidates that are true classes, so that a loss can leave them out.
+
+    There is one hit for each true class and each position that holds it, in that order.
+
+    Requires `batch <= 2147483647 && num_sampled <= 2147483647`.
+
+    Args:
+        num_true: `int`. True classes an example.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+    """
+
+    def __init__(self, num_true: int, seed: int | None = 0, seed2: int | None = 0) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        sampled_candidates: _Int64Like,
+    ) -> ComputeAccidentalHitsOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            sampled_candidates: `int64[num_sampled]`. The classes that a sampler drew.
+
+        Returns:
+            indices: `int32[?hits]`. Each hit's row in `true_classes`.
+            ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
+            weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
+        """
+
+    def infer_shapes(
+        self,
+        true_classes: _ShapeOrValue = None,
+        sampled_candidates: _ShapeOrValue = None,
+    ) -> ComputeAccidentalHitsShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def compute_accidental_hits(
+    true_classes: _Int64Like,
+    sampled_candidates: _Int64Like,
+    num_true: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> ComputeAccidentalHitsOutputs:
+    """Finds the sampled candidates that are true classes, so that a loss can leave them out.
+
+    There is one hit for each true class and each position that holds it, in that order.
+
+    Requires `batch <= 2147483647 && num_sampled <= 2147483647`.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        sampled_candidates: `int64[num_sampled]`. The classes that a sampler drew.
+        num_true: `int`. True classes an example.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+        name: Has no effect on an op without state.
+
+    Returns:
+        indices: `int32[?hits]`. Each hit's row in `true_classes`.
+        ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
+        weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
+    """
+
+
+class FixedUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class FixedUnigramCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class FixedUnigramCandidateSampler:
+    """Draws classes by weights that are given in a list or in a file.
+
+    The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
+    those, and its classes are positions within the shard, so `range_max` is the shard's size.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `(len(vocab_file) > 0) != (len(unigrams) > 0)`.
+    Requires `range_max <= 2147483647`.
+    Requires `distortion > -inf && distortion < inf`.
+    Requires `num_reserved_ids >= 0`.
+    Requires `shard < num_shards`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        vocab_file: `string`, default `''`. A file with a class a line, whose last field is the weight. Blank lines and a
+            header take no id.
+        distortion: `float`, default `1.0`. The power that weights are raised to. At 0 all are equal, zero weights included.
+        num_reserved_ids: `int`, default `0`. Ids before the first weight, which have weight 0.
+        num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
+        shard: `int >= 0`, default `0`. The part that this sampler draws from.
+        unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        vocab_file: _Text | None = "",
+        distortion: float | None = 1.0,
+        num_reserved_ids: int | None = 0,
+        num_shards: int | None = 1,
+        shard: int | None = 0,
+        unigrams: Sequence[float] | NDArray[np.floating | np.integer] | None = [],
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def range_max(self) -> int: ...
+
+    @property
+    def vocab_file(self) -> str: ...
+
+    @property
+    def distortion(self) -> float: ...
+
+    @property
+    def num_reserved_ids(self) -> int: ...
+
+    @property
+    def num_shards(self) -> int: ...
+
+    @property
+    def shard(self) -> int: ...
+
+    @property
+    def unigrams(self) -> list[float]: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> FixedUnigramCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(
+        self,
+        true_classes: _ShapeOrValue = None,
+    ) -> FixedUnigramCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def fixed_unigram_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    range_max: int,
+    vocab_file: _Text | None = "",
+    distortion: float | None = 1.0,
+    num_reserved_ids: int | None = 0,
+    num_shards: int | None = 1,
+    shard: int | None = 0,
+    unigrams: Sequence[float] | NDArray[np.floating | np.integer] | None = [],
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> FixedUnigramCandidateSamplerOutputs:
+    """Draws classes by weights that are given in a list or in a file.
+
+    The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
+    those, and its classes are positions within the shard, so `range_max` is the shard's size.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `(len(vocab_file) > 0) != (len(unigrams) > 0)`.
+    Requires `range_max <= 2147483647`.
+    Requires `distortion > -inf && distortion < inf`.
+    Requires `num_reserved_ids >= 0`.
+    Requires `shard < num_shards`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        vocab_file: `string`, default `''`. A file with a class a line, whose last field is the weight. Blank lines and a
+            header take no id.
+        distortion: `float`, default `1.0`. The power that weights are raised to. At 0 all are equal, zero weights included.
+        num_reserved_ids: `int`, default `0`. Ids before the first weight, which have weight 0.
+        num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
+        shard: `int >= 0`, default `0`. The part that this sampler draws from.
+        unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class LearnedUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LearnedUnigramCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LearnedUnigramCandidateSampler:
+    """Draws classes as often as they have been true so far.
+
+    Every count starts at 1. Each call draws first and counts its true classes after, until the
+    counts add up to 2^31 - 1.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def range_max(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> LearnedUnigramCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(
+        self,
+        true_classes: _ShapeOrValue = None,
+    ) -> LearnedUnigramCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def learned_unigram_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    range_max: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> LearnedUnigramCandidateSamplerOutputs:
+    """Draws classes as often as they have been true so far.
+
+    Every count starts at 1. Each call draws first and counts its true classes after, until the
+    counts add up to 2^31 - 1.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class LogUniformCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LogUniformCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LogUniformCandidateSampler:
+    """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
+
+    Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def range_max(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> LogUniformCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(
+        self,
+        true_classes: _ShapeOrValue = None,
+    ) -> LogUniformCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def log_uniform_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    range_max: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> LogUniformCandidateSamplerOutputs:
+    """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
+
+    Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class NegTrain:
+    """Takes one step of skip-gram training with negative sampling for each pair, in order.
+
+    Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
+
+    Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
+    Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_count: `list(int)`. How often each word occurs.
+        num_negative_samples: `int`. Negatives a pair.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        vocab_count: Sequence[int] | NDArray[np.integer],
+        num_negative_samples: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def vocab_count(self) -> list[int]: ...
+
+    @property
+    def num_negative_samples(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(
+        self,
+        w_in: NDArray[np.float32],
+        w_out: NDArray[np.float32],
+        examples: _Int32Like,
+        labels: _Int32Like,
+        lr: _FloatLike,
+    ) -> None:
+        """Runs the op.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            examples: `int32[batch]`. The centre word of each pair.
+            labels: `int32[batch]`. Its neighbour.
+            lr: `float[]`. The learning rate.
+        """
+
+    def infer_shapes(
+        self,
+        w_in: _ShapeOrValue = None,
+        w_out: _ShapeOrValue = None,
+        examples: _ShapeOrValue = None,
+        labels: _ShapeOrValue = None,
+        lr: _ShapeOrValue = None,
+    ) -> None:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def neg_train(
+    w_in: NDArray[np.float32],
+    w_out: NDArray[np.float32],
+    examples: _Int32Like,
+    labels: _Int32Like,
+    lr: _FloatLike,
+    vocab_count: Sequence[int] | NDArray[np.integer],
+    num_negative_samples: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> None:
+    """Takes one step of skip-gram training with negative sampling for each pair, in order.
+
+    Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
+
+    Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
+    Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+        w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+        examples: `int32[batch]`. The centre word of each pair.
+        labels: `int32[batch]`. Its neighbour.
+        lr: `float[]`. The learning rate.
+        vocab_count: `list(int)`. How often each word occurs.
+        num_negative_samples: `int`. Negatives a pair.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+    """
+
+
+class SkipgramOutputs(NamedTuple):
+    vocab_word: NDArray[np.object_]
+    """`string[?vocab]`. Each id's word."""
+    vocab_freq: NDArray[np.int32]
+    """`int32[?vocab]`. How often each id occurs in the corpus."""
+    words_per_epoch: NDArray[np.int64]
+    """`int64[]`. The length of the corpus, in words."""
+    current_epoch: NDArray[np.int32]
+    """`int32[]`. How many times the corpus has been read to its end."""
+    total_words_processed: NDArray[np.int64]
+    """`int64[]`. Words that have been the centre of a window. Those that
+    subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+    """
+    examples: NDArray[np.int32]
+    """`int32[batch_size]`. The centre word of each pair."""
+    labels: NDArray[np.int32]
+    """`int32[batch_size]`. Its neighbour."""
+
+
+class SkipgramShapes(NamedTuple):
+    vocab_word: _Shape
+    """`string[?vocab]`. Each id's word."""
+    vocab_freq: _Shape
+    """`int32[?vocab]`. How often each id occurs in the corpus."""
+    words_per_epoch: _Shape
+    """`int64[]`. The length of the corpus, in words."""
+    current_epoch: _Shape
+    """`int32[]`. How many times the corpus has been read to its end."""
+    total_words_processed: _Shape
+    """`int64[]`. Words that have been the centre of a window. Those that
+    subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+    """
+    examples: _Shape
+    """`int32[batch_size]`. The centre word of each pair."""
+    labels: _Shape
+    """`int32[batch_size]`. Its neighbour."""
+
+
+class Skipgram:
+    """Reads a corpus, and returns batches of (word, neighbour) pairs from it without end.
+
+    Words are split at ASCII white space, and line ends are no different from spaces. Words are
+    numbered by falling count, ties by first appearance. Id 0 is `UNK`, which stands for all
+    words under `min_count`. Pairs are made 3000 ahead, and the two counters include those.
+
+    Requires `batch_size >= 0`.
+    Requires `window_size >= 1 && window_size <= 2147483647`.
+    Requires `subsample >= 0`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        filename: `string`. The corpus: a text file of at least `10 * window_size` words, perhaps compressed.
+        batch_size: `int`. Pairs a call.
+        window_size: `int`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        min_count: `int`, default `5`. Words that occur less often become `UNK`.
+        subsample: `float`, default `0.001`. A word whose share of the corpus is `f` is kept with probability
+            `sqrt(subsample / f) + subsample / f`. At 0, all are kept.
+        seed: `int`, default `0`. With `seed2`, picks the random stream. Two zeros give TensorFlow's, in every run.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        filename: _Text,
+        batch_size: int,
+        window_size: int | None = 5,
+        min_count: int | None = 5,
+        subsample: float | None = 0.001,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def filename(self) -> str: ...
+
+    @property
+    def batch_size(self) -> int: ...
+
+    @property
+    def window_size(self) -> int: ...
+
+    @property
+    def min_count(self) -> int: ...
+
+    @property
+    def subsample(self) -> float: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self) -> SkipgramOutputs:
+        """Runs the op.
+
+        Returns:
+            vocab_word: `string[?vocab]`. Each id's word.
+            vocab_freq: `int32[?vocab]`. How often each id occurs in the corpus.
+            words_per_epoch: `int64[]`. The length of the corpus, in words.
+            current_epoch: `int32[]`. How many times the corpus has been read to its end.
+            total_words_processed: `int64[]`. Words that have been the centre of a window. Those that
+                subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+            examples: `int32[batch_size]`. The centre word of each pair.
+            labels: `int32[batch_size]`. Its neighbour.
+        """
+
+    def infer_shapes(self) -> SkipgramShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def skipgram(
+    filename: _Text,
+    batch_size: int,
+    window_size: int | None = 5,
+    min_count: int | None = 5,
+    subsample: float | None = 0.001,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> SkipgramOutputs:
+    """Reads a corpus, and returns batches of (word, neighbour) pairs from it without end.
+
+    Words are split at ASCII white space, and line ends are no different from spaces. Words are
+    numbered by falling count, ties by first appearance. Id 0 is `UNK`, which stands for all
+    words under `min_count`. Pairs are made 3000 ahead, and the two counters include those.
+
+    Requires `batch_size >= 0`.
+    Requires `window_size >= 1 && window_size <= 2147483647`.
+    Requires `subsample >= 0`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        filename: `string`. The corpus: a text file of at least `10 * window_size` words, perhaps compressed.
+        batch_size: `int`. Pairs a call.
+        window_size: `int`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        min_count: `int`, default `5`. Words that occur less often become `UNK`.
+        subsample: `float`, default `0.001`. A word whose share of the corpus is `f` is kept with probability
+            `sqrt(subsample / f) + subsample / f`. At 0, all are kept.
+        seed: `int`, default `0`. With `seed2`, picks the random stream. Two zeros give TensorFlow's, in every run.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        vocab_word: `string[?vocab]`. Each id's word.
+        vocab_freq: `int32[?vocab]`. How often each id occurs in the corpus.
+        words_per_epoch: `int64[]`. The length of the corpus, in words.
+        current_epoch: `int32[]`. How many times the corpus has been read to its end.
+        total_words_processed: `int64[]`. Words that have been the centre of a window. Those that
+            subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+        examples: `int32[batch_size]`. The centre word of each pair.
+        labels: `int32[batch_size]`. Its neighbour.
+    """
+
+
+class ThreadUnsafeUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class ThreadUnsafeUnigramCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class ThreadUnsafeUnigramCandidateSampler:
+    """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
+
+    Here it is as safe to share between threads as any op.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def range_max(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(
+        self,
+        true_classes: _ShapeOrValue = None,
+    ) -> ThreadUnsafeUnigramCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def thread_unsafe_unigram_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    range_max: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
+    """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
+
+    Here it is as safe to share between threads as any op.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class UniformCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: NDArray[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: NDArray[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: NDArray[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class UniformCandidateSamplerShapes(NamedTuple):
+    sampled_candidates: _Shape
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: _Shape
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: _Shape
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class UniformCandidateSampler:
+    """Draws classes that are all equally likely.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def num_true(self) -> int: ...
+
+    @property
+    def num_sampled(self) -> int: ...
+
+    @property
+    def unique(self) -> bool: ...
+
+    @property
+    def range_max(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(self, true_classes: _Int64Like) -> UniformCandidateSamplerOutputs:
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def infer_shapes(self, true_classes: _ShapeOrValue = None) -> UniformCandidateSamplerShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def uniform_candidate_sampler(
+    true_classes: _Int64Like,
+    num_true: int,
+    num_sampled: int,
+    unique: bool,
+    range_max: int,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> UniformCandidateSamplerOutputs:
+    """Draws classes that are all equally likely.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """

@@ -1,0 +1,5 @@
+//! The `opwright` wheel, made as any author's is.
+
+#![forbid(unsafe_code)]
+
+opwright::python_module!(opwright, crates = [ops]);
