@@ -63,10 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
         return Ok(());
     }
-    let target = path.canonicalize().ok();
-    let is_input =
-        target.is_some() && args.files.iter().any(|file| file.canonicalize().ok() == target);
-    ensure!(!is_input, "{} is one of the inputs, so it is not overwritten", path.display());
+    output::check_is_no_input(path, &args.files)?;
     output::write(path, &bytes)
 }
 

@@ -7,6 +7,7 @@ mod output;
 mod report;
 mod scaffold;
 mod specs;
+mod word2vec;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,6 +36,9 @@ enum Command {
     },
     /// Write a small working crate of ops, with its Python package
     New(scaffold::Args),
+    /// Train, score and query word vectors
+    #[command(subcommand)]
+    Word2vec(word2vec::Command),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +59,7 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Gen(args) => generate::run(&args),
         Command::New(args) => scaffold::run(&args),
+        Command::Word2vec(command) => word2vec::run(command),
         Command::Compat { old, new } => {
             let defs = |file| specs::load(&[file]).map(specs::defs);
             let (old, new) = (defs(old), defs(new));

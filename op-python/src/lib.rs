@@ -2,4 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "extension")]
+mod word2vec;
+
 opwright::python_module!(opwright, crates = [ops]);

@@ -98,6 +98,9 @@ impl<'a> Solver<'a> {
         let (Some(rule), Some(dims)) = (arg.shape.as_deref(), shape.dims()) else { return Ok(()) };
         for (item, dims) in align(rule, dims) {
             let (DimRule::Size(expr), &[Some(size)]) = (item, dims) else { continue };
+            if let Expr::Dim(_) = expr {
+                continue;
+            }
             match expr.eval(self.scope()) {
                 Value::Unknown => {}
                 Value::Int(due) if usize::try_from(due) == Ok(size) => {}

@@ -16,12 +16,14 @@ pub(crate) fn check_from<I: Copy + Into<i64>>(
     start: i64,
     end: i64,
 ) -> Result<()> {
-    let is_outside = |id: I| id.into() < start || id.into() >= end;
-    // A fold has no early exit, so it vectorises.
-    if !vectorized!(_simd => ids.iter().fold(false, |any, &id| any | is_outside(id))) {
+    // An id before the start wraps around to a huge offset, so one maximum tells all.
+    let (offset, len) = (|id: I| id.into().wrapping_sub(start) as u64, (end - start) as u64);
+    if ids.is_empty()
+        || vectorized!(_simd => ids.iter().fold(0, |most, &id| offset(id).max(most))) < len
+    {
         return Ok(());
     }
-    let position = ids.iter().position(|&id| is_outside(id)).unwrap_or_default();
+    let position = ids.iter().position(|&id| offset(id) >= len).unwrap_or_default();
     let id: i64 = ids[position].into();
     Err(Error::value(format!(
         "input `{name}` must lie in [{start}, {end}), but element {position} is {id}"

@@ -2,9 +2,9 @@
 
 use std::slice::IterMut;
 
-use crate::context::Operand;
+use crate::context::{Operand, Viewable};
 use crate::infer::Inference;
-use crate::typed::{FromArg, IntoOutput};
+use crate::typed::{FromArg, FromBuffer, IntoOutput};
 use crate::{Attrs, DType, Error, Group, Result, Tensor, TensorView, TensorViewMut, ensure};
 
 /// One input tensor of a call whose types are known only at run time.
@@ -27,6 +27,19 @@ impl Input<'_> {
         }
     }
 
+    /// Looks at the tensor, without making a view where there is one already.
+    fn inspect<R>(&self, look: impl FnOnce(&TensorView<'_>) -> R) -> R {
+        if let Self::View(view) = self { look(view) } else { look(&self.view()) }
+    }
+
+    fn operand(&self) -> Operand<'_> {
+        self.inspect(|view| Operand {
+            dtype: Some(view.dtype()),
+            shape: view.shape().into(),
+            value: Some(self),
+        })
+    }
+
     pub(crate) fn view_mut(&mut self) -> Option<TensorViewMut<'_>> {
         match self {
             Self::View(_) => None,
@@ -36,11 +49,17 @@ impl Input<'_> {
     }
 }
 
+impl Viewable for Input<'_> {
+    fn as_view(&self) -> TensorView<'_> {
+        self.view()
+    }
+}
+
 /// Hands a kernel's glue its args, in the spec's order, and takes what the kernel returns.
 #[derive(Debug)]
 pub struct Call<'a, 'b> {
     inputs: IterMut<'a, Group<Input<'b>>>,
-    buffers: IterMut<'a, Group<Input<'static>>>,
+    buffers: IterMut<'a, Group<Tensor>>,
     returned: Vec<Group<Tensor>>,
 }
 
@@ -50,8 +69,8 @@ impl<'a> Call<'a, '_> {
         T::from_arg(self.inputs.next().expect("the glue takes each input once"))
     }
 
-    pub fn buffer<T: FromArg<'a>>(&mut self) -> T {
-        T::from_arg(self.buffers.next().expect("the glue takes each buffer once"))
+    pub fn buffer<T: FromBuffer<'a>>(&mut self) -> T {
+        T::from_buffer(self.buffers.next().expect("the glue takes each buffer once"))
     }
 
     pub fn give(&mut self, output: impl IntoOutput) {
@@ -62,6 +81,9 @@ impl<'a> Call<'a, '_> {
         output.map(|output| self.give(output))
     }
 }
+
+/// A list that needs no allocation at the sizes that ops have, since a small call is mostly overhead.
+pub(crate) type Few<T> = smallvec::SmallVec<[T; 4]>;
 
 /// The kernel's part of a call. It is told the dtype of each generic.
 pub(crate) type Invoker<'k> = &'k mut dyn FnMut(&[DType], &mut Call<'_, '_>) -> Result<()>;
@@ -83,8 +105,8 @@ fn execute_unblamed(
     invoke: Invoker<'_>,
 ) -> Result<Vec<Group<Tensor>>> {
     let def = attrs.info().def;
-    let operands = inputs.iter().map(|group| group.map_ref(|input| Operand::from(input.view())));
-    let mut inference = Inference::new(attrs, generics, &operands.collect::<Vec<_>>())?;
+    let operands = inputs.iter().map(|group| group.map_ref(Input::operand));
+    let mut inference = Inference::new(attrs, generics, &operands.collect::<Few<_>>())?;
     let generic = |&attr: &usize| {
         let unknown = || format!("no tensor shows what `{}` is", def.attrs[attr].name);
         inference.dtype(attr).ok_or_else(|| Error::wrong_type(unknown()))
@@ -93,7 +115,7 @@ fn execute_unblamed(
 
     for (arg, group) in def.inputs.iter().zip(&mut *inputs) {
         for input in group.iter_mut() {
-            let is_standard = input.view().is_standard_layout();
+            let is_standard = input.inspect(|view| view.is_standard_layout());
             if arg.is_ref {
                 let fits = is_standard && matches!(input, Input::Mutable(_));
                 ensure!(
@@ -107,37 +129,27 @@ fn execute_unblamed(
         }
     }
 
-    let mut buffers = Vec::with_capacity(def.outputs.len());
+    let mut outputs = Vec::with_capacity(def.outputs.len());
     for (position, expected) in inference.outputs.iter().enumerate() {
         if attrs.is_preallocated()[position] {
             let zeros = expected.try_map(|(dtype, shape)| match (dtype, shape.sizes()) {
-                (Some(dtype), Some(sizes)) => Tensor::zeros(*dtype, &sizes).map(Input::Owned),
+                (Some(dtype), Some(sizes)) => Tensor::zeros(*dtype, &sizes),
                 _ => Err(Error::value(format!("the inputs leave its shape open: {shape}"))),
             });
             let name = &def.outputs[position].name;
-            buffers.push(zeros.map_err(|error| error.context(format_args!("output `{name}`")))?);
+            outputs.push(zeros.map_err(|error| error.context(format_args!("output `{name}`")))?);
         }
     }
 
     let mut call =
-        Call { inputs: inputs.iter_mut(), buffers: buffers.iter_mut(), returned: Vec::new() };
+        Call { inputs: inputs.iter_mut(), buffers: outputs.iter_mut(), returned: Vec::new() };
     invoke(&generics, &mut call)?;
 
-    let mut returned = call.returned.into_iter();
-    let mut filled = buffers.into_iter();
-    let mut outputs = Vec::with_capacity(def.outputs.len());
-    for (position, &is_preallocated) in attrs.is_preallocated().iter().enumerate() {
-        outputs.push(if is_preallocated {
-            filled.next().expect("each was allocated above").map(|buffer| match buffer {
-                Input::Owned(tensor) => tensor,
-                _ => unreachable!("buffers are owned"),
-            })
-        } else {
-            let made = returned.next().expect("the glue gives each of the other outputs");
-            let check = inference.check_returned(position, &made);
-            check.map_err(|error| error.context("its kernel broke the spec"))?;
-            made
-        });
+    let positions = (0..def.outputs.len()).filter(|&position| !attrs.is_preallocated()[position]);
+    for (position, made) in positions.zip(call.returned) {
+        let check = inference.check_returned(position, &made);
+        check.map_err(|error| error.context("its kernel broke the spec"))?;
+        outputs.insert(position, made);
     }
     Ok(outputs)
 }

@@ -42,7 +42,7 @@ impl<const RANK: usize> From<[Dim; RANK]> for TensorInfo {
 
 impl From<Tensor> for TensorInfo {
     fn from(tensor: Tensor) -> Self {
-        let (dtype, shape) = (tensor.view().dtype(), tensor.view().shape().into());
+        let (dtype, shape) = (tensor.dtype(), tensor.shape().into());
         Self { dtype: Some(dtype), shape, value: Some(tensor) }
     }
 }
@@ -52,18 +52,23 @@ impl From<Tensor> for TensorInfo {
 pub(crate) struct Operand<'a> {
     pub dtype: Option<DType>,
     pub shape: Shape,
-    pub value: Option<TensorView<'a>>,
+    pub value: Option<&'a dyn Viewable>,
+}
+
+/// Something that has a tensor. Few calls look at values, so the view is made only on demand.
+pub(crate) trait Viewable: std::fmt::Debug {
+    fn as_view(&self) -> TensorView<'_>;
+}
+
+impl Viewable for Tensor {
+    fn as_view(&self) -> TensorView<'_> {
+        self.view()
+    }
 }
 
 impl<'a> From<&'a TensorInfo> for Operand<'a> {
     fn from(TensorInfo { dtype, shape, value }: &'a TensorInfo) -> Self {
-        Self { dtype: *dtype, shape: shape.clone(), value: value.as_ref().map(Tensor::view) }
-    }
-}
-
-impl<'a> From<TensorView<'a>> for Operand<'a> {
-    fn from(view: TensorView<'a>) -> Self {
-        Self { dtype: Some(view.dtype()), shape: view.shape().into(), value: Some(view) }
+        Self { dtype: *dtype, shape: shape.clone(), value: value.as_ref().map(|it| it as _) }
     }
 }
 
@@ -124,8 +129,8 @@ impl<'a> InferenceContext<'a> {
     }
 
     /// The value of an input, if it is known. Before a kernel runs, it always is.
-    pub fn constant(&self, key: impl ArgKey) -> Result<Option<&'a TensorView<'a>>> {
-        self.operand(key).map(|(_, operand)| operand.value.as_ref())
+    pub fn constant(&self, key: impl ArgKey) -> Result<Option<TensorView<'a>>> {
+        self.operand(key).map(|(_, operand)| operand.value.map(Viewable::as_view))
     }
 
     /// The elements of an `int32` or `int64` input, such as an axis, if they are known.

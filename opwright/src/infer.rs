@@ -198,8 +198,7 @@ impl<'a> Inference<'a> {
         let (name, due, made) = (&arg.name, expected.len(), tensors.len());
         ensure!(due == made, "output `{name}` must have {due} tensors, but has {made}");
         for ((due_dtype, due_shape), tensor) in expected.iter().zip(tensors) {
-            let view = tensor.view();
-            let (dtype, shape) = (view.dtype(), Shape::from(view.shape()));
+            let (dtype, shape) = (tensor.dtype(), Shape::from(tensor.shape()));
             if let Some(due) = due_dtype.filter(|&due| due != dtype) {
                 return Err(Error::wrong_type(format!(
                     "output `{name}` must be {due}, but is {dtype}"

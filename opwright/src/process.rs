@@ -19,6 +19,26 @@ pub fn pool() -> &'static ThreadPool {
     })
 }
 
+/// How many threads to use, given the most that a caller allows. 0 allows all of the pool's.
+pub fn thread_count(most: usize) -> usize {
+    match most {
+        0 => pool().current_num_threads(),
+        1 => 1,
+        _ => pool().current_num_threads().min(most),
+    }
+}
+
+/// Calls `work` with each number below `threads`, at once. The caller's own thread takes 0.
+pub fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
+    if threads <= 1 {
+        return work(0);
+    }
+    pool().in_place_scope(|scope| {
+        (1..threads).for_each(|thread| scope.spawn(move |_| work(thread)));
+        work(0);
+    });
+}
+
 /// A number that changes in the child of each fork. Reading it costs no system call.
 pub fn generation() -> u64 {
     static GENERATION: AtomicU64 = AtomicU64::new(0);

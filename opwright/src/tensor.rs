@@ -34,6 +34,22 @@ macro_rules! tensors {
         }
 
         impl Tensor {
+            /// Its dtype.
+            pub fn dtype(&self) -> DType {
+                match self {
+                    $(Self::$variant(_) => DType::$variant,)*
+                    Self::String(_) => DType::String,
+                }
+            }
+
+            /// Its sizes.
+            pub fn shape(&self) -> &[usize] {
+                match self {
+                    $(Self::$variant(array) => array.shape(),)*
+                    Self::String(strings) => strings.shape(),
+                }
+            }
+
             /// Borrows it.
             pub fn view(&self) -> TensorView<'_> {
                 match self {

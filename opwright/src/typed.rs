@@ -113,7 +113,7 @@ fn writes<'a>(views: impl Iterator<Item = TensorViewMut<'a>>) -> Group<Input<'a>
     Group::List(views.map(Input::Mutable).collect())
 }
 
-/// What a kernel sees of an input or a buffer.
+/// What a kernel sees of an input.
 pub trait FromArg<'a> {
     /// The arg, with its type.
     fn from_arg(tensors: &'a mut [Input<'_>]) -> Self;
@@ -158,6 +158,25 @@ impl<'a, T: Element, D: Dimension> FromArg<'a> for ArrayViewMut<'a, T, D> {
 impl<'a, T: FromArg<'a>> FromArg<'a> for Vec<T> {
     fn from_arg(tensors: &'a mut [Input<'_>]) -> Self {
         tensors.chunks_mut(1).map(T::from_arg).collect()
+    }
+}
+
+/// What a kernel sees of an output that it fills.
+pub trait FromBuffer<'a> {
+    /// The output, with its type.
+    fn from_buffer(tensors: &'a mut [Tensor]) -> Self;
+}
+
+impl<'a, T: Element, D: Dimension> FromBuffer<'a> for ArrayViewMut<'a, T, D> {
+    fn from_buffer(tensors: &'a mut [Tensor]) -> Self {
+        let array = tensors[0].view_mut().and_then(TensorViewMut::into_array).expect(CHECKED);
+        array.into_dimensionality().expect(CHECKED)
+    }
+}
+
+impl<'a, T: FromBuffer<'a>> FromBuffer<'a> for Vec<T> {
+    fn from_buffer(tensors: &'a mut [Tensor]) -> Self {
+        tensors.chunks_mut(1).map(T::from_buffer).collect()
     }
 }
 

@@ -1,5 +1,5 @@
 """Candidate samplers and word2vec for NumPy, generated from op specs."""
 
-from . import ops
+from . import ops, word2vec
 
-__all__ = ["ops"]
+__all__ = ["ops", "word2vec"]

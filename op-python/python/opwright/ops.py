@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("e5b26e2322b5a954")
+_SPECS = _native.specs("c28a4b7165f01d2e")
 
 __all__ = [
     "AllCandidateSampler",
@@ -36,6 +36,9 @@ __all__ = [
     "UniformCandidateSampler",
     "UniformCandidateSamplerOutputs",
     "UniformCandidateSamplerShapes",
+    "Word2vecStep",
+    "Word2vecStepOutputs",
+    "Word2vecStepShapes",
     "all_candidate_sampler",
     "compute_accidental_hits",
     "fixed_unigram_candidate_sampler",
@@ -45,7 +48,12 @@ __all__ = [
     "skipgram",
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
+    "word2vec_step",
 ]
+
+
+# Quicker than a named tuple's own `_make`.
+_new = tuple.__new__
 
 
 class _Op:
@@ -110,11 +118,11 @@ class AllCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return AllCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(AllCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return AllCandidateSamplerShapes._make(self._kernel.infer_shapes(true_classes))
+        return _new(AllCandidateSamplerShapes, self._kernel.infer_shapes(true_classes))
 
 
 def all_candidate_sampler(
@@ -154,7 +162,7 @@ def all_candidate_sampler(
         seed,
         seed2,
     )
-    return AllCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(AllCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
 ComputeAccidentalHitsOutputs = namedtuple(
@@ -201,14 +209,14 @@ class ComputeAccidentalHits(_Op):
             ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
             weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
         """
-        return ComputeAccidentalHitsOutputs._make(self._kernel.run(
+        return _new(ComputeAccidentalHitsOutputs, self._kernel.run(
             true_classes,
             sampled_candidates,
         ))
 
     def infer_shapes(self, true_classes=None, sampled_candidates=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return ComputeAccidentalHitsShapes._make(self._kernel.infer_shapes(
+        return _new(ComputeAccidentalHitsShapes, self._kernel.infer_shapes(
             true_classes,
             sampled_candidates,
         ))
@@ -242,7 +250,7 @@ def compute_accidental_hits(
         weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
     """
     _kernel = _SPECS["ComputeAccidentalHits"].shared(name, num_true, seed, seed2)
-    return ComputeAccidentalHitsOutputs._make(_kernel.run(true_classes, sampled_candidates))
+    return _new(ComputeAccidentalHitsOutputs, _kernel.run(true_classes, sampled_candidates))
 
 
 FixedUnigramCandidateSamplerOutputs = namedtuple(
@@ -341,11 +349,11 @@ class FixedUnigramCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return FixedUnigramCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(FixedUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return FixedUnigramCandidateSamplerShapes._make(self._kernel.infer_shapes(true_classes))
+        return _new(FixedUnigramCandidateSamplerShapes, self._kernel.infer_shapes(true_classes))
 
 
 def fixed_unigram_candidate_sampler(
@@ -414,7 +422,7 @@ def fixed_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return FixedUnigramCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(FixedUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
 LearnedUnigramCandidateSamplerOutputs = namedtuple(
@@ -476,11 +484,11 @@ class LearnedUnigramCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return LearnedUnigramCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(LearnedUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return LearnedUnigramCandidateSamplerShapes._make(self._kernel.infer_shapes(true_classes))
+        return _new(LearnedUnigramCandidateSamplerShapes, self._kernel.infer_shapes(true_classes))
 
 
 def learned_unigram_candidate_sampler(
@@ -526,7 +534,7 @@ def learned_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return LearnedUnigramCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(LearnedUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
 LogUniformCandidateSamplerOutputs = namedtuple(
@@ -586,11 +594,11 @@ class LogUniformCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return LogUniformCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(LogUniformCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return LogUniformCandidateSamplerShapes._make(self._kernel.infer_shapes(true_classes))
+        return _new(LogUniformCandidateSamplerShapes, self._kernel.infer_shapes(true_classes))
 
 
 def log_uniform_candidate_sampler(
@@ -634,7 +642,7 @@ def log_uniform_candidate_sampler(
         seed,
         seed2,
     )
-    return LogUniformCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(LogUniformCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
 class NegTrain(_Op):
@@ -790,11 +798,11 @@ class Skipgram(_Op):
             examples: `int32[batch_size]`. The centre word of each pair.
             labels: `int32[batch_size]`. Its neighbour.
         """
-        return SkipgramOutputs._make(self._kernel.run())
+        return _new(SkipgramOutputs, self._kernel.run())
 
     def infer_shapes(self):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return SkipgramShapes._make(self._kernel.infer_shapes())
+        return _new(SkipgramShapes, self._kernel.infer_shapes())
 
 
 def skipgram(
@@ -849,7 +857,7 @@ def skipgram(
         seed,
         seed2,
     )
-    return SkipgramOutputs._make(_kernel.run())
+    return _new(SkipgramOutputs, _kernel.run())
 
 
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
@@ -910,11 +918,11 @@ class ThreadUnsafeUnigramCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return ThreadUnsafeUnigramCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return ThreadUnsafeUnigramCandidateSamplerShapes._make(self._kernel.infer_shapes(
+        return _new(ThreadUnsafeUnigramCandidateSamplerShapes, self._kernel.infer_shapes(
             true_classes,
         ))
 
@@ -961,7 +969,7 @@ def thread_unsafe_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return ThreadUnsafeUnigramCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
 UniformCandidateSamplerOutputs = namedtuple(
@@ -1019,11 +1027,11 @@ class UniformCandidateSampler(_Op):
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return UniformCandidateSamplerOutputs._make(self._kernel.run(true_classes))
+        return _new(UniformCandidateSamplerOutputs, self._kernel.run(true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return UniformCandidateSamplerShapes._make(self._kernel.infer_shapes(true_classes))
+        return _new(UniformCandidateSamplerShapes, self._kernel.infer_shapes(true_classes))
 
 
 def uniform_candidate_sampler(
@@ -1065,4 +1073,160 @@ def uniform_candidate_sampler(
         seed,
         seed2,
     )
-    return UniformCandidateSamplerOutputs._make(_kernel.run(true_classes))
+    return _new(UniformCandidateSamplerOutputs, _kernel.run(true_classes))
+
+
+Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words_seen"])
+
+
+Word2vecStepShapes = namedtuple("Word2vecStepShapes", ["loss", "terms", "words_seen"])
+
+
+class Word2vecStep(_Op):
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    vocab_count = _attr("vocab_count")
+    model = _attr("model")
+    window = _attr("window")
+    negative = _attr("negative")
+    subsample = _attr("subsample")
+    exponent = _attr("exponent")
+    threads = _attr("threads")
+    seed = _attr("seed")
+    seed2 = _attr("seed2")
+
+    def __init__(
+        self,
+        vocab_count,
+        model="skipgram",
+        window=5,
+        negative=5,
+        subsample=0.001,
+        exponent=0.75,
+        threads=0,
+        seed=0,
+        seed2=0,
+    ):
+        self._kernel = _SPECS["Word2vecStep"].kernel(
+            vocab_count,
+            model,
+            window,
+            negative,
+            subsample,
+            exponent,
+            threads,
+            seed,
+            seed2,
+        )
+
+    def __call__(self, w_in, w_out, words, lr):
+        """Runs the op.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            words: `int32[n]`. Word ids, with -1 between lines.
+            lr: `float[2]`. The learning rate at the first word and at the last.
+
+        Returns:
+            loss: `double[]`. The sum of the logistic loss over all terms.
+            terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+            words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+        """
+        return _new(Word2vecStepOutputs, self._kernel.run(w_in, w_out, words, lr))
+
+    def infer_shapes(self, w_in=None, w_out=None, words=None, lr=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(Word2vecStepShapes, self._kernel.infer_shapes(w_in, w_out, words, lr))
+
+
+def word2vec_step(
+    w_in,
+    w_out,
+    words,
+    lr,
+    vocab_count,
+    model="skipgram",
+    window=5,
+    negative=5,
+    subsample=0.001,
+    exponent=0.75,
+    threads=0,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+        w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+        words: `int32[n]`. Word ids, with -1 between lines.
+        lr: `float[2]`. The learning rate at the first word and at the last.
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        loss: `double[]`. The sum of the logistic loss over all terms.
+        terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+        words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+    """
+    _kernel = _SPECS["Word2vecStep"].shared(
+        name,
+        vocab_count,
+        model,
+        window,
+        negative,
+        subsample,
+        exponent,
+        threads,
+        seed,
+        seed2,
+    )
+    return _new(Word2vecStepOutputs, _kernel.run(w_in, w_out, words, lr))

@@ -3,7 +3,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,9 @@ __all__ = [
     "UniformCandidateSampler",
     "UniformCandidateSamplerOutputs",
     "UniformCandidateSamplerShapes",
+    "Word2vecStep",
+    "Word2vecStepOutputs",
+    "Word2vecStepShapes",
     "all_candidate_sampler",
     "compute_accidental_hits",
     "fixed_unigram_candidate_sampler",
@@ -53,6 +56,7 @@ __all__ = [
     "skipgram",
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
+    "word2vec_step",
 ]
 
 
@@ -1142,4 +1146,175 @@ def uniform_candidate_sampler(
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class Word2vecStepOutputs(NamedTuple):
+    loss: NDArray[np.float64]
+    """`double[]`. The sum of the logistic loss over all terms."""
+    terms: NDArray[np.int64]
+    """`int64[]`. How many (input, label) and (input, negative) pairs were trained."""
+    words_seen: NDArray[np.int64]
+    """`int64[]`. How many words were read, whether or not subsampling kept them."""
+
+
+class Word2vecStepShapes(NamedTuple):
+    loss: _Shape
+    """`double[]`. The sum of the logistic loss over all terms."""
+    terms: _Shape
+    """`int64[]`. How many (input, label) and (input, negative) pairs were trained."""
+    words_seen: _Shape
+    """`int64[]`. How many words were read, whether or not subsampling kept them."""
+
+
+class Word2vecStep:
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    def __init__(
+        self,
+        vocab_count: Sequence[int] | NDArray[np.integer],
+        model: Literal["skipgram", "cbow"] | None = "skipgram",
+        window: int | None = 5,
+        negative: int | None = 5,
+        subsample: float | None = 0.001,
+        exponent: float | None = 0.75,
+        threads: int | None = 0,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+    ) -> None: ...
+
+    @property
+    def vocab_count(self) -> list[int]: ...
+
+    @property
+    def model(self) -> Literal["skipgram", "cbow"]: ...
+
+    @property
+    def window(self) -> int: ...
+
+    @property
+    def negative(self) -> int: ...
+
+    @property
+    def subsample(self) -> float: ...
+
+    @property
+    def exponent(self) -> float: ...
+
+    @property
+    def threads(self) -> int: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def __call__(
+        self,
+        w_in: NDArray[np.float32],
+        w_out: NDArray[np.float32],
+        words: _Int32Like,
+        lr: _FloatLike,
+    ) -> Word2vecStepOutputs:
+        """Runs the op.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            words: `int32[n]`. Word ids, with -1 between lines.
+            lr: `float[2]`. The learning rate at the first word and at the last.
+
+        Returns:
+            loss: `double[]`. The sum of the logistic loss over all terms.
+            terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+            words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+        """
+
+    def infer_shapes(
+        self,
+        w_in: _ShapeOrValue = None,
+        w_out: _ShapeOrValue = None,
+        words: _ShapeOrValue = None,
+        lr: _ShapeOrValue = None,
+    ) -> Word2vecStepShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def word2vec_step(
+    w_in: NDArray[np.float32],
+    w_out: NDArray[np.float32],
+    words: _Int32Like,
+    lr: _FloatLike,
+    vocab_count: Sequence[int] | NDArray[np.integer],
+    model: Literal["skipgram", "cbow"] | None = "skipgram",
+    window: int | None = 5,
+    negative: int | None = 5,
+    subsample: float | None = 0.001,
+    exponent: float | None = 0.75,
+    threads: int | None = 0,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+) -> Word2vecStepOutputs:
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+        w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+        words: `int32[n]`. Word ids, with -1 between lines.
+        lr: `float[2]`. The learning rate at the first word and at the last.
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        loss: `double[]`. The sum of the logistic loss over all terms.
+        terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+        words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
     """

@@ -4,7 +4,7 @@
 //! and one vector comparison finds the child, so a million classes take five steps.
 
 use fearless_simd::u32x16;
-use opwright::{Error, Result};
+use opwright::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::sampler::Distribution;
@@ -25,14 +25,17 @@ pub struct Learned {
     node_count: usize,
 }
 
-/// The counts beyond the 1 that each class starts with. Untouched nodes are zero, so a new tree
-/// costs no time and no resident memory.
+/// The counts beyond the 1 that each class starts with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counts {
-    /// For each child of each node, the sum over that child and those before it.
-    nodes: Vec<[u32; FAN_OUT]>,
+    nodes: Vec<Node>,
     total: u32,
 }
+
+/// For each child, the sum over that child and those before it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(align(64))]
+struct Node([u32; FAN_OUT]);
 
 impl Learned {
     pub(super) fn new(range: i64) -> Self {
@@ -62,7 +65,7 @@ impl Learned {
                     .min(self.range.div_ceil(1 << shift))
                     << shift;
                 for (node, rest) in classes.iter_mut().zip(&mut rests) {
-                    let sums = &counts.nodes[first + *node as usize];
+                    let sums = &counts.nodes[first + *node as usize].0;
                     let passed = (u32x16::load_array_ref(simd, sums) + ones).simd_le(*rest);
                     let child = passed.to_bitmask().count_ones();
                     *rest -= sum_before(sums, child as usize) + (child << shift);
@@ -75,10 +78,11 @@ impl Learned {
     #[inline(always)]
     fn add<S: Simd>(&self, simd: S, counts: &mut Counts, classes: &[i64]) {
         let children = u32x16::load_array(simd, CHILDREN);
-        for &(first, shift) in &self.levels {
-            for &class in classes {
+        // Class by class, so that updates of the same node are several instructions apart.
+        for &class in classes {
+            for &(first, shift) in &self.levels {
                 let child = class as usize >> shift;
-                let node = &mut counts.nodes[first + child / FAN_OUT];
+                let node = &mut counts.nodes[first + child / FAN_OUT].0;
                 let sums = u32x16::load_array_ref(simd, node);
                 children.simd_ge((child % FAN_OUT) as u32).select(sums + 1, sums).store_array(node);
             }
@@ -99,13 +103,11 @@ impl Distribution for Learned {
     }
 
     fn first_tally(&self) -> Result<Counts> {
-        let too_large = |()| {
-            Error::value(format!("there is not enough memory for `range_max` = {}", self.range))
-        };
-        Ok(Counts {
-            nodes: bytemuck::try_zeroed_vec(self.node_count).map_err(too_large)?,
-            total: self.range,
-        })
+        let mut nodes = Vec::new();
+        let has_room = nodes.try_reserve_exact(self.node_count).is_ok();
+        ensure!(has_room, "there is not enough memory for `range_max` = {}", self.range);
+        nodes.resize(self.node_count, Node::default());
+        Ok(Counts { nodes, total: self.range })
     }
 
     fn draw(&self, counts: &Counts, words: &mut Words, classes: &mut [i64]) {
@@ -115,7 +117,7 @@ impl Distribution for Learned {
     fn probabilities(&self, counts: &Counts, classes: &[i64], out: &mut [f32]) {
         let leaves = &counts.nodes[self.levels[self.levels.len() - 1].0..];
         for (out, &class) in out.iter_mut().zip(classes) {
-            let (sums, child) = (&leaves[class as usize / FAN_OUT], class as usize % FAN_OUT);
+            let (sums, child) = (&leaves[class as usize / FAN_OUT].0, class as usize % FAN_OUT);
             *out = (1 + sums[child] - sum_before(sums, child)) as f32 / counts.total as f32;
         }
     }
@@ -129,7 +131,7 @@ impl Distribution for Learned {
     fn fits(&self, counts: &Counts) -> bool {
         counts.nodes.len() == self.node_count
             && counts.total <= MAX_TOTAL
-            && counts.total.checked_sub(self.range) == Some(counts.nodes[0][FAN_OUT - 1])
+            && counts.total.checked_sub(self.range) == Some(counts.nodes[0].0[FAN_OUT - 1])
     }
 }
 
@@ -165,9 +167,10 @@ mod tests {
     #[test]
     fn counting_stops_at_the_largest_total() {
         let tree = Learned::new(3);
-        let mut counts = Counts { nodes: vec![[MAX_TOTAL - 5; FAN_OUT]], total: MAX_TOTAL - 2 };
+        let mut counts =
+            Counts { nodes: vec![Node([MAX_TOTAL - 5; FAN_OUT])], total: MAX_TOTAL - 2 };
         tree.learn(&mut counts, &[1, 2, 2, 2]);
         assert_eq!(counts.total, MAX_TOTAL);
-        assert_eq!(counts.nodes[0][..3], [MAX_TOTAL - 5, MAX_TOTAL - 4, MAX_TOTAL - 3]);
+        assert_eq!(counts.nodes[0].0[..3], [MAX_TOTAL - 5, MAX_TOTAL - 4, MAX_TOTAL - 3]);
     }
 }

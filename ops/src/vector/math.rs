@@ -21,7 +21,6 @@ fn split_exp<S: Simd>(x: S::f32s) -> (S::f32s, S::f32s) {
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
     const LN_2_HIGH: f32 = 355.0 / 512.0;
     const LN_2_LOW: f32 = (f64::consts::LN_2 - LN_2_HIGH as f64) as f32;
-    let x = x.max(-87.0).min(87.0);
     let rounded = x.mul_add(f32::consts::LOG2_E, ROUNDER);
     let power = rounded - ROUNDER;
     let rest = power.mul_add(-LN_2_LOW, power.mul_add(-LN_2_HIGH, x));
@@ -29,10 +28,17 @@ fn split_exp<S: Simd>(x: S::f32s) -> (S::f32s, S::f32s) {
     (S::f32s::from_bits((rounded.to_bits() + 127) << 23), series * rest)
 }
 
+/// `exp(x)` for `x` within ±87.
+#[inline(always)]
+pub(crate) fn exp<S: Simd>(x: S::f32s) -> S::f32s {
+    let (scale, small) = split_exp::<S>(x);
+    scale.mul_add(small, scale)
+}
+
 /// `exp(x) - 1`, accurate near 0.
 #[inline(always)]
 pub(crate) fn exp_m1<S: Simd>(x: S::f32s) -> S::f32s {
-    let (scale, small) = split_exp::<S>(x);
+    let (scale, small) = split_exp::<S>(x.max(-87.0).min(87.0));
     scale.mul_add(small, scale - 1.0)
 }
 

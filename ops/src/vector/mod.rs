@@ -8,7 +8,7 @@ mod rows;
 
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd::{Level, Simd};
-pub(crate) use math::{exp_f64, exp_m1, ln_1p};
+pub(crate) use math::{exp, exp_f64, exp_m1, ln_1p};
 pub(crate) use rows::{dot, for_columns, prefetch};
 
 /// Evaluates an expression with `simd` bound to the best instruction set that this CPU has.

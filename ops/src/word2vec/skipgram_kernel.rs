@@ -14,6 +14,9 @@ use crate::random::{Below, Philox, Words};
 const CHUNK: usize = 1000;
 /// TensorFlow makes pairs this many at a time, which shows in the counters.
 const LOOKAHEAD: u64 = 3000;
+/// Pairs are written this many at once, and the surplus is overwritten. The length of a window is
+/// random, so a loop over just its pairs would be mispredicted every time.
+const RUN: usize = 8;
 /// With fewer words kept than this, finding one chunk would take many seconds.
 const LEAST_KEPT_SHARE: f64 = 1e-5;
 
@@ -41,7 +44,8 @@ pub struct Progress {
     chunk: Vec<i32>,
     pairs_handed_out: u64,
     /// The pairs made but not yet handed out.
-    ahead: Vec<[i32; 2]>,
+    examples: Vec<i32>,
+    labels: Vec<i32>,
 }
 
 impl Kernel<Skipgram> for SkipgramKernel {
@@ -49,7 +53,7 @@ impl Kernel<Skipgram> for SkipgramKernel {
 
     fn new(op: &Skipgram) -> Result<(Self, Progress)> {
         let path = op.filename().to_path_lossy();
-        let corpus = Corpus::read(&[&path], Text::AnyBytes, op.min_count(), &mut |_| Ok(()))?;
+        let corpus = Corpus::read(&[&path], Text::AnyBytes, op.min_count(), 0, &mut |_| Ok(()))?;
         let (total, least) = (corpus.tokens, 10 * op.window_size() as u64);
         ensure!(
             total >= least,
@@ -126,10 +130,8 @@ impl Run for SkipgramKernel {
         let (examples, labels) = (outputs.examples.flat_mut(), outputs.labels.flat_mut());
         for (examples, labels) in examples.chunks_mut(1 << 14).zip(labels.chunks_mut(1 << 14)) {
             self.make_pairs(progress, examples.len());
-            let pairs = progress.ahead.drain(..examples.len());
-            for ((example, label), pair) in examples.iter_mut().zip(labels.iter_mut()).zip(pairs) {
-                [*example, *label] = pair;
-            }
+            examples.copy_from_slice(progress.examples.drain(..examples.len()).as_slice());
+            labels.copy_from_slice(progress.labels.drain(..labels.len()).as_slice());
             progress.pairs_handed_out += examples.len() as u64;
         }
         self.make_pairs(progress, 0);
@@ -152,27 +154,39 @@ impl SkipgramKernel {
         let handed_out = progress.pairs_handed_out;
         let due =
             (((handed_out + wanted as u64) / LOOKAHEAD + 1) * LOOKAHEAD - handed_out) as usize;
-        if progress.ahead.len() >= due {
+        let mut made = progress.examples.len();
+        if made >= due {
             return;
         }
+        progress.examples.resize(due + CHUNK + RUN, 0);
+        progress.labels.resize(due + CHUNK + RUN, 0);
         let mut words = self.stream.words_from(progress.random_words_drawn);
-        while progress.ahead.len() < due {
+        while made < due {
             let centre = (progress.centres_taken % CHUNK as u64) as usize;
             if centre == 0 {
                 self.read_chunk(progress, &mut words);
             }
             progress.centres_taken += 1;
             let reach = 1 + self.reach.draw_u32(&mut words) as usize;
-            let chunk = &progress.chunk;
-            let (first, last) = (centre.saturating_sub(reach), (centre + reach).min(CHUNK - 1));
-            let neighbour = |place: usize| chunk[place + usize::from(place >= centre)];
-            progress.ahead.extend((first..last).map(|place| [chunk[centre], neighbour(place)]));
+            let Progress { chunk, examples, labels, .. } = progress;
+            for side in
+                [centre.saturating_sub(reach)..centre, centre + 1..CHUNK.min(centre + 1 + reach)]
+            {
+                for offset in (0..side.len()).step_by(RUN) {
+                    examples[made + offset..][..RUN].fill(chunk[centre]);
+                    labels[made + offset..][..RUN]
+                        .copy_from_slice(&chunk[side.start + offset..][..RUN]);
+                }
+                made += side.len();
+            }
         }
+        progress.examples.truncate(made);
+        progress.labels.truncate(made);
         progress.random_words_drawn = words.position();
     }
 
     fn read_chunk(&self, progress: &mut Progress, words: &mut Words) {
-        progress.chunk.resize(CHUNK, 0);
+        progress.chunk.resize(CHUNK + RUN, 0);
         let mut kept = 0;
         while kept < CHUNK {
             if progress.next_token == self.corpus.len() {

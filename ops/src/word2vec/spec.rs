@@ -69,4 +69,52 @@ opwright::register_op! {
         .Require("len(vocab_count) >= 1 && len(vocab_count) <= 2147483647")
         .Require("num_negative_samples >= 0 && num_negative_samples <= 1048576")
         .SetIsStateful();
+
+    /// Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+    ///
+    /// Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    /// line are the inputs, which all share that step's negatives. A set of negatives serves
+    /// up to four steps that have no input in common. Threads update the weights
+    /// without locks, so only a single thread gives the same weights in every run. Tables whose
+    /// rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+    ///
+    /// w_in: The words' vectors, updated in place.
+    /// w_out: Their vectors as labels, updated in place.
+    /// words: Word ids, with -1 between lines.
+    /// lr: The learning rate at the first word and at the last.
+    /// loss: The sum of the logistic loss over all terms.
+    /// terms: How many (input, label) and (input, negative) pairs were trained.
+    /// words_seen: How many words were read, whether or not subsampling kept them.
+    /// vocab_count: How often each word occurs.
+    /// model: Whether each neighbour predicts the label, or their mean does.
+    /// window: The furthest that a neighbour can be. Each word draws its own reach up to this.
+    /// negative: Negatives a step. One that equals the label is skipped.
+    /// subsample: As for `Skipgram`.
+    /// exponent: Negatives are drawn in proportion to their counts to this power.
+    /// threads: The most threads to use, or 0 for one a core.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed2: The second half of the seed.
+    REGISTER_OP("Word2vecStep")
+        .Input("w_in: Ref(float[len(vocab_count), dim])")
+        .Input("w_out: Ref(float[len(vocab_count), dim])")
+        .Input("words: int32[n]")
+        .Input("lr: float[2]")
+        .Output("loss: double[]")
+        .Output("terms: int64[]")
+        .Output("words_seen: int64[]")
+        .Attr("vocab_count: list(int) >= 1")
+        .Attr("model: {'skipgram', 'cbow'} = 'skipgram'")
+        .Attr("window: int >= 1 = 5")
+        .Attr("negative: int >= 0 = 5")
+        .Attr("subsample: float = 0.001")
+        .Attr("exponent: float = 0.75")
+        .Attr("threads: int >= 0 = 0")
+        .Attr("seed: int = 0")
+        .Attr("seed2: int = 0")
+        .Require("len(vocab_count) <= 2147483647")
+        .Require("window <= 10000")
+        .Require("negative <= 1000")
+        .Require("subsample >= 0")
+        .Require("exponent > -inf && exponent < inf")
+        .SetIsStateful();
 }

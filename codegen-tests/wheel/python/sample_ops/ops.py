@@ -46,6 +46,10 @@ __all__ = [
 ]
 
 
+# Quicker than a named tuple's own `_make`.
+_new = tuple.__new__
+
+
 class _Op:
     def __repr__(self):
         return self._kernel.describe()
@@ -346,11 +350,11 @@ class If(_Op):
             index_: `out`.
             list: `int32[2]`.
         """
-        return IfOutputs._make(self._kernel.run(in_, t))
+        return _new(IfOutputs, self._kernel.run(in_, t))
 
     def infer_shapes(self, in_=None, t=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
-        return IfShapes._make(self._kernel.infer_shapes(in_, t))
+        return _new(IfShapes, self._kernel.infer_shapes(in_, t))
 
 
 def if_(
@@ -401,7 +405,7 @@ def if_(
         tensor,
         property,
     )
-    return IfOutputs._make(_kernel.run(in_, t))
+    return _new(IfOutputs, _kernel.run(in_, t))
 
 
 class Join(_Op):

@@ -4,7 +4,8 @@ use super::source::{Source, block, docstring, string, wrap};
 use super::{Face, INFER_SHAPES_DOC, REFRESH_COMMAND, fingerprint, parameter};
 use crate::{ArgDef, OpDef, names};
 
-const SUPPORT: [&str; 2] = [
+const SUPPORT: [&str; 3] = [
+    "# Quicker than a named tuple's own `_make`.\n_new = {tuple}.__new__",
     "class _Op:\n    def __repr__(self):\n        return self._kernel.describe()",
     "def _attr(name):\n    return {property}(lambda self: self._kernel.attr(name))",
 ];
@@ -12,8 +13,9 @@ const SUPPORT: [&str; 2] = [
 /// A module with a class and a function for each op, for a package whose extension is `_native`.
 pub fn module(ops: &[&OpDef]) -> String {
     let (mut source, faces) = Source::new(ops);
-    let property = source.builtin("property");
-    let mut all: Vec<String> = SUPPORT.map(|item| item.replace("{property}", &property)).into();
+    let [property, tuple] = ["property", "tuple"].map(|name| source.builtin(name));
+    let mut all: Vec<String> =
+        SUPPORT.map(|item| item.replace("{property}", &property).replace("{tuple}", &tuple)).into();
     all.extend(faces.iter().flat_map(|face| items(face, &mut source)));
     let title = format!(
         "The ops. Opwright writes this file from their specs.\n\nTo refresh it: {REFRESH_COMMAND}"
@@ -47,7 +49,7 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
     };
     // The extension returns several outputs as a plain tuple.
     let forward = |method: &str, tuple: usize| match &face.tuples {
-        Some(tuples) => wrap(&format!("return {}._make({method}", tuples[tuple]), &inputs, ")"),
+        Some(tuples) => wrap(&format!("return _new({}, {method}", tuples[tuple]), &inputs, ")"),
         None => wrap(&format!("return {method}"), &inputs, ""),
     };
 

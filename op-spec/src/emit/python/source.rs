@@ -18,7 +18,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn new<'a>(ops: &[&'a OpDef]) -> (Self, Vec<Face<'a>>) {
-        let mut namespace = Namespace::python(&["_Op", "_SPECS", "_attr", "_native"]);
+        let mut namespace = Namespace::python(&["_Op", "_SPECS", "_attr", "_native", "_new"]);
         let faces = faces(ops, &mut namespace);
         let mut shadowing: HashSet<String> =
             faces.iter().flat_map(Face::exports).cloned().collect();

@@ -5,6 +5,7 @@
 //! tokenised once, in parallel, and the result does not depend on the threads.
 
 mod blocks;
+mod sentences;
 mod table;
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -16,6 +17,7 @@ use tempfile::SpooledTempFile;
 
 use self::blocks::Blocks;
 pub(crate) use self::blocks::Text;
+pub use self::sentences::Sentences;
 use self::table::WordTable;
 
 /// The id that follows the last word of each line.
@@ -81,7 +83,15 @@ fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 
 impl Corpus {
     /// Reads the files in order. Each ends a line, with or without a line end.
-    pub fn read(paths: &[&Path], text: Text, min_count: i64, watcher: Watcher<'_>) -> Result<Self> {
+    ///
+    /// `threads` is the most to use, or 0 for one a core.
+    pub fn read(
+        paths: &[&Path],
+        text: Text,
+        min_count: i64,
+        threads: usize,
+        watcher: Watcher<'_>,
+    ) -> Result<Self> {
         let (blocks, store) = (Mutex::new(Blocks::new(paths, text)?), Store::new());
         let scan = |number: usize, table: &mut WordTable, watcher: Watcher<'_>| {
             let (mut bytes, mut ids) = (Vec::new(), Vec::new());
@@ -99,7 +109,7 @@ impl Corpus {
         };
 
         let pool = opwright::process::pool();
-        let scanners = pool.current_num_threads().min(MAX_SCANNERS);
+        let scanners = opwright::process::thread_count(threads).min(MAX_SCANNERS);
         let mut work: Vec<(WordTable, Result<()>)> =
             (0..scanners).map(|_| (WordTable::new(), Ok(()))).collect();
         // The caller's thread scans too, since only it may call the watcher.

@@ -112,6 +112,14 @@ impl WordTable {
         Ok(())
     }
 
+    /// Counts one word, and returns its id.
+    pub fn add(&mut self, word: &[u8]) -> Result<u32> {
+        self.check_room(1)?;
+        let id = self.id(word, 0, word.len(), 0);
+        self.counts[id as usize] += 1;
+        Ok(id)
+    }
+
     fn check_room(&self, new_words: usize) -> Result<()> {
         ensure!(
             self.len() + new_words < u32::MAX as usize,

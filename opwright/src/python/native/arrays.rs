@@ -139,8 +139,8 @@ impl Memory {
 struct Owner(#[expect(dead_code, reason = "it is only kept")] Tensor);
 
 /// An array over a tensor of numbers. It is read-only if a kernel keeps the elements too.
-pub fn lend_array(py: Python<'_>, mut tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
-    let (dtype, is_writable) = (tensor.view().dtype(), !tensor.is_shared());
+pub(super) fn lend_array(py: Python<'_>, mut tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
+    let (dtype, is_writable) = (tensor.dtype(), !tensor.is_shared());
     let (start, mut shape, mut strides) = with_element!(dtype, T => {
         let mut array = tensor.into_array::<T>().expect("the dtype matches");
         let start = if is_writable { array.as_mut_ptr() } else { array.as_ptr().cast_mut() };

@@ -34,7 +34,7 @@ pub(super) fn read<'py>(
 fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     let packed = |dtype| {
         let tensor = inputs::tensor(object, Some(dtype))?;
-        if tensor.view().shape().len() == 1 {
+        if tensor.shape().len() == 1 {
             Ok(tensor)
         } else {
             Err(PyValueError::new_err("expected a flat list"))

@@ -74,7 +74,7 @@ pub(super) fn items<'py>(
 }
 
 /// A tensor of the object's own dtype, or of `dtype`, in which Python's floats may be rounded.
-pub(super) fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
+pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object)?;
     let source = Source::Array { array, object: object.clone(), is_plain: true };
     match source.convert(dtype.or(source.dtype()), false)? {
@@ -129,7 +129,7 @@ impl<'py> Source<'py> {
     fn dtype(&self) -> Option<DType> {
         match self {
             Self::Array { array, .. } => dtype_of(&array.dtype()),
-            Self::Ready(tensor) => Some(tensor.view().dtype()),
+            Self::Ready(tensor) => Some(tensor.dtype()),
         }
     }
 
@@ -280,7 +280,7 @@ fn is_text(object: &Bound<'_, PyAny>) -> bool {
 }
 
 /// The bytes of a `bytes` or a `str`. Bytes that came out as lone surrogates go back as they were.
-pub(super) fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, [u8]>> {
+pub fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, [u8]>> {
     if let Ok(bytes) = object.cast::<PyBytes>() {
         return Ok(bytes.as_bytes().into());
     }

@@ -10,13 +10,13 @@ mod inputs;
 mod kernel;
 mod outputs;
 
-pub use pyo3;
 use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-pub use self::arrays::lend_array;
+pub use self::inputs::{bytes, tensor};
 use self::kernel::{Kernel, Spec};
+pub use self::outputs::{array, text};
 use super::{Package, REFRESH_COMMAND, defs, python};
 use crate::{Error, ErrorKind};
 

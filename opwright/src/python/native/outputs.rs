@@ -34,14 +34,15 @@ pub(super) fn shape<'py>(py: Python<'py>, shape: &Shape) -> PyResult<Bound<'py, 
 }
 
 /// A `str`, in which bytes that are not UTF-8 become lone surrogates.
-pub(super) fn text<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyAny>> {
+pub fn text<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyAny>> {
     match str::from_utf8(bytes) {
         Ok(text) => Ok(PyString::new(py, text).into_any()),
         Err(_) => PyBytes::new(py, bytes).call_method1("decode", ("utf-8", "surrogateescape")),
     }
 }
 
-pub(super) fn array(py: Python<'_>, tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
+/// A NumPy array of a tensor. Numbers are not copied, and are read-only if the tensor is shared.
+pub fn array(py: Python<'_>, tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
     let Tensor::String(strings) = tensor else { return lend_array(py, tensor) };
     let objects = strings.iter().map(|string| text(py, string).map(Bound::unbind));
     let flat = PyArray::from_vec(py, objects.collect::<PyResult<Vec<_>>>()?);
@@ -71,6 +72,8 @@ impl SharedStrings {
             Some(array) => array,
             None => {
                 let array = array(py, tensor.clone())?;
+                // A view can be made writable again if any array beneath it is.
+                array.getattr("base")?.call_method1("setflags", (false,))?;
                 array.call_method1("setflags", (false,))?;
                 let mut kept = lock();
                 kept.insert(0, (strings.clone(), array.clone().unbind()));

@@ -1,0 +1,223 @@
+//! Trained vectors: queries, evaluation and files.
+
+pub(super) mod checkpoint;
+mod evaluate;
+mod exchange;
+mod questions;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use opwright::bstr::BStr;
+use opwright::ndarray::{ArcArray2, Array1};
+use opwright::rayon::prelude::*;
+use opwright::{Error, Flat, Result, Strings, ensure, process};
+
+pub use self::evaluate::{DEFAULT_TOP_WORDS, Evaluation, Section};
+use super::Options;
+use crate::files;
+use crate::vector::{dot, vectorized};
+
+/// Rows that one thread scores at a time.
+const ROWS_PER_TASK: usize = 8192;
+
+/// Words and their vectors.
+#[derive(Debug)]
+pub struct Model {
+    pub(super) words: Strings,
+    pub(super) vectors: ArcArray2<f32>,
+    pub(super) training: Option<Training>,
+    ids: OnceLock<HashMap<Box<[u8]>, usize, foldhash::fast::RandomState>>,
+    /// One over each vector's length, or 0 for a vector of zeros.
+    scales: OnceLock<Vec<f32>>,
+}
+
+/// What a checkpoint holds besides the vectors.
+#[derive(Debug)]
+pub(super) struct Training {
+    pub w_out: ArcArray2<f32>,
+    pub counts: Vec<i64>,
+    pub options: Options,
+    pub losses: Vec<f64>,
+}
+
+/// How a model is stored, which its file's extension says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Binary,
+    Text,
+    Checkpoint,
+}
+
+impl Format {
+    pub fn for_saving(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("bin") => Ok(Self::Binary),
+            Some("txt" | "vec") => Ok(Self::Text),
+            Some("safetensors") => Ok(Self::Checkpoint),
+            _ => Err(Error::value(format!(
+                "{}: a model's name must end in .bin, .txt, .vec or .safetensors",
+                path.display()
+            ))),
+        }
+    }
+
+    /// Published vectors often come compressed, as `vectors.bin.gz`.
+    fn for_loading(path: &Path) -> Result<Self> {
+        let is_compressed = path.extension().is_some_and(|it| it == "gz" || it == "zst");
+        Self::for_saving(&if is_compressed { path.with_extension("") } else { path.into() })
+    }
+}
+
+impl Model {
+    /// A model of these words, with a row of `vectors` for each.
+    pub fn new(words: Strings, vectors: ArcArray2<f32>) -> Result<Self> {
+        let (rows, dim) = vectors.dim();
+        ensure!(words.len() == rows, "there are {} words, but {rows} vectors", words.len());
+        ensure!(rows > 0 && dim > 0, "a model needs at least one word and one dimension");
+        let vectors = if vectors.is_standard_layout() {
+            vectors
+        } else {
+            vectors.as_standard_layout().to_shared()
+        };
+        let is_finite = |row: &[f32]| row.iter().fold(true, |all, value| all & value.is_finite());
+        if let Some(row) = vectors.flat().chunks(dim).position(|row| !is_finite(row)) {
+            return Err(Error::value(format!("the vector of {:?} is not finite", &words[row])));
+        }
+        Ok(Self { words, vectors, training: None, ids: OnceLock::new(), scales: OnceLock::new() })
+    }
+
+    /// Reads word2vec's binary format (`.bin`), its text format (`.txt`, `.vec`) or a checkpoint.
+    pub fn load(path: &Path) -> Result<Self> {
+        match Format::for_loading(path)? {
+            Format::Binary => exchange::read_binary(path),
+            Format::Text => exchange::read_text(path),
+            Format::Checkpoint => checkpoint::read(path),
+        }
+    }
+
+    /// Writes the format that the extension names. If that fails, an earlier file stays as it was.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        match Format::for_saving(path)? {
+            Format::Checkpoint => {
+                let training =
+                    self.training.as_ref().map(|Training { w_out, counts, options, losses }| {
+                        checkpoint::Training { w_out: w_out.view(), counts, options, losses }
+                    });
+                checkpoint::write(path, &self.words, self.vectors.view(), training)
+            }
+            format => exchange::write(self, path, format),
+        }
+    }
+
+    /// Finds out before training whether [`save`](Self::save) could write to `path`.
+    pub fn check_path(path: &Path) -> Result<()> {
+        Format::for_saving(path).and_then(|_| files::check_writable(path))
+    }
+
+    /// The words. Those of a trained model are in order of falling count.
+    pub fn words(&self) -> &Strings {
+        &self.words
+    }
+
+    /// A row for each word.
+    pub fn vectors(&self) -> &ArcArray2<f32> {
+        &self.vectors
+    }
+
+    /// The mean loss of each epoch, if the model was trained here or comes from a checkpoint.
+    pub fn losses(&self) -> &[f64] {
+        self.training.as_ref().map_or(&[], |training| &training.losses)
+    }
+
+    /// The row of a word.
+    pub fn id(&self, word: impl AsRef<[u8]>) -> Option<usize> {
+        // In reverse, so that a word which a file has twice keeps its first row.
+        let index = || {
+            self.words
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(id, word)| (word.to_vec().into(), id))
+                .collect()
+        };
+        self.ids.get_or_init(index).get(word.as_ref()).copied()
+    }
+
+    /// The `count` words nearest to `word`, each with its cosine similarity.
+    pub fn nearest(&self, word: impl AsRef<[u8]>, count: usize) -> Result<Vec<(&BStr, f32)>> {
+        Ok(self.nearest_to(&[(self.known(word.as_ref())?, 1.0)], count))
+    }
+
+    /// The `count` best answers to "`a` is to `b` as `c` is to what?".
+    pub fn analogy(
+        &self,
+        [a, b, c]: [impl AsRef<[u8]>; 3],
+        count: usize,
+    ) -> Result<Vec<(&BStr, f32)>> {
+        let ids = [self.known(a.as_ref())?, self.known(b.as_ref())?, self.known(c.as_ref())?];
+        Ok(self.nearest_to(&analogy_terms(ids), count))
+    }
+
+    fn known(&self, word: &[u8]) -> Result<usize> {
+        self.id(word)
+            .ok_or_else(|| Error::value(format!("{:?} is not in the vocabulary", BStr::new(word))))
+    }
+
+    fn row(&self, id: usize) -> &[f32] {
+        &self.vectors.flat()[id * self.vectors.ncols()..][..self.vectors.ncols()]
+    }
+
+    fn scales(&self) -> &[f32] {
+        let scale = |id| inverse(vectorized!(simd => dot(simd, self.row(id), self.row(id))).sqrt());
+        self.scales.get_or_init(|| (0..self.words.len()).map(scale).collect())
+    }
+
+    /// The weighted sum of some words' unit vectors, itself at unit length.
+    fn direction(&self, terms: &[(usize, f32)]) -> Array1<f32> {
+        let mut sum = Array1::zeros(self.vectors.ncols());
+        terms.iter().for_each(|&(id, weight)| {
+            sum.scaled_add(weight * self.scales()[id], &self.vectors.row(id))
+        });
+        &sum * inverse(sum.dot(&sum).sqrt())
+    }
+
+    fn nearest_to(&self, terms: &[(usize, f32)], count: usize) -> Vec<(&BStr, f32)> {
+        let (direction, scales) = (self.direction(terms), self.scales());
+        let keep_best = |mut found: Vec<(usize, f32)>| {
+            let order =
+                |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+            if count < found.len() {
+                found.select_nth_unstable_by(count, order);
+                found.truncate(count);
+            }
+            found.sort_unstable_by(order);
+            found
+        };
+        let best_of = |first: usize| {
+            let mut found = Vec::with_capacity(ROWS_PER_TASK);
+            vectorized!(simd => for id in first..scales.len().min(first + ROWS_PER_TASK) {
+                if terms.iter().all(|term| term.0 != id) {
+                    found.push((id, dot(simd, self.row(id), direction.flat()) * scales[id]));
+                }
+            });
+            keep_best(found)
+        };
+        let firsts = (0..scales.len()).into_par_iter().step_by(ROWS_PER_TASK);
+        let found = if firsts.len() == 1 {
+            best_of(0)
+        } else {
+            process::pool().install(|| firsts.flat_map_iter(best_of).collect())
+        };
+        keep_best(found).into_iter().map(|(id, similarity)| (&self.words[id], similarity)).collect()
+    }
+}
+
+fn analogy_terms([a, b, c]: [usize; 3]) -> [(usize, f32); 3] {
+    [(a, -1.0), (b, 1.0), (c, 1.0)]
+}
+
+fn inverse(length: f32) -> f32 {
+    if length > 0.0 { length.recip() } else { 0.0 }
+}
