@@ -11,6 +11,8 @@ from typing import Any
 from common import PROGRAM, ROOT, TARGET, Targets, print_machine, print_table, run_process
 
 FOLDER = TARGET / "compile-time"
+CATALOGUE = ROOT / "testdata" / "tensorflow" / "tf_ops.pb"
+OPWRIGHT = f"opwright = {{ path = {json.dumps(str(ROOT / 'opwright'))} }}"
 OPS = 300
 RUST_TYPES = {"string": "String", "int": "i64", "float": "f32", "bool": "bool", "type": "u8"}
 targets = Targets()
@@ -58,20 +60,22 @@ def copies(block: str, count: int) -> str:
     return f"opwright::register_op! {{{''.join(renamed)}}}"
 
 
-def rows() -> Iterator[list[str]]:
-    catalogue = ROOT / "testdata" / "tensorflow" / "tf_ops.pb"
-    public = [op for op in json.loads(gen("json", catalogue)) if not op["name"].startswith("_")]
-    ops = random.Random(1).sample(public, OPS)
-    block = gen("spec", catalogue, "--only", ",".join(op["name"] for op in ops))
-    ours = f"opwright = {{ path = {json.dumps(str(ROOT / 'opwright'))} }}"
+def block_of(ops: list[dict[str, Any]]) -> str:
+    return gen("spec", CATALOGUE, "--only", ",".join(op["name"] for op in ops))
 
-    small = check_seconds("with_opwright", ours, copies(block, 1), 3)
-    theirs = check_seconds("with_bon", 'bon = "3"', bon_builders(ops), 3)
-    targets.at_most("cargo check, over bon's", small / theirs, 1)
-    yield ["`cargo check`, `bon` builders", f"{theirs:.2f}", "", ""]
-    large = check_seconds("with_opwright", ours, copies(block, 10), 1)
-    yield growth(f"`cargo check`, Opwright ({small / theirs:.2f} of `bon`)", small, large)
 
+def beside_bon(samples: dict[str, list[dict[str, Any]]]) -> Iterator[list[str]]:
+    for name, ops in samples.items():
+        ours = check_seconds("with_opwright", OPWRIGHT, block_of(ops), 3)
+        theirs = check_seconds("with_bon", 'bon = "3"', bon_builders(ops), 3)
+        targets.at_most(f"cargo check of {name}, over bon's", ours / theirs, 1)
+        attrs = sum(len(op["attrs"]) for op in ops) / len(ops)
+        yield [name, f"{attrs:.1f}", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}×"]
+
+
+def growths(block: str) -> Iterator[list[str]]:
+    small, large = (check_seconds("with_opwright", OPWRIGHT, copies(block, n), 2) for n in (1, 10))
+    yield growth("`cargo check`", small, large)
     for count in (1, 10):
         (FOLDER / f"{count}.rs").write_text(copies(block, count))
     for kind in ("spec", "rust", "stubs", "docs", "opdef", "json"):
@@ -90,5 +94,11 @@ def growth(name: str, small: float, large: float) -> list[str]:
 
 if __name__ == "__main__":
     print_machine()
-    print_table(["Job", f"{OPS} ops, s", f"{10 * OPS} ops, s", "Growth"], rows())
+    public = [op for op in json.loads(gen("json", CATALOGUE)) if not op["name"].startswith("_")]
+    sample = random.Random(1).sample(public, OPS)
+    richest = sorted(public, key=lambda op: len(op["attrs"]))[-OPS:]
+    samples = {"ops at random": sample, "the ops with most attrs": richest}
+    header = [f"`cargo check` of {OPS}", "Attrs an op", "Opwright, s", "`bon`, s", "Cost"]
+    print_table(header, beside_bon(samples))
+    print_table(["Job", f"{OPS} ops, s", f"{10 * OPS} ops, s", "Growth"], growths(block_of(sample)))
     targets.finish()

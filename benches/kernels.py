@@ -12,8 +12,9 @@ import tensorflow as tf
 from common import Targets, print_machine, print_table, seconds_per_call
 from corpora import corpus
 from google.protobuf import text_format
-from opwright import ops
 from sample_ops import ops as sample
+
+from opwright import ops
 
 # (batch, num_sampled, range_max). Nothing was tuned to the second size of each group.
 SIZES = {
@@ -40,7 +41,12 @@ def sampler_cases(batch: int, size: int, classes: int) -> Iterator[tuple[str, Ca
         return ours, partial(getattr(tf.raw_ops, op), **tensors, **attrs)
 
     for name, unique in product(SAMPLERS, [False, True]):
-        attrs: dict[str, Any] = {**seeds, "num_sampled": size, "unique": unique, "range_max": classes}
+        attrs: dict[str, Any] = {
+            **seeds,
+            "num_sampled": size,
+            "unique": unique,
+            "range_max": classes,
+        }
         if name == "FixedUnigram":
             attrs |= {"vocab_file": str(counts), "distortion": 0.75}
         yield name + ", unique" * unique, *case(f"{name}CandidateSampler", attrs, true_classes=true)
@@ -92,7 +98,10 @@ def their_neg_train(counts: Any, negatives: int, weights: Any, examples: Any, la
         nodes.append(node(f"set_{name}", "Assign", [name, "start"], T="type: DT_FLOAT"))
     for name, dtype in (("examples", "DT_INT32"), ("labels", "DT_INT32"), ("lr", "DT_FLOAT")):
         nodes.append(node(name, "Placeholder", [], dtype=f"type: {dtype}"))
-    attrs = {"vocab_count": f"list {{ i: {counts.tolist()} }}", "num_negative_samples": f"i: {negatives}"}
+    attrs = {
+        "vocab_count": f"list {{ i: {counts.tolist()} }}",
+        "num_negative_samples": f"i: {negatives}",
+    }
     nodes.append(node("train", "NegTrain", ["w_in", "w_out", "examples", "labels", "lr"], **attrs))
     session = legacy_session(" ".join(nodes))
     session.run(["set_w_in", "set_w_out"], {"start:0": weights})
@@ -119,7 +128,9 @@ def word2vec() -> Iterator[list[str]]:
     for batch, dim, negatives in ((500, 200, 25), (500, 100, 5), (64, 50, 10), (5000, 300, 15)):
         reader = ops.Skipgram(path, batch)
         batches = [reader() for _ in range(200)]
-        examples, labels = ([getattr(it, name) for it in batches] for name in ("examples", "labels"))
+        examples, labels = (
+            [getattr(it, name) for it in batches] for name in ("examples", "labels")
+        )
         w_in = (np.random.default_rng(1).random((len(counts), dim), np.float32) - 0.5) / dim
         theirs = their_neg_train(counts, negatives, w_in, cycle(examples), cycle(labels))
         step = partial(ops.NegTrain(counts, negatives), w_in, w_in.copy())
@@ -136,10 +147,15 @@ def word2vec() -> Iterator[list[str]]:
 
 def overhead() -> Iterator[list[str]]:
     x = np.ones(1, np.float32)
-    calls = {"Op object": partial(sample.Idle(), x), "Function": partial(sample.idle, x)}
+    calls: dict[str, Call] = {
+        "Op object": sample.Nothing(),
+        "Function": sample.nothing,
+        "Op object, an array in and one out": partial(sample.Idle(), x),
+        "Function, an array in and one out": partial(sample.idle, x),
+    }
     for name, call in calls.items():
         ours, add = seconds_per_call([call, partial(np.add, x, x)], rounds=21)
-        targets.at_most(f"{name} that does nothing, over numpy.add", ours / add, 3)
+        targets.at_most(f"{name}, over numpy.add", ours / add, 3)
         yield [name, f"{ours * 1e9:.0f}", f"{add * 1e9:.0f}", f"{ours / add:.1f}×"]
 
 

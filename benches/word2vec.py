@@ -92,10 +92,13 @@ def scaling() -> Iterator[list[str]]:
     targets.at_least("two threads over one", one / two, 1.7)
     yield ["One thread, against two", f"{one:.2f} / {two:.2f}", f"{one / two:.2f}×"]
 
-    seconds, megabytes = ours(case, 1, copies=10)
-    targets.at_most("ten times the corpus", seconds / two, 11.5)
-    name = f"Ten times the corpus, against the corpus (peak {megabytes:.0f} MB)"
-    yield [name, f"{seconds:.2f} / {two:.2f}", f"{seconds / two:.1f}×"]
+    # The short runs stand on both sides of each long one, since the machine's speed drifts.
+    runs = [ours(case, 1, copies=copies) for copies in (1, 1, 1, 10, 1, 1, 1, 10, 1, 1, 1)]
+    tenfold = statistics.mean(seconds for seconds, _ in runs[3::4])
+    single = (sum(seconds for seconds, _ in runs) - 2 * tenfold) / 9
+    targets.at_most("ten times the corpus", tenfold / single, 11)
+    name = f"Ten times the corpus (peak {runs[3][1]:.0f} MB), against the corpus"
+    yield [name, f"{tenfold:.2f} / {single:.2f}", f"{tenfold / single:.1f}×"]
 
     ours(case, 1)
     start = time.perf_counter()
@@ -114,7 +117,10 @@ def scaling() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     print_machine()
-    print_table(["Job", "Seconds", "Ratio"], scaling())
-    sides = f"Opwright / gensim {gensim.__version__}"
-    print_table([sides, "Speed-up", "Seconds", "Peak MB", "Analogies, %", "WordSim-353"], comparisons())
+    parts = sys.argv[1:] or ["scaling", "gensim"]
+    if "scaling" in parts:
+        print_table(["Job", "Seconds", "Ratio"], scaling())
+    if "gensim" in parts:
+        header = ["Speed-up", "Seconds", "Peak MB", "Analogies, %", "WordSim-353"]
+        print_table([f"Opwright / gensim {gensim.__version__}", *header], comparisons())
     targets.finish()

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use op_spec::emit::rust::Declaration;
 use op_spec::proto::OpList;
 use op_spec::{emit, print};
-use proc_macro2::Span;
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::output;
@@ -110,7 +110,7 @@ fn render(specs: Vec<Spec>, args: &Args) -> Result<Vec<u8>> {
     Ok(text.into_bytes())
 }
 
-fn source_text(tokens: &proc_macro2::TokenStream) -> String {
+fn source_text(tokens: &TokenStream) -> String {
     syn::spanned::Spanned::span(tokens).source_text().unwrap_or_else(|| tokens.to_string())
 }
 
@@ -124,10 +124,32 @@ fn expansion(specs: &[Spec]) -> Result<String> {
         }
     }
     let declarations: Vec<_> = specs.iter().map(declare).collect();
-    let file = syn::parse2(emit::rust::expand(&quote!(::opwright), &declarations))
+    let file = syn::parse2(split_docs(emit::rust::expand(&quote!(::opwright), &declarations)))
         .context("the argument of a `SetShapeFn` is not a Rust expression")?;
     Ok(format!(
         "// Written by `opwright gen rust`. Edit the specs, not this file.\n\n{}",
         prettyplease::unparse(&file)
     ))
+}
+
+/// Gives each line of docs its own attribute, which prints as `///`. The macro does not, since
+/// that would cost compile time.
+fn split_docs(tokens: TokenStream) -> TokenStream {
+    let split = |token| {
+        let TokenTree::Group(group) = token else { return token.into() };
+        let mut inside = group.stream().into_iter();
+        if matches!(inside.next(), Some(TokenTree::Ident(name)) if name == "doc")
+            && let Some(Ok(text)) = inside.nth(1).map(|it| syn::parse2::<syn::LitStr>(it.into()))
+        {
+            let text = text.value();
+            let attributes = text.split('\n').map(str::trim_end).map(|line| quote!(#[doc = #line]));
+            // The first `#` has been passed on already.
+            return attributes.flatten().skip(1).collect();
+        }
+        TokenStream::from(TokenTree::from(Group::new(
+            group.delimiter(),
+            split_docs(group.stream()),
+        )))
+    };
+    tokens.into_iter().map(split).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use op_spec::OpDef;
 use op_spec::proto::OpList;
 use op_spec::read::{self, Diagnostic};
@@ -35,7 +35,7 @@ pub fn load(files: &[PathBuf]) -> Result<Vec<Spec>> {
     let mut reported = 0;
     for path in files {
         let specs = load_file(path, &mut reported).unwrap_or_else(|error| {
-            fail(format!("{}: {error:#}", path.display()));
+            fail(format!("{error:#}"));
             Vec::new()
         });
         for spec in specs {
@@ -66,7 +66,10 @@ fn load_file(path: &Path, reported: &mut usize) -> Result<Vec<Spec>> {
         "cc" | "cpp" | "cxx" | "cu" | "h" | "hpp" => cpp,
         "pbtxt" | "textproto" | "txtpb" => text_proto,
         "pb" | "binpb" => {
-            let list = OpList::from_bytes(&std::fs::read(path)?).map_err(anyhow::Error::msg)?;
+            let bytes =
+                std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let list = OpList::from_bytes(&bytes)
+                .map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
             let mut errors = Vec::new();
             let ops = list.check(&mut errors);
             errors
@@ -75,7 +78,7 @@ fn load_file(path: &Path, reported: &mut usize) -> Result<Vec<Spec>> {
             *reported += errors.len();
             return Ok(without_shape_fns(ops));
         }
-        _ => bail!("specs are read from .rs, .cc, .pbtxt and .pb files"),
+        _ => bail!("{}: specs are read from .rs, .cc, .pbtxt and .pb files", path.display()),
     };
     let text = ops::files::read_text(path)?;
     let mut errors = Vec::new();

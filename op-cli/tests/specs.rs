@@ -74,6 +74,15 @@ fn all_errors_of_all_files_are_shown_to_the_column() {
 }
 
 #[test]
+fn the_op_reference_is_current() {
+    let specs = "ops/src/candidate_sampling/spec.rs ops/src/word2vec/spec.rs";
+    let args = format!("gen docs {specs} -o docs/ops.md");
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+    let output = Folder::new().command(&args).arg("--check").current_dir(root).output().unwrap();
+    assert!(output.status.success(), "docs/ops.md is stale: cargo run -- {args}");
+}
+
+#[test]
 fn check_mode_notices_a_changed_default() {
     let folder = Folder::new().with("spec.rs", SPEC);
     folder.ok("gen stubs spec.rs -o ops.pyi");

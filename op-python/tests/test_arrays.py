@@ -144,7 +144,9 @@ def test_a_ref_that_would_need_a_copy_is_refused(layout):
 
 def test_a_ref_may_not_overlap_another_input():
     both = np.zeros((6, 4), np.float32)
-    with pytest.raises(ValueError, match="`w_in` is updated in place, but shares memory with `w_out`"):
+    with pytest.raises(
+        ValueError, match="`w_in` is updated in place, but shares memory with `w_out`"
+    ):
         train(both[:3], both[2:5])
     with pytest.raises(ValueError, match="shares memory with `examples`"):
         train(both[:3], both[3:], both[0, :2].view(np.int32))

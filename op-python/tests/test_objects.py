@@ -26,7 +26,9 @@ def draw(sampler):
 
 
 def test_functions_have_tensorflows_parameters():
-    signature = "(true_classes, num_true, num_sampled, unique, range_max, seed=0, seed2=0, name=None)"
+    signature = (
+        "(true_classes, num_true, num_sampled, unique, range_max, seed=0, seed2=0, name=None)"
+    )
     assert str(inspect.signature(ops.log_uniform_candidate_sampler)) == signature
     assert "Requires `!unique || num_sampled <= range_max`" in ops.UniformCandidateSampler.__doc__
 
@@ -37,7 +39,12 @@ def test_a_function_keeps_one_state_for_equal_attrs_and_name():
 
     sampler = ops.UniformCandidateSampler(**ATTRS, seed=5)
     first, second, third = draw(sampler), draw(sampler), draw(sampler)
-    assert [call(), call(seed2=None), call(name="other"), call(seed2=0)] == [first, second, first, third]
+    assert [call(), call(seed2=None), call(name="other"), call(seed2=0)] == [
+        first,
+        second,
+        first,
+        third,
+    ]
 
 
 def test_shapes_come_in_the_form_of_the_outputs():
@@ -77,11 +84,24 @@ def test_nan_does_not_pass_a_bound():
 
 
 def test_awkward_names_defaults_and_docs_survive():
-    assert list(inspect.signature(sample.if_).parameters)[:6] == ["in_", "t", "lambda_", "type", "self_", "name_"]
+    assert list(inspect.signature(sample.if_).parameters)[:6] == [
+        "in_",
+        "t",
+        "lambda_",
+        "type",
+        "self_",
+        "name_",
+    ]
     assert sample.IfOutputs._fields == ("count_", "index_", "list")
     assert sample.If.__doc__.startswith('Quotes ", """, a backslash \\n and */ stay text"')
     op = pickle.loads(pickle.dumps(sample.If(out=np.int64)))
-    assert (op.lambda_, op.type, op.self_, op.name_, op.int) == (0.001, -1, [], [math.inf], "a\"'\\\n")
+    assert (op.lambda_, op.type, op.self_, op.name_, op.int) == (
+        0.001,
+        -1,
+        [],
+        [math.inf],
+        "a\"'\\\n",
+    )
     assert (op.out, op.shape, op.tensor, op.property) == (np.int64, (None, 2), 5, "a")
     assert op.infer_shapes().list == (2,)
     with pytest.raises(ValueError, match="op If: it has no kernel"):
@@ -108,6 +128,17 @@ def test_a_pickle_resumes_exactly(tmp_path):
     corpus.write_text("a b c d a b a " * 20)
     with pytest.raises(ValueError, match="the corpus has changed"):
         pickle.loads(saved)
+
+
+def test_a_pickle_of_version_1_opens():
+    attrs = {"num_true": 1, "num_sampled": 4, "unique": True, "range_max": 5, "seed": 1, "seed2": 0}
+    sampler = ops.LearnedUnigramCandidateSampler(**attrs)
+    restore = sampler._kernel.__reduce__()[0]
+    after_one_call = bytes.fromhex("0101801001010000000101010101010101010101010106")
+    kernel = restore(1, "LearnedUnigramCandidateSampler", attrs, after_one_call)
+    sampler([[3]])
+    for ours, due in zip(kernel.run([[3]]), sampler([[3]]), strict=True):
+        np.testing.assert_array_equal(ours, due)
 
 
 def test_a_pickle_of_another_version_is_refused():

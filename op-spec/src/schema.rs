@@ -14,7 +14,7 @@ pub(crate) enum Type {
     Bool,
     Text,
     Bytes,
-    DataType,
+    Dtype,
     FullTypeId,
     Message(&'static str),
 }
@@ -72,7 +72,7 @@ messages! {
     ArgDef {
         1 Single "name": Text,
         2 Single "description": Text,
-        3 Single "type": DataType,
+        3 Single "type": Dtype,
         4 Single "type_attr": Text,
         5 Single "number_attr": Text,
         6 Single "type_list_attr": Text,
@@ -94,7 +94,7 @@ messages! {
         2 Single "explanation": Text,
     }
     DtypeAndShape {
-        1 Single "dtype": DataType,
+        1 Single "dtype": Dtype,
         2 Single "shape": Message("TensorShapeProto"),
     }
     FullTypeDef {
@@ -109,7 +109,7 @@ messages! {
         3 Choice "i": Int64,
         4 Choice "f": Float,
         5 Choice "b": Bool,
-        6 Choice "type": DataType,
+        6 Choice "type": Dtype,
         7 Choice "shape": Message("TensorShapeProto"),
         8 Choice "tensor": Message("TensorProto"),
         9 Choice "placeholder": Text,
@@ -120,7 +120,7 @@ messages! {
         3 Repeated "i": Int64,
         4 Repeated "f": Float,
         5 Repeated "b": Bool,
-        6 Repeated "type": DataType,
+        6 Repeated "type": Dtype,
         7 Repeated "shape": Message("TensorShapeProto"),
         8 Repeated "tensor": Message("TensorProto"),
         9 Repeated "func": Message("NameAttrList"),
@@ -143,7 +143,7 @@ messages! {
         2 Single "name": Text,
     }
     TensorProto {
-        1 Single "dtype": DataType,
+        1 Single "dtype": Dtype,
         2 Single "tensor_shape": Message("TensorShapeProto"),
         3 Single "version_number": Int32,
         4 Single "tensor_content": Bytes,

@@ -40,6 +40,19 @@ fn each_mistake_gives_one_error() {
 }
 
 #[test]
+fn a_bad_clause_does_not_hide_the_other_mistakes() {
+    assert_eq!(
+        op("Atr n: int; Attr m: itn; Input x: float[n]; Output y: Lost").unwrap_err().len(),
+        2
+    );
+}
+
+#[test]
+fn not_to_be_optimized_means_stateful() {
+    assert!(ops(r#"REGISTER_OP("X").SetDoNotOptimize();"#).unwrap()[0].is_stateful());
+}
+
+#[test]
 fn empty_defaults_may_leave_a_requirement_for_the_caller_to_meet() {
     op("Attr file: string = ''; Attr list: list(int) = []; Require len(file) + len(list) > 0")
         .unwrap();

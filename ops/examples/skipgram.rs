@@ -45,7 +45,7 @@ fn main() -> Result<()> {
 
     let lengths = w_in.map_axis(Axis(1), |row| row.dot(&row).sqrt());
     for query in queries {
-        let Some(id) = batch.vocab_word.iter().position(|word| word == &query) else {
+        let Some(id) = batch.vocab_word.iter().position(|word| word == query.as_str()) else {
             println!("{query}: not in the vocabulary");
             continue;
         };

@@ -172,15 +172,18 @@ impl Draft {
         let Self { info, mut values } = self;
         let def = info.def;
         for (index, (attr, value)) in def.attrs.iter().zip(&mut values).enumerate() {
-            match value {
-                Some(value) => {
-                    check_value(attr, value).map_or(Ok(()), |it| Err(Error::value(it.as_str())))
-                }
-                None if def.is_inferred(index) => Ok(()),
-                None if attr.default.is_some() => Ok(value.clone_from(&attr.default)),
-                None => Err(Error::wrong_type(format!("attr `{}` is not set", attr.name))),
+            if def.is_inferred(index) {
+                continue;
             }
-            .map_err(|error| info.blame(error))?;
+            *value = value.take().or_else(|| attr.default.clone());
+            let Some(value) = value else {
+                return Err(
+                    info.blame(Error::wrong_type(format!("attr `{}` is not set", attr.name)))
+                );
+            };
+            if let Some(fault) = check_value(attr, value) {
+                return Err(info.blame(Error::value(fault.as_str())));
+            }
         }
         let is_preallocated =
             def.outputs.iter().map(|it| convention::is_preallocated(def, it)).collect();

@@ -13,6 +13,8 @@ opwright::python_module!(sample_ops, crates = [codegen_tests]);
 
 opwright::register_op! {
     /// Does nothing, which leaves the cost of a call.
+    REGISTER_OP("Nothing");
+    /// Does nothing either, but has an array to take and one to allocate.
     REGISTER_OP("Idle").Input("x: float[n]").Output("y: float[n]");
     REGISTER_OP("RowSums").Input("x: T[rows, ?]").Output("sums: T[rows]").Attr("T: {half, float, double, int32, int64}");
     REGISTER_OP("Widths").Input("narrow: int32").Input("wide: int64").Input("real: float").Output("total: double[]");
@@ -50,6 +52,7 @@ macro_rules! kernels {
 }
 
 kernels! {
+    Nothing in nothing(self) -> () {}
     Idle in idle(self, _inputs: Inputs, _outputs: Buffers) -> () {}
     Widths in widths(self, it: Inputs, out: Buffers) -> () {
         out.total[()] = f64::from(it.narrow.sum()) + it.wide.sum() as f64 + f64::from(it.real.sum());

@@ -319,7 +319,7 @@ class FixedUnigramCandidateSampler(_Op):
         num_reserved_ids=0,
         num_shards=1,
         shard=0,
-        unigrams=[],
+        unigrams=[],  # noqa: B006
         seed=0,
         seed2=0,
     ):
@@ -367,7 +367,7 @@ def fixed_unigram_candidate_sampler(
     num_reserved_ids=0,
     num_shards=1,
     shard=0,
-    unigrams=[],
+    unigrams=[],  # noqa: B006
     seed=0,
     seed2=0,
     name=None,

@@ -114,7 +114,7 @@ def train(
     negative: int = 5,
     subsample: float = 1e-3,
     min_count: int = 5,
-    epochs: int = 5,
+    epochs: int | None = None,
     learning_rate: float = 0.025,
     min_learning_rate: float = 1e-4,
     exponent: float = 0.75,
@@ -137,7 +137,7 @@ def train(
         negative: Negative samples for each word.
         subsample: Words with a larger share of the corpus are often dropped. 0 keeps all.
         min_count: Words that occur less often are left out.
-        epochs: Passes over the corpus.
+        epochs: Passes over the corpus: 5, unless a checkpoint that is resumed has another number.
         learning_rate: The learning rate at the start.
         min_learning_rate: The learning rate at the end, unless it starts lower.
         exponent: Negatives are drawn in proportion to their counts to this power.

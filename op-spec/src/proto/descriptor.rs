@@ -72,7 +72,7 @@ fn field(field: &Field) -> FieldDescriptorProto {
         Type::Bool => (WireType::Bool, None),
         Type::Text => (WireType::String, None),
         Type::Bytes => (WireType::Bytes, None),
-        Type::DataType => (WireType::Enum, Some("DataType")),
+        Type::Dtype => (WireType::Enum, Some("DataType")),
         Type::FullTypeId => (WireType::Enum, Some("FullTypeId")),
         Type::Message(name) => (WireType::Message, Some(name)),
     };

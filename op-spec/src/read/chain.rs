@@ -83,9 +83,8 @@ pub struct Chain<S> {
 }
 
 const TEXT_CLAUSES: [&str; 6] = ["Input", "Output", "Attr", "Require", "Doc", "Gradient"];
-/// Clauses that only TensorFlow's own graph passes heed.
-const IGNORED_CLAUSES: [&str; 4] =
-    ["SetDoNotOptimize", "SetTypeConstructor", "SetForwardTypeFn", "SetReverseTypeFn"];
+/// Full types, which only TensorFlow's own graph passes heed.
+const IGNORED_CLAUSES: [&str; 3] = ["SetTypeConstructor", "SetForwardTypeFn", "SetReverseTypeFn"];
 
 impl<S: Clone> Chain<S> {
     /// A chain without clauses.
@@ -124,6 +123,8 @@ impl<S: Clone> Chain<S> {
                 self.deprecation.replace(Deprecation { version: *version, explanation }).is_some()
             }
             ("SetShapeFn", [_, ..]) => std::mem::replace(&mut self.has_shape_fn, true),
+            // TensorFlow has no flag of its own for this.
+            ("SetDoNotOptimize", []) => return push(&mut self.flags, &Flag::Stateful),
             _ if IGNORED_CLAUSES.contains(&name) => false,
             _ => match Flag::ALL.iter().find(|(_, clause, _)| *clause == name) {
                 Some((flag, ..)) if arguments.is_empty() => return push(&mut self.flags, flag),
@@ -147,7 +148,7 @@ fn push<T: Clone, E>(items: &mut Vec<T>, item: &T) -> Result<(), E> {
 }
 
 fn misuse<S: Clone>(name: &str, at: S, arguments: &[Argument<S>]) -> Diagnostic<S> {
-    let flags = Flag::ALL.map(|(_, clause, _)| clause);
+    let flags = [&Flag::ALL.map(|(_, clause, _)| clause)[..], &["SetDoNotOptimize"]].concat();
     let takes = match name {
         "Deprecated" => "a version number and a string literal",
         "SetShapeFn" => "a function",

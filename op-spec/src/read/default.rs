@@ -40,8 +40,8 @@ fn value(ty: Type, node: &Node<'_>) -> Result<FieldValue, Fault> {
     read.ok_or_else(|| {
         let fault = fault(node, format!("expected {}", describe(ty)));
         match (ty, DType::from_name(word)) {
-            (Type::DataType, Some(dtype)) => fault.help(format!("write `{}`", dtype.enum_name())),
-            (Type::DataType, _) => fault.suggest(word, DType::ALL.iter().map(|it| it.enum_name())),
+            (Type::Dtype, Some(dtype)) => fault.help(format!("write `{}`", dtype.enum_name())),
+            (Type::Dtype, _) => fault.suggest(word, DType::ALL.iter().map(|it| it.enum_name())),
             _ => fault,
         }
     })
@@ -64,7 +64,7 @@ fn scalar(ty: Type, word: &str) -> Option<FieldValue> {
         (Type::Double, _) => Some(FieldValue::Double(parse_float(word)?)),
         (Type::Bool, "true" | "True" | "1") => Some(AttrValue::Bool(true).into()),
         (Type::Bool, "false" | "False" | "0") => Some(AttrValue::Bool(false).into()),
-        (Type::DataType, _) => DType::from_enum_name(word)
+        (Type::Dtype, _) => DType::from_enum_name(word)
             .or_else(|| DType::from_number(word.parse().ok()?))
             .map(|dtype| AttrValue::Type(dtype).into()),
         _ => None,
@@ -80,7 +80,7 @@ fn describe(ty: Type) -> &'static str {
         Type::Bool => "`true` or `false`",
         Type::Text => "a quoted string of UTF-8",
         Type::Bytes => "a quoted string",
-        Type::DataType | Type::FullTypeId => "a dtype such as `DT_FLOAT`",
+        Type::Dtype | Type::FullTypeId => "a dtype such as `DT_FLOAT`",
         Type::Message("TensorShapeProto") => "a shape such as `{ dim { size: 2 } }`",
         Type::Message("TensorProto") => "a tensor such as `{ dtype: DT_INT32 int_val: 5 }`",
         Type::Message("NameAttrList") => "a function such as `{ name: 'f' }`",

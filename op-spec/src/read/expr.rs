@@ -18,6 +18,8 @@ pub(super) struct Names {
     pub dims: Vec<Str>,
     /// Words of strings that did not parse. Failing to find one of these is no new mistake.
     pub lost: Vec<String>,
+    /// Whether a whole clause was lost, which may have declared any name.
+    pub is_incomplete: bool,
     /// Whether an unknown name is a new dim, as it is in an input.
     pub declares_dims: bool,
 }
@@ -34,7 +36,11 @@ impl Names {
     /// Passes on the failure to find `name`, unless an earlier mistake explains it.
     pub fn unknown(&self, name: &str, fault: Fault) -> Fault {
         let name = name.trim_start_matches('.');
-        if self.lost.iter().any(|lost| lost == name) { Fault::silent() } else { fault }
+        if self.is_incomplete || self.lost.iter().any(|lost| lost == name) {
+            Fault::silent()
+        } else {
+            fault
+        }
     }
 
     /// The position of a dim, which is declared if need be and if `may_declare`.

@@ -15,14 +15,12 @@ use crate::{
 };
 
 pub(super) fn read<S: Clone>(chain: &Chain<S>) -> Verdict<S> {
-    if chain.is_incomplete {
-        return Err(Vec::new());
-    }
     let lists = [&chain.inputs, &chain.outputs, &chain.attrs, &chain.requirements];
     if let Some(surplus) = lists.iter().find_map(|texts| texts.get(MAX_ITEMS)) {
         return Err(vec![surplus.error(format!("an op can have {MAX_ITEMS} of these at most"))]);
     }
-    let mut reader = Reader { names: Names::default(), errors: Vec::new(), has_failed: false };
+    let names = Names { is_incomplete: chain.is_incomplete, ..Names::default() };
+    let mut reader = Reader { names, errors: Vec::new(), has_failed: chain.is_incomplete };
     let op = reader.op(chain);
     if reader.has_failed { Err(reader.errors) } else { Ok(op) }
 }
@@ -50,7 +48,7 @@ impl<S: Clone> Reader<S> {
         self.names.declares_dims = true;
         let inputs = self.args(&chain.inputs, Role::Input);
         self.names.declares_dims = false;
-        if inputs.len() == chain.inputs.len() {
+        if inputs.len() == chain.inputs.len() && !chain.is_incomplete {
             self.check_dims_are_bound(&inputs, &chain.inputs);
         }
         let outputs = self.args(&chain.outputs, Role::Output);
@@ -72,7 +70,7 @@ impl<S: Clone> Reader<S> {
             ..OpDef::default()
         };
         apply_implicit_rules(&mut op);
-        let is_whole = self.names.lost.is_empty();
+        let is_whole = self.names.lost.is_empty() && !chain.is_incomplete;
         let known = self.check_defaults(&op, &defaults);
         let mut requirements = Vec::new();
         for (condition, text) in conditions {

@@ -150,8 +150,10 @@ enum Seen {
 impl Seen {
     fn new(range: i64, size: usize) -> Result<Self> {
         let words = (range as u64).div_ceil(64);
-        if words <= 32 * size as u64 {
-            return Ok(Self::Bits(vec![0; words as usize]));
+        if words <= 32 * size as u64
+            && let Ok(bits) = bytemuck::try_zeroed_vec(words as usize)
+        {
+            return Ok(Self::Bits(bits));
         }
         let mut set = HashSet::default();
         ensure!(

@@ -18,6 +18,21 @@ const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
+impl Encoding {
+    /// The length of the start of `decoded` that is sound text, and the name of this encoding.
+    pub(crate) fn sound_len(self, decoded: &[u8]) -> (usize, &'static str) {
+        // A decoder marks what it could not read with U+FFFD. UTF-16 without a byte order mark is
+        // valid UTF-8, but for its zero bytes.
+        let faults = [
+            self.0.and_then(|_| memchr::memmem::find(decoded, "\u{fffd}".as_bytes())),
+            memchr::memchr(0, decoded),
+            str::from_utf8(decoded).err().map(|error| error.valid_up_to()),
+        ];
+        let len = faults.into_iter().flatten().min().unwrap_or(decoded.len());
+        (len, self.0.unwrap_or(encoding_rs::UTF_8).name())
+    }
+}
+
 impl FromStr for Encoding {
     type Err = Error;
 
@@ -72,20 +87,17 @@ pub fn read_bytes(path: &Path, encoding: Encoding) -> Result<Vec<u8>> {
 /// The text of a file, or an error with the line that is not UTF-8.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read_bytes(path, Encoding::default())?;
-    let text = check_utf8(&bytes).map_err(|line| {
+    String::from_utf8(bytes).map_err(|error| {
+        let line = 1 + count_lines(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
         Error::value(format!(
-            "{}, line {}: this is not UTF-8; save it as UTF-8",
-            path.display(),
-            line + 1
+            "{}, line {line}: this is not UTF-8; save it as UTF-8",
+            path.display()
         ))
-    })?;
-    Ok(text.to_owned())
+    })
 }
 
-/// The text, or the number of line ends before the first byte that is not UTF-8.
-pub(crate) fn check_utf8(bytes: &[u8]) -> Result<&str, usize> {
-    str::from_utf8(bytes)
-        .map_err(|error| memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count())
+pub(crate) fn count_lines(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
 }
 
 /// The lines that are not blank, trimmed, each with its number. CR ends lines where LF never does.

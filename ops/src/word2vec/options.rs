@@ -31,9 +31,9 @@ pub struct Options {
     /// Words that occur less often are left out
     #[cfg_attr(feature = "clap", arg(long, alias = "min_count", default_value_t = Self::default().min_count))]
     pub min_count: u32,
-    /// Passes over the corpus
-    #[cfg_attr(feature = "clap", arg(long, alias = "epochs_to_train", default_value_t = Self::default().epochs))]
-    pub epochs: u32,
+    /// Passes over the corpus: 5, unless a checkpoint that is resumed has another number
+    #[cfg_attr(feature = "clap", arg(long, alias = "epochs_to_train"))]
+    pub epochs: Option<u32>,
     /// The learning rate at the start
     #[cfg_attr(feature = "clap", arg(long, alias = "learning_rate", default_value_t = Self::default().learning_rate))]
     pub learning_rate: f32,
@@ -62,7 +62,7 @@ impl Default for Options {
             negative: 5,
             subsample: 1e-3,
             min_count: 5,
-            epochs: 5,
+            epochs: None,
             learning_rate: 0.025,
             min_learning_rate: 1e-4,
             exponent: 0.75,
@@ -74,13 +74,17 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(super) fn epochs(&self) -> usize {
+        self.epochs.unwrap_or(5) as usize
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         ensure!(
             (1..=MAX_DIM).contains(&self.dim),
             "`dim` must be from 1 to {MAX_DIM}, but is {}",
             self.dim
         );
-        ensure!(self.epochs >= 1, "`epochs` must be at least 1, but is 0");
+        ensure!(self.epochs() >= 1, "`epochs` must be at least 1, but is 0");
         ensure!(self.negative >= 1, "`negative` must be at least 1, but is 0");
         let numbers = [
             ("learning_rate", self.learning_rate),

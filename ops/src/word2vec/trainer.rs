@@ -116,7 +116,7 @@ impl<'a> Trainer<'a> {
         );
         let (mut tables, mut losses) = self.start(corpus)?;
         let first_epoch = losses.len();
-        for epoch in first_epoch..self.options.epochs as usize {
+        for epoch in first_epoch..self.options.epochs() {
             let (words, loss) = self.epoch(corpus, &mut tables, epoch, first_epoch)?;
             losses.push(loss);
             if let Some(path) = &self.checkpoint {
@@ -174,10 +174,9 @@ impl<'a> Trainer<'a> {
         let (options, watcher) = (&self.options, &mut self.watcher);
         let mut step = options.step(&corpus.counts, epoch)?.kernel()?;
         let per_epoch = corpus.counts.iter().sum::<i64>() as u64;
-        let total = per_epoch * (options.epochs as usize - first_epoch) as u64;
+        let total = per_epoch * (options.epochs() - first_epoch) as u64;
         let rate = |words: u64| {
-            options
-                .rate((epoch as f64 + words as f64 / per_epoch as f64) / f64::from(options.epochs))
+            options.rate((epoch as f64 + words as f64 / per_epoch as f64) / options.epochs() as f64)
         };
         let diverged = || {
             Error::value(format!(
@@ -226,9 +225,12 @@ fn for_each_batch(
     len: usize,
     mut visit: impl FnMut(&[i32]) -> Result<()>,
 ) -> Result<()> {
-    let mut pending: Vec<i32> = Vec::new();
+    let (mut pending, mut previous) = (Vec::<i32>::new(), LINE_END);
     corpus.for_each_block(|block| {
-        pending.extend(block.iter().filter(|&&id| id != RARE));
+        // Draws go by position, so blank lines must take none, wherever a block began.
+        pending.extend(block.iter().filter(|&&id| {
+            id != RARE && (std::mem::replace(&mut previous, id) != LINE_END || id != LINE_END)
+        }));
         let mut rest = &pending[..];
         while rest.len() >= len {
             let line_end =

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _native
 
-_SPECS = _native.specs("a30944311cc09e30")
+_SPECS = _native.specs("66ee00d654b47b7e")
 
 __all__ = [
     "Address",
@@ -24,6 +24,7 @@ __all__ = [
     "IfOutputs",
     "IfShapes",
     "Join",
+    "Nothing",
     "Panic",
     "ParallelSum",
     "RowSums",
@@ -37,6 +38,7 @@ __all__ = [
     "idle",
     "if_",
     "join",
+    "nothing",
     "panic",
     "parallel_sum",
     "row_sums",
@@ -247,7 +249,7 @@ def echo(anything, name=None):
 
 
 class Idle(_Op):
-    """Does nothing, which leaves the cost of a call."""
+    """Does nothing either, but has an array to take and one to allocate."""
 
     def __init__(self):
         self._kernel = _SPECS["Idle"].kernel()
@@ -269,7 +271,7 @@ class Idle(_Op):
 
 
 def idle(x, name=None):
-    """Does nothing, which leaves the cost of a call.
+    """Does nothing either, but has an array to take and one to allocate.
 
     Args:
         x: `float[n]`.
@@ -317,11 +319,11 @@ class If(_Op):
         self,
         lambda_=0.001,
         type=-1,
-        self_=[],
-        name_=[inf],
+        self_=[],  # noqa: B006
+        name_=[inf],  # noqa: B006
         int="a\"'\\\n",
         out=np.int32,
-        shape=[None, 2],
+        shape=[None, 2],  # noqa: B006
         tensor=None,
         property="a",
     ):
@@ -362,11 +364,11 @@ def if_(
     t,
     lambda_=0.001,
     type=-1,
-    self_=[],
-    name_=[inf],
+    self_=[],  # noqa: B006
+    name_=[inf],  # noqa: B006
     int="a\"'\\\n",
     out=np.int32,
-    shape=[None, 2],
+    shape=[None, 2],  # noqa: B006
     tensor=None,
     property="a",
     name=None,
@@ -444,6 +446,31 @@ def join(parts, name=None):
     """
     _kernel = _SPECS["Join"].shared(name)
     return _kernel.run(parts)
+
+
+class Nothing(_Op):
+    """Does nothing, which leaves the cost of a call."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Nothing"].kernel()
+
+    def __call__(self):
+        """Runs the op."""
+        return self._kernel.run()
+
+    def infer_shapes(self):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes()
+
+
+def nothing(name=None):
+    """Does nothing, which leaves the cost of a call.
+
+    Args:
+        name: Has no effect on an op without state.
+    """
+    _kernel = _SPECS["Nothing"].shared(name)
+    return _kernel.run()
 
 
 class Panic(_Op):

@@ -1,7 +1,10 @@
 # fmt: off
 """Types of the ops. Opwright writes this file from their specs."""
 
-from builtins import int as _int, list as _list, property as _property, type as _type
+from builtins import int as _int
+from builtins import list as _list
+from builtins import property as _property
+from builtins import type as _type
 from collections.abc import Sequence
 from math import inf
 from os import PathLike
@@ -48,6 +51,7 @@ __all__ = [
     "IfOutputs",
     "IfShapes",
     "Join",
+    "Nothing",
     "Panic",
     "ParallelSum",
     "RowSums",
@@ -61,6 +65,7 @@ __all__ = [
     "idle",
     "if_",
     "join",
+    "nothing",
     "panic",
     "parallel_sum",
     "row_sums",
@@ -281,7 +286,7 @@ def echo(
 
 
 class Idle:
-    """Does nothing, which leaves the cost of a call."""
+    """Does nothing either, but has an array to take and one to allocate."""
 
     def __init__(self) -> None: ...
 
@@ -300,7 +305,7 @@ class Idle:
 
 
 def idle(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
-    """Does nothing, which leaves the cost of a call.
+    """Does nothing either, but has an array to take and one to allocate.
 
     Args:
         x: `float[n]`.
@@ -474,6 +479,26 @@ def join(parts: Sequence[_FloatLike], name: str | None = None) -> NDArray[np.flo
 
     Returns:
         whole: `float[?]`.
+    """
+
+
+class Nothing:
+    """Does nothing, which leaves the cost of a call."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self) -> None:
+        """Runs the op."""
+
+    def infer_shapes(self) -> None:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def nothing(name: str | None = None) -> None:
+    """Does nothing, which leaves the cost of a call.
+
+    Args:
+        name: Has no effect on an op without state.
     """
 
 

@@ -1,6 +1,6 @@
 //! The `.py` file: real signatures and docstrings around calls into the extension.
 
-use super::source::{Source, block, docstring, string, wrap};
+use super::source::{LIST_DEFAULT, Source, block, docstring, string, wrap};
 use super::{Face, INFER_SHAPES_DOC, REFRESH_COMMAND, fingerprint, parameter};
 use crate::{ArgDef, OpDef, names};
 
@@ -39,6 +39,7 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
     let inputs: Vec<String> = op.inputs.iter().map(|input| parameter(&input.name)).collect();
     let attrs: Vec<String> = face.attrs().iter().map(|attr| parameter(&attr.name)).collect();
     let with_default = |(attr, name): (_, &String)| match source.default(attr) {
+        Some(default) if default.starts_with('[') => format!("{name}={default}{LIST_DEFAULT}"),
         Some(default) => format!("{name}={default}"),
         None => name.clone(),
     };

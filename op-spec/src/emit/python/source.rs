@@ -72,9 +72,16 @@ impl Source {
             let is_third_party = module.starts_with("numpy") || module == "typing_extensions";
             groups[usize::from(is_third_party)].entry(module).or_default().push(entry);
         }
+        // An alias has a line of its own, as import sorters like it.
         let statement = |(module, names): (&&str, &Vec<String>)| match *module {
             "numpy" => format!("import numpy as {}", names[0]),
-            _ => format!("from {module} import {}", names.join(", ")),
+            _ => {
+                let lines = names.chunk_by(|a, b| !a.contains(' ') && !b.contains(' '));
+                lines
+                    .map(|names| format!("from {module} import {}", names.join(", ")))
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            }
         };
         let imports =
             groups.iter().map(|group| group.iter().map(statement).collect::<Vec<_>>().join("\n"));
@@ -160,19 +167,23 @@ pub(super) fn docstring(text: &str) -> String {
 
 /// `head(items)tail` on one line if it fits, or else with an item a line.
 ///
-/// An item may end in [`TYPE_IGNORE`].
+/// An item may end in one of the two comments below.
 pub(super) fn wrap(head: &str, items: &[String], tail: &str) -> String {
+    let comment =
+        |item: &str| [TYPE_IGNORE, LIST_DEFAULT].into_iter().find(|it| item.ends_with(it));
     let line = format!("{head}({}){tail}", items.join(", "));
-    if line.len() + 8 <= WIDTH && !line.contains(TYPE_IGNORE) {
+    if line.len() + 8 <= WIDTH && items.iter().all(|item| comment(item).is_none()) {
         return line;
     }
-    let item = |item: &String| match item.strip_suffix(TYPE_IGNORE) {
-        Some(code) => format!("    {code},{TYPE_IGNORE}\n"),
-        None => format!("    {item},\n"),
+    let item = |item: &String| {
+        let (code, comment) = item.split_at(item.len() - comment(item).map_or(0, str::len));
+        format!("    {code},{comment}\n")
     };
     format!("{head}(\n{}){tail}", items.iter().map(item).collect::<String>())
 }
 
+/// Linters warn of a list as a default, but these are only ever read.
+pub(super) const LIST_DEFAULT: &str = "  # noqa: B006";
 /// mypy refuses any default for a parameter whose type is a type variable.
 pub(super) const TYPE_IGNORE: &str = "  # type: ignore[assignment, unused-ignore]";
 

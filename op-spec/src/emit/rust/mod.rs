@@ -4,6 +4,7 @@
 //! stays in the runtime. Generated code reaches everything through `rt`, which is
 //! `opwright::__private`, so no name of the user's can get in its way.
 
+mod arg_types;
 mod attrs;
 mod kernel;
 mod shapes;

@@ -105,24 +105,16 @@ impl<'a> Blocks<'a> {
                 return Err(fault(self.lines_before, "a word is longer than the limit of 1 MiB"));
             }
         }
-        if let Text::Encoded(_) = self.text {
-            let advice = "name its encoding with --encoding (`encoding=` in Python)";
-            // UTF-16 without a byte order mark is valid UTF-8, but for its zero bytes.
-            let text_end = memchr::memchr(0, bytes).unwrap_or(bytes.len());
-            let lines = files::check_utf8(&bytes[..text_end])
-                .map(|text| memchr::memchr_iter(b'\n', text.as_bytes()).count());
-            match lines {
-                Ok(lines) if text_end == bytes.len() => self.lines_before += lines,
-                Ok(lines) | Err(lines) => {
-                    return Err(fault(
-                        self.lines_before + lines,
-                        &format!("this is not UTF-8 text; {advice}"),
-                    ));
-                }
-            }
-        } else {
-            self.lines_before += memchr::memchr_iter(b'\n', bytes).count();
+        if let Text::Encoded(encoding) = self.text
+            && let (len, name) = encoding.sound_len(bytes)
+            && len < bytes.len()
+        {
+            let problem = format!(
+                "this is not {name} text; name its encoding with --encoding (`encoding=` in Python)"
+            );
+            return Err(fault(self.lines_before + files::count_lines(&bytes[..len]), &problem));
         }
+        self.lines_before += files::count_lines(bytes);
         Ok(())
     }
 }

@@ -197,9 +197,9 @@ impl Model {
         };
         let best_of = |first: usize| {
             let mut found = Vec::with_capacity(ROWS_PER_TASK);
-            vectorized!(simd => for id in first..scales.len().min(first + ROWS_PER_TASK) {
+            vectorized!(simd => for (id, scale) in (first..first + ROWS_PER_TASK).zip(&scales[first..]) {
                 if terms.iter().all(|term| term.0 != id) {
-                    found.push((id, dot(simd, self.row(id), direction.flat()) * scales[id]));
+                    found.push((id, dot(simd, self.row(id), direction.flat()) * scale));
                 }
             });
             keep_best(found)

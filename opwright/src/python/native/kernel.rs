@@ -21,6 +21,9 @@ const PICKLE_VERSION: u32 = 1;
 /// Kernels without state that the function form keeps, to save building their tables again.
 const STATELESS_KERNELS: usize = 16;
 
+/// The attrs, and the `name` of a stateful op's call.
+type SharedKey = (Attrs, Option<String>);
+
 /// One op.
 #[pyclass(frozen)]
 pub(super) struct Spec {
@@ -28,7 +31,7 @@ pub(super) struct Spec {
     /// The positions of the attrs that callers pass, in the order in which they do.
     parameters: Vec<usize>,
     /// The kernels of the function form. No Python code runs under this lock.
-    shared: Mutex<HashMap<(Attrs, Option<String>), Py<Kernel>>>,
+    shared: Mutex<HashMap<SharedKey, Py<Kernel>>>,
 }
 
 impl Spec {

@@ -1,0 +1,20 @@
+"""The Python in the manual runs."""
+
+import re
+
+import pytest
+from conftest import ROOT
+
+PAGES = ["README.md", "docs/python.md", "docs/word2vec.md"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus.txt").write_text("the man and the king see a woman and a queen\n" * 50)
+    (tmp_path / "questions-words.txt").write_text(": royal\nman king woman queen\n")
+    blocks = re.findall(
+        r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+    assert blocks
+    exec("\n".join(blocks), {})  # noqa: S102
