@@ -130,10 +130,11 @@ fn a_spec_file_reads_as_editors_save_it() {
     let folder = Folder::new()
         .with("a.rs", SPEC)
         .with("B.RS", format!("\u{feff}{}", SPEC.replace('\n', "\r\n")))
-        .with("c.rs", utf16);
+        .with("c.rs", utf16)
+        .with("d.rs", SPEC.replace('\n', "\r"));
     assert_eq!(
-        ["B.RS", "c.rs"].map(|file| folder.ok(&format!("gen json {file}"))),
-        [(); 2].map(|()| folder.ok("gen json a.rs"))
+        ["B.RS", "c.rs", "d.rs"].map(|file| folder.ok(&format!("gen json {file}"))),
+        [(); 3].map(|()| folder.ok("gen json a.rs"))
     );
 }
 

@@ -193,9 +193,17 @@ fn a_count_file_that_is_broken_or_ambiguous_names_its_line() {
     assert_refused(from_file("a 1\nb 2\nc\n4\n", 1), "line 3");
     assert_refused(
         from_file("a;1,200\nb;2,500\n", 2),
-        "line 1: \"a;1,200\" could have a decimal comma or a thousands mark",
+        "line 1: \"a;1,200\" could have a decimal mark or a thousands mark",
     );
     assert_refused(from_file("a,1\n\nb,-2\n", 2), "line 3: a weight must be finite");
+    assert_refused(
+        from_file("word,count\na,n/a\nb,2\n", 1),
+        "line 2: \"a,n/a\" does not end in a count",
+    );
+    assert_refused(
+        from_file("a;1.200\nb;12,5\n", 2),
+        "line 1: \"a;1.200\" could have a decimal mark",
+    );
     assert_refused(from_file("a\nb\n", 2), "line 1");
     assert_refused(
         from_file("a,1\nb,2\n", 3),

@@ -332,5 +332,9 @@ fn evaluation_files_read_as_people_save_them() {
         message(evaluate("north up 1\nnorth east high\n"))
             .contains("line 2: expected two words and a score")
     );
+    assert!(
+        message(evaluate("a,b,score\nnorth,up,\nnorth,east,1\n"))
+            .contains("line 2: expected two words")
+    );
     assert!(message(evaluate(": turns\nnorth up east\n")).contains("line 2: expected four words"));
 }

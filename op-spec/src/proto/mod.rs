@@ -1,7 +1,7 @@
 //! TensorFlow's `OpList` files, text and binary.
 //!
 //! The bytes are prost-reflect's business. This module converts between its messages and the
-//! model, by way of [`Message`](crate::Message).
+//! model, by way of [`Message`].
 
 mod descriptor;
 mod dynamic;

@@ -9,12 +9,10 @@ use std::path::Path;
 use opwright::spec::parse_float;
 use opwright::{Error, Result, ensure};
 
-use crate::files::{self, Encoding};
+use crate::files::{self, Encoding, MAX_HEADING_LINES};
 
 /// In order of trust: a comma or a space may well be part of a word or of a number.
 const SEPARATORS: [char; 5] = ['\t', ';', '|', ',', ' '];
-/// Lines without a count that may stand above the first class: a title and a header.
-const MAX_HEADING_LINES: usize = 8;
 
 pub(super) struct Counts {
     pub values: Vec<f32>,
@@ -70,7 +68,7 @@ impl Failure {
     fn at(&self, path: &Path) -> Error {
         let text = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(60))..];
         let problem = match self.is_ambiguous {
-            true => "could have a decimal comma or a thousands mark; write the count without it",
+            true => "could have a decimal mark or a thousands mark; write the count without it",
             false => "does not end in a count",
         };
         Error::value(format!("{}, line {}: {text:?} {problem}", path.display(), self.line))
@@ -86,9 +84,17 @@ fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
         counts_read,
         is_ambiguous,
     };
+    let (mut has_decimal_comma, mut first_with_point) = (false, None);
     for (index, &(number, line)) in lines.iter().enumerate() {
-        match last_field(line, separator).map_or(Err(false), count) {
+        let field = last_field(line, separator);
+        match field.map_or(Err(false), count) {
             Ok(value) => {
+                let marks = field.unwrap_or_default().matches(['.', ',']);
+                match marks.last() {
+                    Some(".") => first_with_point = first_with_point.or(Some((number, line))),
+                    Some(_) => has_decimal_comma |= value.fract() != 0.0,
+                    None => {}
+                }
                 counts.values.push(value);
                 counts.lines.push(number);
             }
@@ -99,7 +105,20 @@ fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
             }
         }
     }
-    if counts.values.is_empty() { Err(failure(lines[0], 0, false)) } else { Ok(counts) }
+    if counts.values.is_empty() {
+        return Err(failure(lines[0], 0, false));
+    }
+    if let Some(line) = first_with_point.filter(|_| has_decimal_comma) {
+        return Err(failure(line, counts.values.len(), true));
+    }
+    let (heading, rows) = lines.split_at(lines.len() - counts.values.len());
+    let fields =
+        |line: &str| line.split(separator).filter(|field| !field.trim().is_empty()).count();
+    let heading: Vec<_> = heading.iter().map(|&(number, line)| (number, fields(line))).collect();
+    match files::broken_row(&heading, fields(rows[0].1)) {
+        Some(index) => Err(failure(lines[index], counts.values.len(), false)),
+        None => Ok(counts),
+    }
 }
 
 /// Only with commas, as in TensorFlow, may the count be the whole line.

@@ -76,11 +76,16 @@ pub fn open(path: &Path, encoding: Encoding) -> Result<impl Read + Send + use<>>
 }
 
 /// All that [`open`] gives, for files whose words need not be UTF-8.
+///
+/// Where lines end in CR alone, they come to end in LF.
 pub fn read_bytes(path: &Path, encoding: Encoding) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path, encoding)?
         .read_to_end(&mut bytes)
         .map_err(|error| Error::io("read", path, &error))?;
+    if !bytes.trim_ascii_end().contains(&b'\n') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
     Ok(bytes)
 }
 
@@ -100,8 +105,25 @@ pub(crate) fn count_lines(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
 }
 
-/// The lines that are not blank, trimmed, each with its number. CR ends lines where LF never does.
+/// The lines that are not blank, trimmed, each with its number.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
-    (1..).zip(text.split(end).map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text.lines().map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
+}
+
+/// Lines that may stand above the first row of a table: a title and a header.
+pub(crate) const MAX_HEADING_LINES: usize = 8;
+
+/// Of the lines above a table's first sound row, the one that is in truth a broken row.
+///
+/// That is a line straight under the header, which is a line with as many fields as a row. Each of
+/// `heading` is a line's number and its count of fields.
+pub(crate) fn broken_row(heading: &[(usize, usize)], row_fields: usize) -> Option<usize> {
+    let follows_header = |&[(above, fields), (line, _)]: &[(usize, usize); 2]| {
+        fields == row_fields && line == above + 1
+    };
+    heading
+        .array_windows()
+        .position(follows_header)
+        .map(|header| header + 1)
+        .filter(|_| row_fields > 1)
 }

@@ -4,10 +4,7 @@ use std::path::Path;
 
 use opwright::{Error, Result};
 
-use crate::files;
-
-/// Lines that may stand above the first question: a title and a header.
-const MAX_HEADING_LINES: usize = 8;
+use crate::files::{self, MAX_HEADING_LINES};
 
 /// Words are in upper case, since case does not count.
 #[derive(Debug, PartialEq)]
@@ -38,6 +35,9 @@ pub(super) fn read(path: &Path) -> Result<Questions> {
         let pair = |(number, line, fields): &(usize, &str, Vec<&str>)| {
             pair(fields).ok_or_else(|| fault(*number, line, "two words and a score"))
         };
+        let heading: Vec<_> =
+            lines[..first].iter().map(|(number, _, fields)| (*number, fields.len())).collect();
+        let first = files::broken_row(&heading, lines[first].2.len()).unwrap_or(first);
         return lines[first..].iter().map(pair).collect::<Result<_>>().map(Questions::Pairs);
     }
     let mut sections: Vec<(String, Vec<[String; 4]>)> = Vec::new();

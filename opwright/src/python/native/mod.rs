@@ -1,6 +1,6 @@
 //! The `_native` extension: one generic kernel class, driven by the specs.
 //!
-//! Only [`arrays`] touches NumPy's memory, and [`claims`] keeps calls from touching the same
+//! Only `arrays` touches NumPy's memory, and `claims` keeps calls from touching the same
 //! memory at once. All else here is safe code.
 
 mod arrays;
