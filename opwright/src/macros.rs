@@ -30,8 +30,8 @@ macro_rules! register_op {
 /// `op!(Sampler { range_max: 10, num_sampled: n })` is
 /// `Sampler::builder().range_max(10).num_sampled(n).build()`, except that a literal which breaks
 /// a bound, a set or a `Require` fails `cargo check`. So does a `const { ... }` block that gives a
-/// number, a bool, a dtype, a `&str` or an array. Other values are checked when the op is built,
-/// with the same words.
+/// number, a bool, a dtype, a `&str` or an array, and names no generic parameter. Other values
+/// are checked when the op is built, with the same words.
 #[macro_export]
 macro_rules! op {
     ($op:path $({ $($attr:ident $(: $value:expr)?),* $(,)? })?) => {

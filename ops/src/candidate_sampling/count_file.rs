@@ -89,8 +89,7 @@ fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
         let field = last_field(line, separator);
         match field.map_or(Err(false), count) {
             Ok(value) => {
-                let marks = field.unwrap_or_default().matches(['.', ',']);
-                match marks.last() {
+                match field.unwrap_or_default().rmatches(['.', ',']).next() {
                     Some(".") => first_with_point = first_with_point.or(Some((number, line))),
                     Some(_) => has_decimal_comma |= value.fract() != 0.0,
                     None => {}

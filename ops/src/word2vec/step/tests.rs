@@ -3,6 +3,7 @@
 use opwright::op;
 
 use super::*;
+use crate::random::Philox;
 use crate::vector::testing::on_every_level;
 
 const VOCAB: usize = 9;
