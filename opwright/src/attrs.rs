@@ -45,7 +45,7 @@ pub struct OpInfo {
 impl OpInfo {
     /// The crate that declares it. With the op's name, this identifies the op.
     pub fn crate_name(&self) -> &'static str {
-        self.module.split_once("::").map_or(self.module, |(name, _)| name)
+        crate_of(self.module)
     }
 
     /// Starts to set its attrs by name, for callers that do not have its Rust type.
@@ -56,6 +56,11 @@ impl OpInfo {
     pub(crate) fn blame(&self, error: Error) -> Error {
         error.context(format_args!("op {}", self.def.name))
     }
+}
+
+/// The crate in a `module_path!()`.
+pub(crate) fn crate_of(module: &str) -> &str {
+    module.split_once("::").map_or(module, |(name, _)| name)
 }
 
 impl PartialEq for OpInfo {

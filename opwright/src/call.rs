@@ -2,6 +2,8 @@
 
 use std::slice::IterMut;
 
+use smallvec::SmallVec;
+
 use crate::context::{Operand, Viewable};
 use crate::infer::Inference;
 use crate::typed::{FromArg, FromBuffer, IntoOutput};
@@ -82,9 +84,6 @@ impl<'a> Call<'a, '_> {
     }
 }
 
-/// A list that needs no allocation at the sizes that ops have, since a small call is mostly overhead.
-pub(crate) type Few<T> = smallvec::SmallVec<[T; 4]>;
-
 /// The kernel's part of a call. It is told the dtype of each generic.
 pub(crate) type Invoker<'k> = &'k mut dyn FnMut(&[DType], &mut Call<'_, '_>) -> Result<()>;
 
@@ -105,8 +104,9 @@ fn execute_unblamed(
     invoke: Invoker<'_>,
 ) -> Result<Vec<Group<Tensor>>> {
     let def = attrs.info().def;
+    // Kept off the heap, since a small call is mostly overhead.
     let operands = inputs.iter().map(|group| group.map_ref(Input::operand));
-    let mut inference = Inference::new(attrs, generics, &operands.collect::<Few<_>>())?;
+    let mut inference = Inference::new(attrs, generics, &operands.collect::<SmallVec<[_; 4]>>())?;
     let generic = |&attr: &usize| {
         let unknown = || format!("no tensor shows what `{}` is", def.attrs[attr].name);
         inference.dtype(attr).ok_or_else(|| Error::wrong_type(unknown()))

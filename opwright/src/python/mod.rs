@@ -9,6 +9,7 @@ use std::path::Path;
 use op_spec::OpDef;
 use op_spec::emit::python::{self, REFRESH_COMMAND};
 
+use crate::attrs::crate_of;
 use crate::{Error, OpInfo, Result, ensure, registry};
 
 /// Makes the crate's ops a Python package with the given name.
@@ -68,7 +69,7 @@ impl Package {
 
     /// Its ops, sorted by name.
     fn ops(&self) -> Result<Vec<&'static OpInfo>> {
-        let own_crate = self.module.split("::").next().unwrap_or_default();
+        let own_crate = crate_of(self.module);
         let mut ops = registry::ops();
         ops.retain(|op| op.crate_name() == own_crate || self.crates.contains(&op.crate_name()));
         for name in self.crates {
