@@ -75,9 +75,14 @@ fn all_errors_of_all_files_are_shown_to_the_column() {
 
 #[test]
 fn the_op_reference_is_current() {
-    let specs = "ops/src/candidate_sampling/spec.rs ops/src/word2vec/spec.rs";
-    let args = format!("gen docs {specs} -o docs/ops.md");
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+    let families = fs::read_dir(format!("{root}/ops/src")).unwrap().map(Result::unwrap);
+    let mut specs: Vec<String> = families
+        .filter(|family| family.path().join("spec.rs").exists())
+        .map(|family| format!("ops/src/{}/spec.rs", family.file_name().display()))
+        .collect();
+    specs.sort();
+    let args = format!("gen docs {} -o docs/ops.md", specs.join(" "));
     let output = Folder::new().command(&args).arg("--check").current_dir(root).output().unwrap();
     assert!(output.status.success(), "docs/ops.md is stale: cargo run -- {args}");
 }

@@ -17,6 +17,7 @@
 
 pub mod candidate_sampling;
 pub mod files;
+pub mod math;
 pub mod word2vec;
 
 mod ids;

@@ -8,12 +8,15 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("c28a4b7165f01d2e")
+_SPECS = _native.specs("26c07ab962862180")
 
 __all__ = [
+    "Add",
+    "AddV2",
     "AllCandidateSampler",
     "AllCandidateSamplerOutputs",
     "AllCandidateSamplerShapes",
+    "Cast",
     "ComputeAccidentalHits",
     "ComputeAccidentalHitsOutputs",
     "ComputeAccidentalHitsShapes",
@@ -26,10 +29,14 @@ __all__ = [
     "LogUniformCandidateSampler",
     "LogUniformCandidateSamplerOutputs",
     "LogUniformCandidateSamplerShapes",
+    "Maximum",
+    "Mul",
     "NegTrain",
+    "RealDiv",
     "Skipgram",
     "SkipgramOutputs",
     "SkipgramShapes",
+    "Sub",
     "ThreadUnsafeUnigramCandidateSampler",
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     "ThreadUnsafeUnigramCandidateSamplerShapes",
@@ -39,13 +46,20 @@ __all__ = [
     "Word2vecStep",
     "Word2vecStepOutputs",
     "Word2vecStepShapes",
+    "add",
+    "add_v2",
     "all_candidate_sampler",
+    "cast",
     "compute_accidental_hits",
     "fixed_unigram_candidate_sampler",
     "learned_unigram_candidate_sampler",
     "log_uniform_candidate_sampler",
+    "maximum",
+    "mul",
     "neg_train",
+    "real_div",
     "skipgram",
+    "sub",
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
     "word2vec_step",
@@ -63,6 +77,86 @@ class _Op:
 
 def _attr(name):
     return property(lambda self: self._kernel.attr(name))
+
+
+class Add(_Op):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Add"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def add(x, y, name=None):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["Add"].shared(name)
+    return _kernel.run(x, y)
+
+
+class AddV2(_Op):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        self._kernel = _SPECS["AddV2"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def add_v2(x, y, name=None):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["AddV2"].shared(name)
+    return _kernel.run(x, y)
 
 
 AllCandidateSamplerOutputs = namedtuple(
@@ -163,6 +257,60 @@ def all_candidate_sampler(
         seed2,
     )
     return _new(AllCandidateSamplerOutputs, _kernel.run(true_classes))
+
+
+class Cast(_Op):
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+    """
+
+    DstT = _attr("DstT")
+    Truncate = _attr("Truncate")
+
+    def __init__(self, DstT, Truncate=False):
+        self._kernel = _SPECS["Cast"].kernel(DstT, Truncate)
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `SrcT[..shape]`.
+                Gives `SrcT`: `type`.
+
+        Returns:
+            y: `DstT[..shape]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def cast(x, DstT, Truncate=False, name=None):
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        x: `SrcT[..shape]`.
+            Gives `SrcT`: `type`.
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `DstT[..shape]`.
+    """
+    _kernel = _SPECS["Cast"].shared(name, DstT, Truncate)
+    return _kernel.run(x)
 
 
 ComputeAccidentalHitsOutputs = namedtuple(
@@ -645,6 +793,86 @@ def log_uniform_candidate_sampler(
     return _new(LogUniformCandidateSamplerOutputs, _kernel.run(true_classes))
 
 
+class Maximum(_Op):
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Maximum"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def maximum(x, y, name=None):
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["Maximum"].shared(name)
+    return _kernel.run(x, y)
+
+
+class Mul(_Op):
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Mul"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def mul(x, y, name=None):
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["Mul"].shared(name)
+    return _kernel.run(x, y)
+
+
 class NegTrain(_Op):
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -720,6 +948,51 @@ def neg_train(
     """
     _kernel = _SPECS["NegTrain"].shared(name, vocab_count, num_negative_samples, seed, seed2)
     return _kernel.run(w_in, w_out, examples, labels, lr)
+
+
+class RealDiv(_Op):
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+    """
+
+    def __init__(self):
+        self._kernel = _SPECS["RealDiv"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def real_div(x, y, name=None):
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["RealDiv"].shared(name)
+    return _kernel.run(x, y)
 
 
 SkipgramOutputs = namedtuple(
@@ -858,6 +1131,46 @@ def skipgram(
         seed2,
     )
     return _new(SkipgramOutputs, _kernel.run())
+
+
+class Sub(_Op):
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Sub"].kernel()
+
+    def __call__(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return self._kernel.run(x, y)
+
+    def infer_shapes(self, x=None, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, y)
+
+
+def sub(x, y, name=None):
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    _kernel = _SPECS["Sub"].shared(name)
+    return _kernel.run(x, y)
 
 
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(

@@ -1,27 +1,124 @@
 # fmt: off
 """Types of the ops. Opwright writes this file from their specs."""
 
+from abc import ABCMeta
 from collections.abc import Sequence
 from os import PathLike
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Generic, Literal, NamedTuple, TypeAlias, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypeVar
 
+@type_check_only
+class _BFloat16(np.generic, metaclass=ABCMeta): ...
+_T = TypeVar(
+    "_T",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    np.object_,
+    default=np.float64,
+)
 _Shape: TypeAlias = tuple[int | None, ...] | None
-_Ints: TypeAlias = int | Sequence[_Ints]
-_Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
 _ShapeLike: TypeAlias = Sequence[int | None] | None
 _ShapeOrValue: TypeAlias = _ShapeLike | NDArray[np.generic]
+_T_2 = TypeVar(
+    "_T_2",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.uint16,
+    np.uint32,
+    np.uint64,
+    np.int8,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    default=np.float64,
+)
+_Numbers: TypeAlias = complex | Sequence[_Numbers]
+_Ints: TypeAlias = int | Sequence[_Ints]
+_Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_DstT = TypeVar("_DstT", bound=np.generic, default=np.generic)
+_SrcT = TypeVar("_SrcT", bound=np.generic, default=np.generic)
 _Text: TypeAlias = str | bytes | PathLike[str]
-_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
+_T_3 = TypeVar(
+    "_T_3",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.int8,
+    np.uint8,
+    np.int16,
+    np.uint16,
+    np.int32,
+    np.uint32,
+    np.int64,
+    np.uint64,
+    default=np.float64,
+)
 _Floats: TypeAlias = float | Sequence[_Floats]
+_T_4 = TypeVar(
+    "_T_4",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.uint16,
+    np.int16,
+    np.int32,
+    np.uint32,
+    np.uint64,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    default=np.float64,
+)
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
 _FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
+_T_5 = TypeVar(
+    "_T_5",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.uint16,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    np.uint32,
+    np.uint64,
+    default=np.float64,
+)
 
 __all__ = [
+    "Add",
+    "AddV2",
     "AllCandidateSampler",
     "AllCandidateSamplerOutputs",
     "AllCandidateSamplerShapes",
+    "Cast",
     "ComputeAccidentalHits",
     "ComputeAccidentalHitsOutputs",
     "ComputeAccidentalHitsShapes",
@@ -34,10 +131,14 @@ __all__ = [
     "LogUniformCandidateSampler",
     "LogUniformCandidateSamplerOutputs",
     "LogUniformCandidateSamplerShapes",
+    "Maximum",
+    "Mul",
     "NegTrain",
+    "RealDiv",
     "Skipgram",
     "SkipgramOutputs",
     "SkipgramShapes",
+    "Sub",
     "ThreadUnsafeUnigramCandidateSampler",
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     "ThreadUnsafeUnigramCandidateSamplerShapes",
@@ -47,17 +148,110 @@ __all__ = [
     "Word2vecStep",
     "Word2vecStepOutputs",
     "Word2vecStepShapes",
+    "add",
+    "add_v2",
     "all_candidate_sampler",
+    "cast",
     "compute_accidental_hits",
     "fixed_unigram_candidate_sampler",
     "learned_unigram_candidate_sampler",
     "log_uniform_candidate_sampler",
+    "maximum",
+    "mul",
     "neg_train",
+    "real_div",
     "skipgram",
+    "sub",
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
     "word2vec_step",
 ]
+
+
+class Add:
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        x: NDArray[_T] | _NumbersOrStrings,
+        y: NDArray[_T] | _NumbersOrStrings,
+    ) -> NDArray[_T]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def add(
+    x: NDArray[_T] | _NumbersOrStrings,
+    y: NDArray[_T] | _NumbersOrStrings,
+    name: str | None = None,
+) -> NDArray[_T]:
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+
+
+class AddV2:
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        x: NDArray[_T_2] | _Numbers,
+        y: NDArray[_T_2] | _Numbers,
+    ) -> NDArray[_T_2]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def add_v2(
+    x: NDArray[_T_2] | _Numbers,
+    y: NDArray[_T_2] | _Numbers,
+    name: str | None = None,
+) -> NDArray[_T_2]:
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
 
 
 class AllCandidateSamplerOutputs(NamedTuple):
@@ -161,6 +355,67 @@ def all_candidate_sampler(
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+
+
+class Cast(Generic[_DstT]):
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+    """
+
+    def __init__(
+        self,
+        DstT: type[_DstT] | np.dtype[_DstT],
+        Truncate: bool | None = False,
+    ) -> None: ...
+
+    @property
+    def DstT(self) -> np.dtype[np.generic] | str: ...
+
+    @property
+    def Truncate(self) -> bool: ...
+
+    def __call__(self, x: NDArray[_SrcT] | _NumbersOrStrings) -> NDArray[_DstT]:
+        """Runs the op.
+
+        Args:
+            x: `SrcT[..shape]`.
+                Gives `SrcT`: `type`.
+
+        Returns:
+            y: `DstT[..shape]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def cast(
+    x: NDArray[_SrcT] | _NumbersOrStrings,
+    DstT: type[_DstT] | np.dtype[_DstT],
+    Truncate: bool | None = False,
+    name: str | None = None,
+) -> NDArray[_DstT]:
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        x: `SrcT[..shape]`.
+            Gives `SrcT`: `type`.
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `DstT[..shape]`.
     """
 
 
@@ -668,6 +923,88 @@ def log_uniform_candidate_sampler(
     """
 
 
+class Maximum:
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: NDArray[_T_3] | _Floats, y: NDArray[_T_3] | _Floats) -> NDArray[_T_3]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def maximum(
+    x: NDArray[_T_3] | _Floats,
+    y: NDArray[_T_3] | _Floats,
+    name: str | None = None,
+) -> NDArray[_T_3]:
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+
+
+class Mul:
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        x: NDArray[_T_4] | _Numbers,
+        y: NDArray[_T_4] | _Numbers,
+    ) -> NDArray[_T_4]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def mul(
+    x: NDArray[_T_4] | _Numbers,
+    y: NDArray[_T_4] | _Numbers,
+    name: str | None = None,
+) -> NDArray[_T_4]:
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+
+
 class NegTrain:
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -764,6 +1101,54 @@ def neg_train(
         seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+    """
+
+
+class RealDiv:
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+    """
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        x: NDArray[_T_4] | _Numbers,
+        y: NDArray[_T_4] | _Numbers,
+    ) -> NDArray[_T_4]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def real_div(
+    x: NDArray[_T_4] | _Numbers,
+    y: NDArray[_T_4] | _Numbers,
+    name: str | None = None,
+) -> NDArray[_T_4]:
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
     """
 
 
@@ -919,6 +1304,49 @@ def skipgram(
             subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
         examples: `int32[batch_size]`. The centre word of each pair.
         labels: `int32[batch_size]`. Its neighbour.
+    """
+
+
+class Sub:
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        x: NDArray[_T_5] | _Numbers,
+        y: NDArray[_T_5] | _Numbers,
+    ) -> NDArray[_T_5]:
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def sub(
+    x: NDArray[_T_5] | _Numbers,
+    y: NDArray[_T_5] | _Numbers,
+    name: str | None = None,
+) -> NDArray[_T_5]:
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
     """
 
 

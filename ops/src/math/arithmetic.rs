@@ -1,0 +1,76 @@
+//! The kernels of the ops that take two tensors.
+
+use opwright::half::{bf16, f16};
+use opwright::ndarray::{ArcArray, IxDyn};
+use opwright::num_complex::{Complex32, Complex64};
+use opwright::{Error, Real, Result, Tensor, TensorView, register_kernel};
+
+use super::broadcast::{join, zip};
+use super::spec::*;
+
+/// Arithmetic that never panics: integers wrap.
+trait Total: Sized {
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+}
+
+macro_rules! total {
+    ($plus:path, $minus:path, $times:path; $($ty:ty),*) => {$(
+        impl Total for $ty {
+            fn plus(self, other: Self) -> Self {
+                $plus(self, other)
+            }
+            fn minus(self, other: Self) -> Self {
+                $minus(self, other)
+            }
+            fn times(self, other: Self) -> Self {
+                $times(self, other)
+            }
+        }
+    )*};
+}
+total!(Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul; i8, i16, i32, i64, u8, u16, u32, u64);
+total!(std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul; bf16, f16, f32, f64, Complex32, Complex64);
+
+fn larger<T: Real>(x: T, y: T) -> T {
+    let is_nan = x.partial_cmp(&x).is_none();
+    if x > y || is_nan { x } else { y }
+}
+
+macro_rules! kernel {
+    ($op:ident in $module:ident $(where $bound:ident)?: $f:expr) => {
+        impl<T: $module::AllowedT $(+ $bound)?> $module::Run<T> for $op {
+            fn run(&self, _: &mut (), inputs: $module::Inputs<T>) -> Result<ArcArray<T, IxDyn>> {
+                zip(inputs.x, inputs.y, $f)
+            }
+        }
+    };
+}
+kernel!(AddV2 in add_v2 where Total: T::plus);
+kernel!(Sub in sub where Total: T::minus);
+kernel!(Mul in mul where Total: T::times);
+kernel!(RealDiv in real_div: std::ops::Div::div);
+kernel!(Maximum in maximum: larger);
+register_kernel!(AddV2);
+register_kernel!(Sub);
+register_kernel!(Mul);
+register_kernel!(RealDiv => RealDiv, types = [bf16, f16, f32, f64, Complex32, Complex64]);
+register_kernel!(Maximum);
+
+/// Its set of dtypes holds strings, so its inputs come without their type.
+impl add::Run for Add {
+    fn run(&self, _: &mut (), inputs: add::Inputs) -> Result<Tensor> {
+        macro_rules! by_dtype {
+            ($($dtype:ident)*) => {
+                match (inputs.x, inputs.y) {
+                    $((TensorView::$dtype(x), TensorView::$dtype(y)) => Ok(zip(x, y, Total::plus)?.into()),)*
+                    (TensorView::String(x), TensorView::String(y)) => Ok(join(x, y)?.into()),
+                    (x, _) => Err(Error::wrong_type(format!("it cannot add {}", x.dtype()))),
+                }
+            };
+        }
+        by_dtype!(BFloat16 Half Float Double UInt8 Int8 Int16 Int32 Int64 Complex64 Complex128)
+    }
+}
+register_kernel!(Add);

@@ -1,0 +1,126 @@
+//! The kernel of `Cast`.
+
+use opwright::half::{bf16, f16};
+use opwright::ndarray::ArrayViewD;
+use opwright::num_complex::Complex;
+use opwright::{Element, Error, Flat, Result, Tensor, try_zeros, with_element};
+
+use super::fill_in_parts;
+use super::spec::{Cast, cast};
+
+impl cast::Run for Cast {
+    fn run(&self, _: &mut (), cast::Inputs { x }: cast::Inputs) -> Result<Tensor> {
+        let (from, to) = (x.dtype(), self.DstT());
+        if from == to {
+            return x.to_tensor();
+        }
+        let converted = with_element!(
+            from,
+            From => x.into_array::<From>().and_then(|x| {
+                with_element!(to, To => Some(convert::<From, To>(x, self.Truncate())), _ => None)
+            }),
+            _ => None,
+        );
+        converted.ok_or_else(|| Error::wrong_type(format!("it cannot convert {from} to {to}")))?
+    }
+}
+opwright::register_kernel!(Cast);
+
+fn convert<From: Convert, To: Convert>(x: ArrayViewD<'_, From>, truncate: bool) -> Result<Tensor> {
+    let mut y = try_zeros::<To, _>(x.raw_dim())?;
+    fill_in_parts(y.flat_mut(), &|start, y| {
+        let pairs = y.iter_mut().zip(&x.flat()[start..]);
+        match To::MANTISSA_DIGITS.filter(|_| truncate) {
+            Some(digits) => pairs.for_each(|(y, x)| *y = To::narrow(x.widen().cut_to(digits))),
+            None => pairs.for_each(|(y, x)| *y = To::narrow(x.widen())),
+        }
+    });
+    Ok(y.into())
+}
+
+/// Any element, exactly. Once inlined, the step through this type costs nothing.
+#[derive(Clone, Copy)]
+enum Wide {
+    Signed(i64),
+    Unsigned(u64),
+    Complex(f64, f64),
+}
+
+impl Wide {
+    fn cut_to(self, digits: u32) -> Self {
+        let mask = u64::MAX << (f64::MANTISSA_DIGITS - digits);
+        let cut = |x: f64| if x.is_nan() { x } else { f64::from_bits(x.to_bits() & mask) };
+        if let Self::Complex(re, im) = self { Self::Complex(cut(re), cut(im)) } else { self }
+    }
+}
+
+trait Convert: Element {
+    const MANTISSA_DIGITS: Option<u32> = None;
+    fn widen(self) -> Wide;
+    fn narrow(wide: Wide) -> Self;
+}
+
+macro_rules! primitives {
+    ($digits:expr, $widen:expr; $($ty:ty),+) => {$(
+        impl Convert for $ty {
+            const MANTISSA_DIGITS: Option<u32> = $digits;
+            #[inline]
+            fn widen(self) -> Wide {
+                $widen(self.into())
+            }
+            #[inline]
+            fn narrow(wide: Wide) -> Self {
+                match wide {
+                    Wide::Signed(int) => int as Self,
+                    Wide::Unsigned(int) => int as Self,
+                    Wide::Complex(re, _) => re as Self,
+                }
+            }
+        }
+    )+};
+}
+primitives!(None, Wide::Signed; i8, i16, i32, i64);
+primitives!(None, Wide::Unsigned; u8, u16, u32, u64);
+primitives!(Some(Self::MANTISSA_DIGITS), |re| Wide::Complex(re, 0.0); f32, f64);
+
+macro_rules! halves {
+    ($($ty:ty),+) => {$(
+        impl Convert for $ty {
+            const MANTISSA_DIGITS: Option<u32> = Some(Self::MANTISSA_DIGITS);
+            #[inline]
+            fn widen(self) -> Wide {
+                self.to_f32().widen()
+            }
+            #[inline]
+            fn narrow(wide: Wide) -> Self {
+                Self::from_f32(f32::narrow(wide))
+            }
+        }
+    )+};
+}
+halves!(f16, bf16);
+
+impl<T: Convert + Into<f64>> Convert for Complex<T>
+where
+    Self: Element,
+{
+    const MANTISSA_DIGITS: Option<u32> = T::MANTISSA_DIGITS;
+    fn widen(self) -> Wide {
+        Wide::Complex(self.re.into(), self.im.into())
+    }
+    fn narrow(wide: Wide) -> Self {
+        let im = if let Wide::Complex(_, im) = wide { im } else { 0.0 };
+        Self::new(T::narrow(wide), T::narrow(im.widen()))
+    }
+}
+
+impl Convert for bool {
+    #[inline]
+    fn widen(self) -> Wide {
+        u8::from(self).widen()
+    }
+    #[inline]
+    fn narrow(wide: Wide) -> Self {
+        Complex::<f64>::narrow(wide) != Complex::ZERO
+    }
+}
