@@ -53,6 +53,11 @@ def print_machine() -> None:
     print(f"{names[0] if names else platform.processor()}, {os.cpu_count()} cores")
 
 
+def compared(ours: float, theirs: float) -> list[str]:
+    """Two times in microseconds, and the speed-up."""
+    return [f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.1f}", f"{theirs / ours:.1f}×"]
+
+
 class Targets:
     """Collects the targets that a run misses, and fails at its end if there are any."""
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from common import Targets, print_machine, print_table, seconds_per_call
+from common import Targets, compared, print_machine, print_table, seconds_per_call
 from corpora import corpus
-from google.protobuf import text_format
-from sample_ops import ops as sample
 
+import opwright
 from opwright import ops
+from sample_ops import ops as sample
 
 # (batch, num_sampled, range_max). Nothing was tuned to the second size of each group.
 SIZES = {
@@ -66,46 +66,29 @@ def samplers(group: str) -> Iterator[list[str]]:
             our_time, their_time = seconds_per_call([ours, theirs])
             ratios.append(their_time / our_time)
             targets.at_least(f"{name} {sizes}", ratios[-1], 2)
-            yield [name, str(sizes), *row(our_time, their_time)]
+            yield [name, str(sizes), *compared(our_time, their_time)]
     mean = statistics.geometric_mean(ratios)
     targets.at_least(f"geometric mean of {group} calls", mean, GEOMETRIC_MEANS[group])
     yield ["**Geometric mean**", "", "", "", f"**{mean:.1f}×**"]
 
 
-def row(ours: float, theirs: float) -> list[str]:
-    return [f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.1f}", f"{theirs / ours:.1f}×"]
-
-
-def legacy_session(nodes: str) -> Any:
+def legacy_session(graph: opwright.Graph) -> Any:
     """TensorFlow runs Skipgram and NegTrain only in a graph of version 18."""
-    graph_def = text_format.Parse(f"{nodes} versions {{ producer: 18 }}", tf.compat.v1.GraphDef())
-    with tf.Graph().as_default() as graph:
-        tf.import_graph_def(graph_def, name="")
-    return tf.compat.v1.Session(graph=graph)
-
-
-def node(name: str, op: str, inputs: list[str], **attrs: str) -> str:
-    fields = [f'input: "{source}"' for source in inputs]
-    fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attrs.items()]
-    return f'node {{ name: "{name}" op: "{op}" {" ".join(fields)} }}'
+    with tf.Graph().as_default():
+        tf.import_graph_def(tf.compat.v1.GraphDef.FromString(graph.to_bytes(18)), name="")
+        return tf.compat.v1.Session()
 
 
 def their_neg_train(counts: Any, negatives: int, weights: Any, examples: Any, labels: Any) -> Call:
-    shape = "shape { " + " ".join(f"dim {{ size: {size} }}" for size in weights.shape) + " }"
-    nodes = [node("start", "Placeholder", [], dtype="type: DT_FLOAT")]
-    for name in ("w_in", "w_out"):
-        nodes.append(node(name, "VariableV2", [], dtype="type: DT_FLOAT", shape=shape))
-        nodes.append(node(f"set_{name}", "Assign", [name, "start"], T="type: DT_FLOAT"))
-    for name, dtype in (("examples", "DT_INT32"), ("labels", "DT_INT32"), ("lr", "DT_FLOAT")):
-        nodes.append(node(name, "Placeholder", [], dtype=f"type: {dtype}"))
-    attrs = {
-        "vocab_count": f"list {{ i: {counts.tolist()} }}",
-        "num_negative_samples": f"i: {negatives}",
-    }
-    nodes.append(node("train", "NegTrain", ["w_in", "w_out", "examples", "labels", "lr"], **attrs))
-    session = legacy_session(" ".join(nodes))
-    session.run(["set_w_in", "set_w_out"], {"start:0": weights})
-    step = session.make_callable("train", ["examples:0", "labels:0", "lr:0"])
+    g = opwright.Graph()
+    start, lr = g.placeholder(np.float32), g.placeholder(np.float32)
+    w_in, w_out = (g.variable_v2(weights.shape, np.float32) for _ in range(2))
+    words, neighbours = g.placeholder(np.int32), g.placeholder(np.int32)
+    assigns = [g.assign(table, start).node.name for table in (w_in, w_out)]
+    train = g.neg_train(w_in, w_out, words, neighbours, lr, counts, negatives)
+    session = legacy_session(g)
+    session.run(assigns, {start.name: weights})
+    step = session.make_callable(train.name, [words.name, neighbours.name, lr.name])
     return lambda: step(next(examples), next(labels), 0.025)
 
 
@@ -116,13 +99,14 @@ def word2vec() -> Iterator[list[str]]:
         reader = ops.Skipgram(path, batch)
         first = reader()
         middle = time.perf_counter()
-        attrs = {"filename": f's: "{path}"', "batch_size": f"i: {batch}"}
-        pairs = legacy_session(node("s", "Skipgram", [], **attrs)).make_callable(["s:5", "s:6"])
+        g = opwright.Graph()
+        text = g.skipgram(path, batch)
+        pairs = legacy_session(g).make_callable([text.examples.name, text.labels.name])
         pairs()
         loads = [middle - start, time.perf_counter() - middle]
         for name, times in (("loading", loads), ("pairs", seconds_per_call([reader, pairs]))):
             targets.at_least(f"Skipgram {name}, batch {batch}", times[1] / times[0], 4)
-            yield [f"Skipgram, {name}", f"batch {batch}", *row(*times)]
+            yield [f"Skipgram, {name}", f"batch {batch}", *compared(*times)]
 
     counts = first.vocab_freq
     for batch, dim, negatives in ((500, 200, 25), (500, 100, 5), (64, 50, 10), (5000, 300, 15)):
@@ -142,7 +126,7 @@ def word2vec() -> Iterator[list[str]]:
         times = seconds_per_call([ours, theirs])
         name = f"batch {batch}, dim {dim}, {negatives} negatives"
         targets.at_least(f"NegTrain {name}", times[1] / times[0], 4)
-        yield ["NegTrain", name, *row(*times)]
+        yield ["NegTrain", name, *compared(*times)]
 
 
 def overhead() -> Iterator[list[str]]:

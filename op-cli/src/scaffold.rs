@@ -10,12 +10,11 @@ use op_spec::names::Namespace;
 use crate::{output, specs};
 
 /// The names end in `.in`, so that no tool takes the template for a crate or a test.
-const TEMPLATE: [(&str, &str); 7] = [
+const TEMPLATE: [(&str, &str); 6] = [
     (".gitignore", include_str!("../template/gitignore.in")),
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
     ("README.md", include_str!("../template/README.md.in")),
     ("pyproject.toml", include_str!("../template/pyproject.toml.in")),
-    ("python/@name@/__init__.py", python::PACKAGE_INIT),
     ("src/lib.rs", include_str!("../template/lib.rs.in")),
     ("tests/test_ops.py", include_str!("../template/test_ops.py.in")),
 ];
@@ -48,7 +47,9 @@ pub fn run(Args { dir, source }: &Args) -> Result<()> {
         };
         TEMPLATE.iter().try_for_each(|(path, text)| write(path, &fill(text)))?;
         let ops = specs::defs(specs::load(&[draft.path().join("crate/src/lib.rs")])?);
-        for (file, text) in python::package_files(&ops.iter().collect::<Vec<_>>()) {
+        let primitives = opwright::graph::PRIMITIVES.map(|op| op.def);
+        let generated = python::package_files(&ops.iter().collect::<Vec<_>>(), &primitives);
+        for (file, text) in generated.into_iter().chain(python::first_files()) {
             write(&format!("python/@name@/{file}"), &text)?;
         }
         // An empty folder is filled, not replaced, since a shell may be standing in it.

@@ -38,3 +38,37 @@ def mypy(tmp_path_factory):
         return [line for line in done.stdout.splitlines() if ": error: " in line]
 
     return check
+
+
+@pytest.fixture
+def check_calls(mypy, tmp_path):
+    """Asserts that mypy refuses exactly the lines that are marked as wrong."""
+
+    def check(source):
+        (tmp_path / "calls.py").write_text(source)
+        errors = mypy(tmp_path / "calls.py")
+        wrong = {number for number, line in enumerate(source.split("\n"), 1) if "# wrong" in line}
+        assert {int(error.split(":")[1]) for error in errors} == wrong, errors
+
+    return check
+
+
+@pytest.fixture
+def stubtest(tmp_path):
+    """Asserts that packages match their stubs, but for the names that `ignore` matches."""
+
+    def check(*packages, ignore=""):
+        (tmp_path / "ignored").write_text(ignore)
+        # Where some names are ignored, PyTorch may be absent.
+        settings = "[mypy-torch.*]\nfollow_imports = skip\nignore_missing_imports = True\n"
+        (tmp_path / "mypy.ini").write_text(f"[mypy]\n{settings if ignore else ''}")
+        options = [
+            "--allowlist=ignored",
+            "--ignore-unused-allowlist",
+            "--mypy-config-file=mypy.ini",
+        ]
+        args = [sys.executable, "-m", "mypy.stubtest", *options, *packages]
+        done = subprocess.run(args, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout
+
+    return check

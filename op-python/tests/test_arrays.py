@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from sample_ops import ops as sample
 
 from opwright import ops
+from sample_ops import ops as sample
 
 TABLE = np.arange(12, dtype=np.float32).reshape(3, 4)
 

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sample_ops import ops as sample
 
 from opwright import ops
+from sample_ops import ops as sample
 
 ATTRS = {"num_true": 1, "num_sampled": 8, "unique": True, "range_max": 10_000}
 

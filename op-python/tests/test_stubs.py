@@ -1,8 +1,6 @@
 """Generated stubs, as mypy sees them."""
 
 import ast
-import subprocess
-import sys
 
 import pytest
 from conftest import OUTSIDE, RECORDED, command
@@ -11,7 +9,8 @@ CALLS = """
 import numpy as np
 from numpy.typing import NDArray
 from typing import assert_type
-from opwright import ops
+from opwright import Graph, Session, ops
+from opwright.graph import Node, Output
 from sample_ops import ops as sample
 
 table, ids = np.zeros((3, 2), np.float32), np.zeros((1, 2), np.int32)
@@ -21,6 +20,18 @@ assert_type(sample.If(out=np.int64)(table, 1.0).index_, NDArray[np.int64])
 assert_type(sample.if_(table, table).index_, NDArray[np.int32])
 assert_type(ops.uniform_candidate_sampler(ids, 2, 1, True, 9).sampled_candidates, NDArray[np.int64])
 ops.NegTrain(np.arange(3), 1)(table, table, [0], [0], 0.1)
+g = Graph()
+a = g.constant([1, 2, 3])
+f = g.add(g.mul(a, g.placeholder(dtype=a.dtype)), 4)
+assert_type(Session(g).run(f, feed_dict={a: 10}), NDArray[np.int64])
+assert_type(g.cast(f, np.float32), Output[np.float32])
+assert_type(g.skipgram("corpus.txt", 8).examples, Output[np.int32])
+w = g.variable_v2([3, 2], np.float32)
+assert_type(g.neg_train(w, w, [0], [0], 0.1, [1, 1, 1], 1), Node)
+g.mul(a, w)  # wrong
+g.neg_train(table, w, [0], [0], 0.1, [1, 1, 1], 1)  # wrong
+g.uniform_candidate_sampler(w, 1, 1, True, 9)  # wrong
+ops.uniform_candidate_sampler(a, 1, 1, True, 9)  # wrong
 sample.bag_pool(table, ids, mode="max")  # wrong
 sample.bag_pool(ids, ids)  # wrong
 sample.bag_pool(table, table)  # wrong
@@ -30,17 +41,13 @@ ops.NegTrain([1], 1)([[0.0]], table, [0], [0], 0.1)  # wrong
 """
 
 
-def test_right_calls_pass_and_wrong_ones_do_not(mypy, tmp_path):
-    (tmp_path / "calls.py").write_text(CALLS)
-    errors = mypy(tmp_path / "calls.py")
-    wrong = {number for number, line in enumerate(CALLS.split("\n"), 1) if "# wrong" in line}
-    assert {int(error.split(":")[1]) for error in errors} == wrong, errors
+def test_right_calls_pass_and_wrong_ones_do_not(check_calls):
+    check_calls(CALLS)
 
 
-def test_stubs_match_the_built_modules(tmp_path):
-    args = [sys.executable, "-m", "mypy.stubtest", "opwright", "sample_ops"]
-    done = subprocess.run(args, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
+def test_stubs_match_the_built_modules(stubtest):
+    # `with_torch` checks the rest.
+    stubtest("opwright", "sample_ops", ignore=r".*\.torch(\..*)?")
 
 
 @pytest.mark.parametrize(

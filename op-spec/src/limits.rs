@@ -10,3 +10,5 @@ pub const MAX_RULE_BYTES: usize = 1024;
 pub const MAX_NESTING: usize = 48;
 /// Tensors in a list of outputs whose length an attr gives.
 pub const MAX_LIST_TENSORS: usize = 1 << 20;
+/// Bytes of a `TensorProto` that are filled by repeating its last value.
+pub const MAX_FILLED_BYTES: usize = 1 << 31;

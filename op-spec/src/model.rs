@@ -178,6 +178,21 @@ pub enum DimRule {
     Group(usize),
 }
 
+impl DimRule {
+    /// Pairs each item of a rule with the dims that it stands for.
+    pub fn align<'a, T>(
+        rule: &'a [Self],
+        mut dims: &'a [T],
+    ) -> impl Iterator<Item = (&'a Self, &'a [T])> {
+        // A rule has at most one group.
+        let group_len = (dims.len() + 1).saturating_sub(rule.len());
+        rule.iter().map_while(move |item| {
+            let len = if let Self::Group(_) = item { group_len } else { 1 };
+            Some((item, dims.split_off(..len)?))
+        })
+    }
+}
+
 /// A named constant that configures an op.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AttrDef {

@@ -14,7 +14,7 @@ const RUST_KEYWORDS: &[&str] = &[
 
 /// Methods that every op or builder has, which a getter or a setter may not hide.
 const RUST_METHODS: &[&str] =
-    &["attrs", "build", "builder", "clone", "infer_shapes", "kernel", "kernel_of"];
+    &["add_to", "attrs", "build", "builder", "clone", "infer_shapes", "kernel", "kernel_of"];
 
 /// `exec` and `print` were keywords in Python 2, and TensorFlow still escapes them.
 const PYTHON_KEYWORDS: &[&str] = &[
@@ -79,6 +79,13 @@ pub fn rust_attr(name: &str) -> String {
 /// The Python name of an input or an attr.
 pub fn python_parameter(name: &str) -> String {
     escape(name, &[PYTHON_KEYWORDS, &["infer_shapes", "name", "self"]])
+}
+
+/// The name of an attr's getter on a `torch.nn.Module`, which has many names of its own.
+pub fn torch_attr(name: &str) -> String {
+    const MODULE: &str = "add_module apply bfloat16 buffers children compile cpu cuda double eval \
+        extra_repr float forward half modules parameters state_dict to train training type zero_grad";
+    escape(&python_parameter(name), &[&MODULE.split_whitespace().collect::<Vec<_>>()])
 }
 
 /// The Python name of an output, as a field of a named tuple.

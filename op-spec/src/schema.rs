@@ -1,4 +1,4 @@
-//! The TensorFlow protobuf messages that specs and `OpList` files use.
+//! The TensorFlow protobuf messages that specs, `OpList` files and `GraphDef` files use.
 //!
 //! This one table drives both the parser of defaults and the protobuf descriptors.
 
@@ -103,6 +103,37 @@ messages! {
         3 Choice "s": Text,
         4 Choice "i": Int64,
     }
+    GraphDef {
+        1 Repeated "node": Message("NodeDef"),
+        2 Single "library": Message("FunctionDefLibrary"),
+        3 Single "version": Int32,
+        4 Single "versions": Message("VersionDef"),
+        5 Single "debug_info": Message("GraphDebugInfo"),
+    }
+    NodeDef {
+        1 Single "name": Text,
+        2 Single "op": Text,
+        3 Repeated "input": Text,
+        4 Single "device": Text,
+        5 Repeated "attr": Message("NamedAttr"),
+        6 Single "experimental_debug_info": Message("ExperimentalDebugInfo"),
+        7 Single "experimental_type": Message("FullTypeDef"),
+    }
+    VersionDef {
+        1 Single "producer": Int32,
+        2 Single "min_consumer": Int32,
+        3 Repeated "bad_consumers": Int32,
+    }
+    ExperimentalDebugInfo {
+        1 Repeated "original_node_names": Text,
+        2 Repeated "original_func_names": Text,
+    }
+    FunctionDefLibrary {
+        1 Repeated "function": Message("FunctionDef"),
+    }
+    // Graphs with functions are refused and stack traces are dropped, so their fields are not needed.
+    FunctionDef {}
+    GraphDebugInfo {}
     AttrValue {
         1 Choice "list": Message("ListValue"),
         2 Choice "s": Bytes,

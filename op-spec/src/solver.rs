@@ -49,7 +49,7 @@ impl<'a> Solver<'a> {
         if dims.len() < fixed || dims.len() > fixed && fixed == rule.len() {
             return Err(self.mismatch(role, arg, shape, ""));
         }
-        for (item, dims) in align(rule, dims) {
+        for (item, dims) in DimRule::align(rule, dims) {
             let (name, agrees) = match (item, dims) {
                 (&DimRule::Group(name), _) => (name, self.bind_group(name, dims)),
                 (&(DimRule::Size(Expr::Dim(name)) | DimRule::Chosen(name)), &[Some(size)]) => {
@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
     /// Checks the computed sizes of a tensor that [`bind`](Self::bind) has accepted.
     pub fn verify(&self, role: Role, arg: &ArgDef, shape: &Shape) -> Result<(), String> {
         let (Some(rule), Some(dims)) = (arg.shape.as_deref(), shape.dims()) else { return Ok(()) };
-        for (item, dims) in align(rule, dims) {
+        for (item, dims) in DimRule::align(rule, dims) {
             let (DimRule::Size(expr), &[Some(size)]) = (item, dims) else { continue };
             if let Expr::Dim(_) = expr {
                 continue;
@@ -163,16 +163,4 @@ impl<'a> Solver<'a> {
         let rule = print::shape(self.op, arg.shape.as_deref().unwrap_or_default());
         format!("{role} `{}` must have shape {rule}, but has {shape}{cause}", arg.name)
     }
-}
-
-/// Pairs each item of a rule that has at most one group with the dims that it stands for.
-fn align<'r>(
-    rule: &'r [DimRule],
-    mut dims: &'r [Dim],
-) -> impl Iterator<Item = (&'r DimRule, &'r [Dim])> {
-    let group_len = (dims.len() + 1).saturating_sub(rule.len());
-    rule.iter().map_while(move |item| {
-        let len = if let DimRule::Group(_) = item { group_len } else { 1 };
-        Some((item, dims.split_off(..len)?))
-    })
 }

@@ -222,8 +222,13 @@ impl Message {
 
     /// The string field `name`, which is empty when absent.
     pub fn text(&self, name: &str) -> String {
-        let bytes = self.values(name).find_map(AttrValue::as_bytes).unwrap_or_default();
-        String::from_utf8_lossy(bytes).into_owned()
+        self.texts(name).next().unwrap_or_default()
+    }
+
+    /// The values of the string field `name`.
+    pub fn texts<'a>(&'a self, name: &'a str) -> impl Iterator<Item = String> {
+        let values = self.values(name).filter_map(AttrValue::as_bytes);
+        values.map(|bytes| String::from_utf8_lossy(bytes).into_owned())
     }
 
     /// Reads this as a `TensorShapeProto`.

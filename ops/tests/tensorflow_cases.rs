@@ -175,7 +175,7 @@ fn shapes_are_at_least_as_exact() {
                 .is_some_and(|columns| columns >= 0 && attrs["num_true"] != columns),
         }
     };
-    assert_eq!(testdata::check_shape_cases(&registry::ops(), kernel_refuses), 100);
+    assert_eq!(testdata::check_shape_cases(&registry::ops(), kernel_refuses), 140);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use op_spec::constraint::{check_requirements, check_value};
 use op_spec::{AttrDef, AttrKind, AttrValue, OpDef, Scope, Value, convention, print};
 
 use crate::kernel::Runnable;
-use crate::{Error, FromAttr, IntoAttr, Kernel, Result, ShapeFn};
+use crate::{DType, Error, FromAttr, IntoAttr, Kernel, Result, ShapeFn};
 
 /// An op that [`register_op!`](crate::register_op) has declared.
 pub trait Op: Clone + Send + Sync + 'static {
@@ -105,6 +105,12 @@ impl Attrs {
 
     pub(crate) fn generics(&self) -> &[usize] {
         &self.0.generics
+    }
+
+    /// A dtype for each generic, as in `T = float`.
+    pub(crate) fn describe(&self, dtypes: &[DType]) -> String {
+        let names = self.generics().iter().map(|&attr| &self.info().def.attrs[attr].name);
+        print::join(names.zip(dtypes).map(|(name, dtype)| format!("{name} = {dtype}")))
     }
 
     pub(crate) fn is_preallocated(&self) -> &[bool] {

@@ -86,6 +86,13 @@ pub type Variant<K, State> = (Vec<DType>, fn(&K, &mut State, &mut Call<'_, '_>) 
 pub trait Combinations<O, K: Kernel<O>, Earlier> {
     /// Adds each combination that starts with `Earlier`.
     fn collect(variants: &mut Vec<Variant<K, K::State>>);
+
+    /// Those combinations.
+    fn variants() -> Vec<Variant<K, K::State>> {
+        let mut variants = Vec::new();
+        Self::collect(&mut variants);
+        variants
+    }
 }
 
 impl<O: Invoke<K, Earlier>, K: Kernel<O>, Earlier: Chosen> Combinations<O, K, Earlier> for () {

@@ -34,10 +34,13 @@
 //! ```
 //!
 //! [`register_op!`] lists what a spec generates, and [`Kernel`] says how a kernel keeps tables and
-//! state. Callers that know an op only by name use the [`registry`].
+//! state. Callers that know an op only by name use the [`registry`]. With the `graph` feature,
+//! the same ops compose into graphs.
 
 #![deny(unsafe_code)]
 
+#[cfg(feature = "graph")]
+pub mod graph;
 pub mod process;
 #[cfg(feature = "python")]
 pub mod python;
@@ -97,11 +100,15 @@ pub mod __private {
     pub use crate::attr_types::Constant;
     pub use crate::attrs::{Set, Unset};
     pub use crate::call::Call;
+    #[cfg(feature = "graph")]
+    pub use crate::graph::typed::{add_node, operand, operands};
+    #[cfg(feature = "graph")]
+    pub use crate::graph::{Graph, IntoOperand, Kind, Node, Output};
     pub use crate::kernel::{Invoke, Runnable};
     pub use crate::registry::{Block, Registration};
     pub use crate::typed::{infer_shapes, info, infos, input, nothing, only, run, scalar};
     pub use crate::{
         Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, Number, Op, Real, Result,
-        StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut,
+        StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, if_graph,
     };
 }

@@ -17,6 +17,9 @@
 /// | `Instance` | A kernel with its state. Its `run` checks the inputs and calls the kernel. |
 /// | `Outputs`, `Shapes` | What `run` and `infer_shapes` return. A single output comes bare. |
 ///
+/// With the `graph` feature, the struct also has `add_to(&graph, ...)`, which returns the node's
+/// output, or a `NodeOutputs` if there are several.
+///
 /// `docs/spec-language.md` in the repository describes the clauses.
 #[macro_export]
 macro_rules! register_op {
@@ -84,4 +87,19 @@ macro_rules! register_kernel {
             >($device)
         }
     };
+}
+
+/// Keeps generated items only if this crate has its `graph` feature, which a macro cannot see.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "graph")]
+macro_rules! if_graph {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "graph"))]
+macro_rules! if_graph {
+    ($($items:tt)*) => {};
 }

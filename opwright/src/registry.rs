@@ -3,8 +3,6 @@
 //! Every op and kernel that is linked into the program is here. Rust links a dependency only if
 //! the source names it, so write `use some_ops as _;` for one that is reached only this way.
 
-use op_spec::print;
-
 use crate::call::{Call, execute};
 use crate::kernel::{Combinations, Variant};
 use crate::{Attrs, DType, Error, Group, Input, Kernel, Op, OpInfo, Result, Tensor, ensure};
@@ -24,6 +22,8 @@ inventory::collect!(Block);
 pub struct Registration {
     op: &'static OpInfo,
     device: &'static str,
+    /// Each choice of dtypes for the op's generics that the kernel covers.
+    dtypes: fn() -> Vec<Vec<DType>>,
     create: fn(&Attrs) -> Result<Box<dyn Erased>>,
 }
 inventory::collect!(Registration);
@@ -35,11 +35,10 @@ impl Registration {
         Self {
             op: O::INFO,
             device,
+            dtypes: || Choices::variants().into_iter().map(|(dtypes, _)| dtypes).collect(),
             create: |attrs| {
                 let (kernel, state) = K::new(&O::from_attrs(attrs.clone()))?;
-                let mut variants = Vec::new();
-                Choices::collect(&mut variants);
-                Ok(Box::new(Loaded::<O, K> { kernel, state, variants }))
+                Ok(Box::new(Loaded::<O, K> { kernel, state, variants: Choices::variants() }))
             },
         }
     }
@@ -66,7 +65,16 @@ pub fn find(crate_name: &str, name: &str) -> Result<&'static OpInfo> {
 
 /// The devices that have a kernel for an op, sorted.
 pub fn devices(op: &OpInfo) -> Vec<&'static str> {
-    let mut devices: Vec<_> = registrations(op).map(|kernel| kernel.device).collect();
+    devices_of(registrations(op))
+}
+
+/// Those that have one for this dtype of each of the op's generics.
+pub fn devices_for(op: &OpInfo, dtypes: &[DType]) -> Vec<&'static str> {
+    devices_of(registrations(op).filter(|kernel| (kernel.dtypes)().iter().any(|it| it == dtypes)))
+}
+
+fn devices_of(kernels: impl Iterator<Item = &'static Registration>) -> Vec<&'static str> {
+    let mut devices: Vec<_> = kernels.map(|kernel| kernel.device).collect();
     devices.sort_unstable();
     devices.dedup();
     devices
@@ -88,12 +96,12 @@ impl DynInstance {
     /// Creates the kernel for these attrs on `device`.
     pub fn new(attrs: Attrs, device: &str) -> Result<Self> {
         let op = attrs.info();
-        let registered = registrations(op).filter(|kernel| kernel.device == device);
-        let kernels: Result<Vec<_>> = registered.map(|kernel| (kernel.create)(&attrs)).collect();
-        let mut kernels = kernels.map_err(|error| op.blame(error))?;
-        ensure!(!kernels.is_empty(), "op {} has no kernel for device {device}", op.def.name);
+        let mut registered: Vec<_> = registrations(op).filter(|it| it.device == device).collect();
+        ensure!(!registered.is_empty(), "op {} has no kernel for device {device}", op.def.name);
         // The linker decides the order of registrations, and saved states must not depend on it.
-        kernels.sort_by_cached_key(|kernel| kernel.dtypes());
+        registered.sort_by_cached_key(|kernel| (kernel.dtypes)());
+        let kernels: Result<_> = registered.iter().map(|kernel| (kernel.create)(&attrs)).collect();
+        let kernels = kernels.map_err(|error| op.blame(error))?;
         Ok(Self { attrs, kernels })
     }
 
@@ -107,9 +115,7 @@ impl DynInstance {
         let Self { attrs, kernels } = self;
         execute(attrs, &[], inputs, &mut |dtypes, call| {
             kernels.iter_mut().find_map(|kernel| kernel.run(dtypes, call)).unwrap_or_else(|| {
-                let names = attrs.generics().iter().map(|&attr| &attrs.info().def.attrs[attr].name);
-                let choice = names.zip(dtypes).map(|(name, dtype)| format!("{name} = {dtype}"));
-                Err(Error::wrong_type(format!("it has no kernel for {}", print::join(choice))))
+                Err(Error::wrong_type(format!("it has no kernel for {}", attrs.describe(dtypes))))
             })
         })
     }
@@ -136,7 +142,6 @@ impl std::fmt::Debug for DynInstance {
 }
 
 trait Erased: Send {
-    fn dtypes(&self) -> Vec<Vec<DType>>;
     /// `None` if this kernel is not for these dtypes.
     fn run(&mut self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>>;
     fn save(&self, bytes: Vec<u8>) -> Result<Vec<u8>>;
@@ -151,10 +156,6 @@ struct Loaded<O, K: Kernel<O>> {
 }
 
 impl<O, K: Kernel<O>> Erased for Loaded<O, K> {
-    fn dtypes(&self) -> Vec<Vec<DType>> {
-        self.variants.iter().map(|(dtypes, _)| dtypes.clone()).collect()
-    }
-
     fn run(&mut self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>> {
         let (_, invoke) = self.variants.iter().find(|(ours, _)| ours == dtypes)?;
         Some(invoke(&self.kernel, &mut self.state, call))

@@ -1,6 +1,9 @@
 //! Converts between a [`Tensor`] and TensorFlow's `TensorProto`, which `tensor` attrs hold.
 
+use std::borrow::Cow;
+
 use bytemuck::checked::try_pod_read_unaligned;
+use op_spec::limits::MAX_FILLED_BYTES;
 use op_spec::{AttrValue, FieldValue, Message};
 
 use crate::{
@@ -19,10 +22,10 @@ impl TensorView<'_> {
         } else if !self.shape().contains(&0) {
             let content = with_element!(
                 self.dtype(),
-                T => self.view().into_array::<T>().iter().flatten().flat_map(bytemuck::bytes_of).copied().collect(),
-                _ => Vec::new(),
+                T => self.view().into_array::<T>().map(|it| bytemuck::cast_slice(it.as_standard_layout().flat()).to_vec()),
+                _ => None,
             );
-            proto.push("tensor_content", bytes(content));
+            proto.push("tensor_content", bytes(content.unwrap_or_default()));
         }
         proto
     }
@@ -31,13 +34,7 @@ impl TensorView<'_> {
 impl Tensor {
     /// Reads a `TensorProto`. As in TensorFlow, the last listed value fills what remains.
     pub fn from_proto(proto: &Message) -> Result<Self> {
-        let dtype = proto.values("dtype").find_map(AttrValue::as_dtype);
-        let dtype = dtype.ok_or_else(|| Error::value("the tensor has no dtype"))?;
-        let shape =
-            proto.messages("tensor_shape").next().map_or_else(Shape::scalar, Message::to_shape);
-        let sizes = shape
-            .sizes()
-            .ok_or_else(|| Error::value(format!("a tensor cannot have shape {shape}")))?;
+        let (dtype, sizes) = header(proto)?;
         if dtype == DType::String {
             let listed: Vec<&[u8]> =
                 proto.values("string_val").filter_map(AttrValue::as_bytes).collect();
@@ -54,7 +51,7 @@ impl Tensor {
                 let content = proto.values("tensor_content").find_map(AttrValue::as_bytes);
                 let due = array.len() * size_of::<T>();
                 ensure!(content.is_none_or(|it| it.len() == due), "tensor_content must have {due} bytes");
-                let bytes = content.map_or_else(|| listed_bytes(proto, dtype, size_of::<T>()), <[u8]>::to_vec);
+                let bytes = content.map_or_else(|| listed_bytes(proto, dtype, size_of::<T>()).into(), Cow::from);
                 let values = bytes.chunks(size_of::<T>()).map(try_pod_read_unaligned).collect::<Result<Vec<T>, _>>();
                 fill(array.flat_mut(), &values.map_err(|_| Error::value(format!("the values are not all {dtype}")))?)?;
                 Ok(array.into())
@@ -62,6 +59,27 @@ impl Tensor {
             _ => Err(Error::wrong_type(format!("a tensor of {dtype} has no Rust type"))),
         )
     }
+}
+
+/// The dtype and the sizes of a `TensorProto`.
+pub(crate) fn header(proto: &Message) -> Result<(DType, Vec<usize>)> {
+    let dtype = proto.values("dtype").find_map(AttrValue::as_dtype);
+    let dtype = dtype.ok_or_else(|| Error::value("the tensor has no dtype"))?;
+    let shape = proto.messages("tensor_shape").next().map_or_else(Shape::scalar, Message::to_shape);
+    let sizes = shape.sizes();
+    let sizes = sizes.ok_or_else(|| Error::value(format!("a tensor cannot have shape {shape}")))?;
+
+    // A few bytes can ask for any number of copies of their last value.
+    let strings = || proto.values("string_val").filter_map(AttrValue::as_bytes);
+    let string_size = size_of::<[usize; 2]>() + strings().last().map_or(0, <[u8]>::len);
+    let element_size = with_element!(dtype, T => size_of::<T>(), _ => string_size);
+    let len = sizes.iter().fold(1, |len: usize, &size| len.saturating_mul(size));
+    let filled = len.saturating_sub(proto.fields.len()).saturating_mul(element_size);
+    ensure!(
+        filled <= MAX_FILLED_BYTES || proto.get("tensor_content").next().is_some(),
+        "the tensor has shape {shape}, and may fill at most {MAX_FILLED_BYTES} bytes by repeating a value"
+    );
+    Ok((dtype, sizes.to_vec()))
 }
 
 fn fill<T: Copy>(elements: &mut [T], values: &[T]) -> Result<()> {

@@ -39,7 +39,7 @@ pub fn infer_shapes<R>(
 
 /// The outputs of a call, to be taken in order.
 #[derive(Debug)]
-pub struct Results<T>(std::vec::IntoIter<Group<T>>);
+pub struct Results<T>(pub(crate) std::vec::IntoIter<Group<T>>);
 
 impl<T> Results<T> {
     /// The next output.
@@ -204,7 +204,7 @@ pub trait FromOutput<T> {
     fn from_output(output: Group<T>) -> Self;
 }
 
-fn one<T>(output: Group<T>) -> T {
+pub(crate) fn one<T>(output: Group<T>) -> T {
     let Group::One(item) = output else { unreachable!("{CHECKED}") };
     item
 }

@@ -4,9 +4,9 @@
 
 use std::time::Duration;
 
-use opwright::ndarray::{ArcArray1, Axis};
+use opwright::ndarray::{ArcArray1, Axis, Slice};
 use opwright::rayon::prelude::*;
-use opwright::{Flat, Result, Strings, Tensor};
+use opwright::{Flat, Kernel, Result, Strings, Tensor};
 
 // Nothing here calls that crate, and its ops must be present all the same.
 opwright::python_module!(sample_ops, crates = [codegen_tests]);
@@ -25,6 +25,13 @@ opwright::register_op! {
     REGISTER_OP("ParallelSum").Input("x: int64[n]").Output("sum: int64[]");
     /// Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
     REGISTER_OP("SlowBump").Input("counter: Ref(int64[])").Attr("millis: int >= 0");
+    /// Returns where `x` is positive, its elements there, and half of all its elements.
+    REGISTER_OP("Positives").Input("x: float[n]").Output("at: int64[?count]").Output("values: float[?count]").Output("half: float[(n + 1) / 2]");
+    /// The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
+    REGISTER_OP("ExpSum").Input("parts: N * double[..shape]").Input("bias: double[]").Output("y: double[..shape]").Attr("N: int").Gradient("ExpSumGrad");
+    REGISTER_OP("ExpSumGrad").Input("y: double[..shape]").Input("grad_y: double[..shape]").Output("grad_parts: N * double[..shape]").Attr("N: int");
+    /// Adds the number of its earlier calls.
+    REGISTER_OP("Drift").Input("x: float[..shape]").Output("y: float[..shape]").SetIsStateful();
     REGISTER_OP("Panic").Input("really: bool[]");
 
     /// Quotes ", """, a backslash \n and */ stay text"
@@ -71,6 +78,18 @@ kernels! {
         std::thread::sleep(Duration::from_millis(self.millis() as u64));
         it.counter[()] = before + 1;
     }
+    Positives in positives(self, it: Inputs, out: Buffers) -> positives::Returned {
+        out.half.assign(&it.x.slice_axis(Axis(0), Slice::new(0, None, 2)));
+        let found = || (0..).zip(it.x).filter(|&(_, &x)| x > 0.0);
+        positives::Returned { at: found().map(|it| it.0).collect(), values: found().map(|it| *it.1).collect() }
+    }
+    ExpSum in exp_sum(self, it: Inputs, out: Buffers) -> () {
+        it.parts.iter().for_each(|part| out.y += part);
+        out.y.mapv_inplace(|sum| (sum + it.bias[()]).exp());
+    }
+    ExpSumGrad in exp_sum_grad(self, it: Inputs, out: Buffers) -> () {
+        out.grad_parts.iter_mut().for_each(|part| part.assign(&(&it.y * &it.grad_y)));
+    }
     Panic in panic(self, it: Inputs) -> () { assert!(!it.really[()], "as asked") }
 }
 
@@ -86,3 +105,22 @@ impl<T: row_sums::AllowedT> row_sums::Run<T> for RowSums {
     }
 }
 opwright::register_kernel!(RowSums);
+
+struct Counter;
+
+impl Kernel<Drift> for Counter {
+    type State = u16;
+
+    fn new(_: &Drift) -> Result<(Self, u16)> {
+        Ok((Self, 0))
+    }
+}
+
+impl drift::Run for Counter {
+    fn run(&self, calls: &mut u16, it: drift::Inputs, mut out: drift::Buffers) -> Result<()> {
+        out.y.assign(&(&it.x + f32::from(*calls)));
+        *calls = calls.wrapping_add(1);
+        Ok(())
+    }
+}
+opwright::register_kernel!(Drift => Counter);

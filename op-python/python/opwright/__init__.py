@@ -1,5 +1,6 @@
-"""Candidate samplers and word2vec for NumPy, generated from op specs."""
+"""Candidate samplers, word2vec and text ops for NumPy, graphs and PyTorch, generated from specs."""
 
-from . import ops, word2vec
+from . import graph, ops, word2vec
+from .graph import Graph, Session
 
-__all__ = ["ops", "word2vec"]
+__all__ = ["Graph", "Session", "graph", "ops", "word2vec"]

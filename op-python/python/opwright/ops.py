@@ -1,5 +1,5 @@
 # fmt: off
-"""The ops. Opwright writes this file from their specs.
+"""The ops. Opwright writes this file from the specs.
 
 To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 """

@@ -36,8 +36,8 @@ static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
     pool
 });
 
-pub(super) fn op_list() -> MessageDescriptor {
-    POOL.get_message_by_name("tensorflow.OpList").expect("the schema table has it")
+pub(super) fn of(message: &str) -> MessageDescriptor {
+    POOL.get_message_by_name(&format!("tensorflow.{message}")).expect("the schema table has it")
 }
 
 fn enumeration(name: &str, values: impl Iterator<Item = (String, i32)>) -> EnumDescriptorProto {

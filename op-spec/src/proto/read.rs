@@ -3,8 +3,9 @@
 //! Each message is spelled as the strings that would declare it, and those go through the one
 //! parser and checker.
 
+use super::attr_value;
 use crate::read::{Chain, Diagnostic, Text, check, descriptions};
-use crate::{AttrValue, Deprecation, FieldValue, Flag, Message, OpDef, names, print};
+use crate::{AttrValue, Deprecation, Flag, Message, OpDef, names, print};
 
 const ITEM_FIELDS: [&str; 3] = ["input_arg", "output_arg", "attr"];
 
@@ -78,7 +79,7 @@ fn arg(arg: &Message) -> String {
 
 fn attr(attr: &Message) -> String {
     let mut ty = attr.text("type");
-    if let Some(allowed) = attr.messages("allowed_values").next().map(value)
+    if let Some(allowed) = attr.messages("allowed_values").next().map(attr_value::read)
         && !allowed.elements().is_empty()
     {
         let set = print::set(&allowed.elements());
@@ -89,23 +90,7 @@ fn attr(attr: &Message) -> String {
         spec += &format!(" >= {}", attr.int("minimum"));
     }
     if let Some(default) = attr.messages("default_value").next() {
-        spec += &format!(" = {}", print::value(&value(default)));
+        spec += &format!(" = {}", print::value(&attr_value::read(default)));
     }
     spec
-}
-
-/// The content of an `AttrValue` message. One with nothing set is an empty list.
-fn value(message: &Message) -> AttrValue {
-    let contents = |message: &Message| -> Vec<AttrValue> {
-        let content = |value: &FieldValue| match value {
-            FieldValue::Int(int) => AttrValue::Int(*int as i64),
-            FieldValue::Double(double) => AttrValue::Float(*double as f32),
-            FieldValue::Value(value) => value.clone(),
-        };
-        message.fields.iter().map(|field| content(&field.value)).collect()
-    };
-    match message.messages("list").next() {
-        Some(list) => AttrValue::List(contents(list).into()),
-        None => contents(message).pop().unwrap_or(AttrValue::List(Vec::new().into())),
-    }
 }

@@ -1,9 +1,7 @@
 //! From the model to TensorFlow's `OpDef` message.
 
-use crate::{
-    ArgDef, ArgType, AttrDef, AttrKind, AttrValue, Field, FieldValue, Flag, Message, OpDef, print,
-    schema,
-};
+use super::attr_value;
+use crate::{ArgDef, ArgType, AttrDef, AttrValue, FieldValue, Flag, Message, OpDef};
 
 pub(super) fn op(op: &OpDef) -> Message {
     let mut message = described(&op.name, &op.description);
@@ -48,41 +46,17 @@ fn attr(attr: &AttrDef) -> Message {
     let mut message = described(&attr.name, &attr.description);
     message.push("type", attr.type_name().as_str());
     if let Some(default) = &attr.default {
-        message.push("default_value", value(attr.kind, attr.is_list, default.elements()));
+        message.push("default_value", attr_value::write(attr.kind, default));
     }
     if let Some(minimum) = attr.minimum {
         message.push("has_minimum", AttrValue::Bool(true));
         message.push("minimum", AttrValue::Int(minimum));
     }
     if !attr.allowed.is_empty() {
-        message.push("allowed_values", value(attr.kind, true, attr.allowed.to_vec()));
+        message.push(
+            "allowed_values",
+            attr_value::write(attr.kind, &AttrValue::List(attr.allowed.clone())),
+        );
     }
     message
-}
-
-/// An `AttrValue` message.
-fn value(kind: AttrKind, is_list: bool, elements: Vec<AttrValue>) -> Message {
-    let mut message = Message::default();
-    elements.into_iter().for_each(|it| message.push(schema::value_field(kind).name, it));
-    if !is_list {
-        return message;
-    }
-    let mut wrapper = Message::default();
-    wrapper.push("list", message);
-    wrapper
-}
-
-/// A field a line. prost-reflect would put repeated fields in brackets, which is valid but makes a
-/// file that cannot be compared with TensorFlow's own.
-pub(super) fn text(message: &Message) -> String {
-    let line = |Field { name, value }: &Field| match value {
-        FieldValue::Value(AttrValue::Message(inner)) => {
-            format!("{name} {{\n{}}}\n", print::indent(&text(inner), "  "))
-        }
-        FieldValue::Value(AttrValue::String(bytes)) => {
-            format!("{name}: {}\n", print::quoted(bytes, '"'))
-        }
-        scalar => format!("{name}: {}\n", print::field_value(scalar)),
-    };
-    message.fields.iter().map(line).collect()
 }

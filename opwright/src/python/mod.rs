@@ -10,6 +10,7 @@ use op_spec::OpDef;
 use op_spec::emit::python::{self, REFRESH_COMMAND};
 
 use crate::attrs::crate_of;
+use crate::graph::PRIMITIVES;
 use crate::{Error, OpInfo, Result, ensure, registry};
 
 /// Makes the crate's ops a Python package with the given name.
@@ -19,8 +20,9 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// opwright::python_module!(my_ops, crates = [more_ops]);  // and the ops of a dependency
 /// ```
 ///
-/// The package lives in `python/my_ops/` beside `Cargo.toml`. Its `ops.py`, `ops.pyi` and
-/// `py.typed` are generated and meant to be committed. This macro adds a test, `python_files`, that
+/// The package lives in `python/my_ops/` beside `Cargo.toml`, with a face for NumPy (`ops`), one for
+/// graphs (`graph`) and one for PyTorch (`torch`). The two `__init__.py` are yours. The other files
+/// are generated and meant to be committed: this macro adds a test, `python_files`, that
 /// fails when they are stale, and rewrites them when `OPWRIGHT_REFRESH` is set.
 ///
 /// The extension itself, `my_ops._native`, is compiled only with the `extension` feature, which
@@ -93,16 +95,19 @@ impl Package {
     /// Fails if the generated files are stale, or rewrites them if `OPWRIGHT_REFRESH` is set.
     pub fn check_files(&self, crate_root: &Path) -> Result<()> {
         let folder = crate_root.join("python").join(self.name);
-        let is_new = !folder.join("__init__.py").exists();
-        let init = is_new.then(|| ("__init__.py", python::PACKAGE_INIT.to_owned()));
-        for (name, due) in python::package_files(&defs(&self.ops()?)).into_iter().chain(init) {
+        let is_missing = |(name, _): &(&str, String)| !folder.join(name).exists();
+        let generated = python::package_files(&defs(&self.ops()?), &defs(&PRIMITIVES));
+        for (name, due) in
+            generated.into_iter().chain(python::first_files().into_iter().filter(is_missing))
+        {
             let path = folder.join(name);
             if fs::read_to_string(&path).is_ok_and(|text| text.replace("\r\n", "\n") == due) {
                 continue;
             }
             let may_write = std::env::var_os("OPWRIGHT_REFRESH").is_some_and(|it| it != "0");
             ensure!(may_write, "{} is stale. To refresh it: {REFRESH_COMMAND}", path.display());
-            let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, due));
+            let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
+                .and_then(|()| fs::write(&path, due));
             written.map_err(|error| Error::io("write", &path, &error))?;
         }
         Ok(())

@@ -1,3 +1,4 @@
-from . import ops
+from . import graph, ops
+from .graph import Graph, Session
 
-__all__ = ["ops"]
+__all__ = ["Graph", "Session", "graph", "ops"]

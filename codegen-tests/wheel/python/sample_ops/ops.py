@@ -1,5 +1,5 @@
 # fmt: off
-"""The ops. Opwright writes this file from their specs.
+"""The ops. Opwright writes this file from the specs.
 
 To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 """
@@ -12,13 +12,16 @@ import numpy as np
 
 from . import _native
 
-_SPECS = _native.specs("66ee00d654b47b7e")
+_SPECS = _native.specs("73a0d3aa3a5d2bb0")
 
 __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "Drift",
     "Echo",
+    "ExpSum",
+    "ExpSumGrad",
     "Idle",
     "If",
     "IfOutputs",
@@ -27,6 +30,9 @@ __all__ = [
     "Nothing",
     "Panic",
     "ParallelSum",
+    "Positives",
+    "PositivesOutputs",
+    "PositivesShapes",
     "RowSums",
     "Shout",
     "SlowBump",
@@ -34,13 +40,17 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "drift",
     "echo",
+    "exp_sum",
+    "exp_sum_grad",
     "idle",
     "if_",
     "join",
     "nothing",
     "panic",
     "parallel_sum",
+    "positives",
     "row_sums",
     "shout",
     "slow_bump",
@@ -210,6 +220,47 @@ def bag_pool_grad(table, ids, grad_pooled, mode, scale, name=None):
     return _kernel.run(table, ids, grad_pooled)
 
 
+class Drift(_Op):
+    """Adds the number of its earlier calls.
+
+    Stateful: equal calls may give different results.
+    """
+
+    def __init__(self):
+        self._kernel = _SPECS["Drift"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float[..shape]`.
+
+        Returns:
+            y: `float[..shape]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def drift(x, name=None):
+    """Adds the number of its earlier calls.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        x: `float[..shape]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        y: `float[..shape]`.
+    """
+    _kernel = _SPECS["Drift"].shared(name)
+    return _kernel.run(x)
+
+
 class Echo(_Op):
     """The `Echo` op."""
 
@@ -246,6 +297,96 @@ def echo(anything, name=None):
     """
     _kernel = _SPECS["Echo"].shared(name)
     return _kernel.run(anything)
+
+
+class ExpSum(_Op):
+    """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
+
+    Its gradient is `ExpSumGrad`.
+    """
+
+    def __init__(self):
+        self._kernel = _SPECS["ExpSum"].kernel()
+
+    def __call__(self, parts, bias):
+        """Runs the op.
+
+        Args:
+            parts: `N * double[..shape]`.
+                Gives `N`: `int >= 1`.
+            bias: `double[]`.
+
+        Returns:
+            y: `double[..shape]`.
+        """
+        return self._kernel.run(parts, bias)
+
+    def infer_shapes(self, parts, bias=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(parts, bias)
+
+
+def exp_sum(parts, bias, name=None):
+    """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
+
+    Its gradient is `ExpSumGrad`.
+
+    Args:
+        parts: `N * double[..shape]`.
+            Gives `N`: `int >= 1`.
+        bias: `double[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `double[..shape]`.
+    """
+    _kernel = _SPECS["ExpSum"].shared(name)
+    return _kernel.run(parts, bias)
+
+
+class ExpSumGrad(_Op):
+    """The `ExpSumGrad` op.
+
+    Args:
+        N: `int >= 1`.
+    """
+
+    N = _attr("N")
+
+    def __init__(self, N):
+        self._kernel = _SPECS["ExpSumGrad"].kernel(N)
+
+    def __call__(self, y, grad_y):
+        """Runs the op.
+
+        Args:
+            y: `double[..shape]`.
+            grad_y: `double[..shape]`.
+
+        Returns:
+            grad_parts: `N * double[..shape]`.
+        """
+        return self._kernel.run(y, grad_y)
+
+    def infer_shapes(self, y=None, grad_y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(y, grad_y)
+
+
+def exp_sum_grad(y, grad_y, N, name=None):
+    """The `ExpSumGrad` op.
+
+    Args:
+        y: `double[..shape]`.
+        grad_y: `double[..shape]`.
+        N: `int >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_parts: `N * double[..shape]`.
+    """
+    _kernel = _SPECS["ExpSumGrad"].shared(name, N)
+    return _kernel.run(y, grad_y)
 
 
 class Idle(_Op):
@@ -537,6 +678,52 @@ def parallel_sum(x, name=None):
     """
     _kernel = _SPECS["ParallelSum"].shared(name)
     return _kernel.run(x)
+
+
+PositivesOutputs = namedtuple("PositivesOutputs", ["at", "values", "half"])
+
+
+PositivesShapes = namedtuple("PositivesShapes", ["at", "values", "half"])
+
+
+class Positives(_Op):
+    """Returns where `x` is positive, its elements there, and half of all its elements."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Positives"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float[n]`.
+
+        Returns:
+            at: `int64[?count]`.
+            values: `float[?count]`.
+            half: `float[(n + 1) / 2]`.
+        """
+        return _new(PositivesOutputs, self._kernel.run(x))
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(PositivesShapes, self._kernel.infer_shapes(x))
+
+
+def positives(x, name=None):
+    """Returns where `x` is positive, its elements there, and half of all its elements.
+
+    Args:
+        x: `float[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        at: `int64[?count]`.
+        values: `float[?count]`.
+        half: `float[(n + 1) / 2]`.
+    """
+    _kernel = _SPECS["Positives"].shared(name)
+    return _new(PositivesOutputs, _kernel.run(x))
 
 
 class RowSums(_Op):

@@ -23,6 +23,7 @@ _T = TypeVar("_T", np.float32, np.float64, default=np.float64)
 _Ints: TypeAlias = _int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
 _NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
+_DoubleLike: TypeAlias = NDArray[np.float32 | np.float64 | np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16 | np.uint32] | np.float64 | _Floats
 _T_2 = TypeVar("_T_2", np.float32, np.int32, default=np.float32)
 _Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
 _Text: TypeAlias = str | bytes | PathLike[str]
@@ -45,7 +46,10 @@ __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "Drift",
     "Echo",
+    "ExpSum",
+    "ExpSumGrad",
     "Idle",
     "If",
     "IfOutputs",
@@ -54,6 +58,9 @@ __all__ = [
     "Nothing",
     "Panic",
     "ParallelSum",
+    "Positives",
+    "PositivesOutputs",
+    "PositivesShapes",
     "RowSums",
     "Shout",
     "SlowBump",
@@ -61,13 +68,17 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "drift",
     "echo",
+    "exp_sum",
+    "exp_sum_grad",
     "idle",
     "if_",
     "join",
     "nothing",
     "panic",
     "parallel_sum",
+    "positives",
     "row_sums",
     "shout",
     "slow_bump",
@@ -246,6 +257,42 @@ def bag_pool_grad(
     """
 
 
+class Drift:
+    """Adds the number of its earlier calls.
+
+    Stateful: equal calls may give different results.
+    """
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _FloatLike) -> NDArray[np.float32]:
+        """Runs the op.
+
+        Args:
+            x: `float[..shape]`.
+
+        Returns:
+            y: `float[..shape]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def drift(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
+    """Adds the number of its earlier calls.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        x: `float[..shape]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        y: `float[..shape]`.
+    """
+
+
 class Echo:
     """The `Echo` op."""
 
@@ -282,6 +329,100 @@ def echo(
 
     Returns:
         same: `Ts`.
+    """
+
+
+class ExpSum:
+    """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
+
+    Its gradient is `ExpSumGrad`.
+    """
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, parts: Sequence[_DoubleLike], bias: _DoubleLike) -> NDArray[np.float64]:
+        """Runs the op.
+
+        Args:
+            parts: `N * double[..shape]`.
+                Gives `N`: `int >= 1`.
+            bias: `double[]`.
+
+        Returns:
+            y: `double[..shape]`.
+        """
+
+    def infer_shapes(self, parts: Sequence[_ShapeOrValue], bias: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def exp_sum(
+    parts: Sequence[_DoubleLike],
+    bias: _DoubleLike,
+    name: str | None = None,
+) -> NDArray[np.float64]:
+    """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
+
+    Its gradient is `ExpSumGrad`.
+
+    Args:
+        parts: `N * double[..shape]`.
+            Gives `N`: `int >= 1`.
+        bias: `double[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `double[..shape]`.
+    """
+
+
+class ExpSumGrad:
+    """The `ExpSumGrad` op.
+
+    Args:
+        N: `int >= 1`.
+    """
+
+    def __init__(self, N: _int) -> None: ...
+
+    @_property
+    def N(self) -> _int: ...
+
+    def __call__(self, y: _DoubleLike, grad_y: _DoubleLike) -> _list[NDArray[np.float64]]:
+        """Runs the op.
+
+        Args:
+            y: `double[..shape]`.
+            grad_y: `double[..shape]`.
+
+        Returns:
+            grad_parts: `N * double[..shape]`.
+        """
+
+    def infer_shapes(
+        self,
+        y: _ShapeOrValue = None,
+        grad_y: _ShapeOrValue = None,
+    ) -> _list[_Shape]:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def exp_sum_grad(
+    y: _DoubleLike,
+    grad_y: _DoubleLike,
+    N: _int,
+    name: str | None = None,
+) -> _list[NDArray[np.float64]]:
+    """The `ExpSumGrad` op.
+
+    Args:
+        y: `double[..shape]`.
+        grad_y: `double[..shape]`.
+        N: `int >= 1`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_parts: `N * double[..shape]`.
     """
 
 
@@ -555,6 +696,59 @@ def parallel_sum(x: _Int64Like, name: str | None = None) -> NDArray[np.int64]:
 
     Returns:
         sum: `int64[]`.
+    """
+
+
+class PositivesOutputs(NamedTuple):
+    at: NDArray[np.int64]
+    """`int64[?count]`."""
+    values: NDArray[np.float32]
+    """`float[?count]`."""
+    half: NDArray[np.float32]
+    """`float[(n + 1) / 2]`."""
+
+
+class PositivesShapes(NamedTuple):
+    at: _Shape
+    """`int64[?count]`."""
+    values: _Shape
+    """`float[?count]`."""
+    half: _Shape
+    """`float[(n + 1) / 2]`."""
+
+
+class Positives:
+    """Returns where `x` is positive, its elements there, and half of all its elements."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _FloatLike) -> PositivesOutputs:
+        """Runs the op.
+
+        Args:
+            x: `float[n]`.
+
+        Returns:
+            at: `int64[?count]`.
+            values: `float[?count]`.
+            half: `float[(n + 1) / 2]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> PositivesShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def positives(x: _FloatLike, name: str | None = None) -> PositivesOutputs:
+    """Returns where `x` is positive, its elements there, and half of all its elements.
+
+    Args:
+        x: `float[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        at: `int64[?count]`.
+        values: `float[?count]`.
+        half: `float[(n + 1) / 2]`.
     """
 
 

@@ -1,29 +1,73 @@
-//! Python: a module of thin wrappers over the native extension, and its stub.
+//! Python: three faces over the native extension, for NumPy, graphs and PyTorch, with their stubs.
 
+mod graph;
 mod module;
 mod source;
 mod stub;
+mod torch;
 mod types;
 
 use std::hash::Hasher;
 
 pub use module::module;
-pub use source::numpy_name;
+pub use source::{numpy_name, torch_name};
 pub use stub::stub;
 
 use super::prose;
 use crate::names::{self, Namespace};
-use crate::{ArgDef, AttrDef, OpDef, print};
+use crate::{ArgDef, AttrDef, AttrValue, OpDef, print};
 
 /// The command that rewrites a package's generated files.
 pub const REFRESH_COMMAND: &str = "OPWRIGHT_REFRESH=1 cargo test python_files";
 
-/// The `__init__.py` that a new package starts with. After that it is its author's.
-pub const PACKAGE_INIT: &str = "from . import ops\n\n__all__ = [\"ops\"]\n";
+/// The name and the text of each file that a new package starts with. After that they are its
+/// author's.
+pub fn first_files() -> [(&'static str, String); 2] {
+    let init = "from . import graph, ops\nfrom .graph import Graph, Session\n\n\
+        __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\"]\n";
+    [("__init__.py", init.into()), ("torch/__init__.py", "from .ops import *\n".into())]
+}
 
-/// The name and the text of each generated file of a package.
-pub fn package_files(ops: &[&OpDef]) -> [(&'static str, String); 3] {
-    [("ops.py", module(ops)), ("ops.pyi", stub(ops)), ("py.typed", String::new())]
+/// The name and the text of each generated file of a package. `primitives` are those of graphs.
+pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, String); 10] {
+    // An author's formatter must not make a file stale.
+    let verbatim = |text: &str| format!("# fmt: off\n{text}");
+    [
+        ("ops.py", module(ops)),
+        ("ops.pyi", stub(ops)),
+        ("graph.py", graph::module(ops, primitives)),
+        ("graph.pyi", graph::stub(ops, primitives)),
+        ("_graph.py", verbatim(include_str!("support/_graph.py"))),
+        ("_graph.pyi", verbatim(include_str!("support/_graph.pyi"))),
+        ("torch/ops.py", torch::module(ops)),
+        ("torch/ops.pyi", torch::stub(ops)),
+        ("torch/_library.py", verbatim(include_str!("support/_library.py"))),
+        ("py.typed", String::new()),
+    ]
+}
+
+/// A digest of an op's name and attrs.
+pub fn digest(op: &OpDef, attrs: &[Option<AttrValue>]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    for value in attrs.iter().flatten() {
+        match value {
+            AttrValue::Ints(ints) => ints.iter().for_each(|&int| hasher.write_i64(int)),
+            AttrValue::Floats(floats) => {
+                floats.iter().for_each(|it| hasher.write_u32(it.to_bits()))
+            }
+            _ => hasher.write(print::value(value).as_bytes()),
+        }
+        hasher.write_u8(b';');
+    }
+    format!("{}-{:016x}", op.name, hasher.finish())
+}
+
+fn title(what: &str) -> String {
+    format!("{what} Opwright writes this file from the specs.\n\nTo refresh it: {REFRESH_COMMAND}")
+}
+
+fn specs_preamble(ops: &[&OpDef]) -> String {
+    format!("_SPECS = _native.specs(\"{}\")", fingerprint(ops))
 }
 
 /// A digest of the specs, by which a generated module knows that it is stale.
@@ -66,6 +110,18 @@ impl Face<'_> {
         self.op.parameters().into_iter().map(|(_, attr)| attr).collect()
     }
 
+    fn outputs_tuple(&self) -> Option<&str> {
+        self.tuples.as_ref().map(|[outputs, _]| outputs.as_str())
+    }
+
+    fn input_names(&self) -> Vec<String> {
+        self.op.inputs.iter().map(|input| parameter(&input.name)).collect()
+    }
+
+    fn attr_names(&self) -> Vec<String> {
+        self.attrs().iter().map(|attr| parameter(&attr.name)).collect()
+    }
+
     fn class_doc(&self) -> String {
         let op = self.op;
         prose::paragraphs([
@@ -88,14 +144,13 @@ impl Face<'_> {
             true => "name: Calls with equal attrs and an equal name share one state.",
             false => "name: Has no effect on an op without state.",
         };
+        self.function_doc_with(name, self.output_docs())
+    }
+
+    fn function_doc_with(&self, name: &str, returns: String) -> String {
         let args = [self.input_docs(), self.attr_docs(), vec![name.into()]].concat();
         let (introduction, remarks) = (prose::introduction(self.op), prose::remarks(self.op));
-        prose::paragraphs([
-            introduction,
-            remarks.join("\n"),
-            section("Args", args),
-            self.output_docs(),
-        ])
+        prose::paragraphs([introduction, remarks.join("\n"), section("Args", args), returns])
     }
 
     fn attr_docs(&self) -> Vec<String> {

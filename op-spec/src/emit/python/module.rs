@@ -1,7 +1,7 @@
 //! The `.py` file: real signatures and docstrings around calls into the extension.
 
 use super::source::{LIST_DEFAULT, Source, block, docstring, string, wrap};
-use super::{Face, INFER_SHAPES_DOC, REFRESH_COMMAND, fingerprint, parameter};
+use super::{Face, INFER_SHAPES_DOC, parameter, specs_preamble, title};
 use crate::{ArgDef, OpDef, names};
 
 const SUPPORT: [&str; 3] = [
@@ -12,39 +12,40 @@ const SUPPORT: [&str; 3] = [
 
 /// A module with a class and a function for each op, for a package whose extension is `_native`.
 pub fn module(ops: &[&OpDef]) -> String {
-    let (mut source, faces) = Source::new(ops);
+    let (mut source, faces) = Source::new(ops, &[]);
     let [property, tuple] = ["property", "tuple"].map(|name| source.builtin(name));
     let mut all: Vec<String> =
         SUPPORT.map(|item| item.replace("{property}", &property).replace("{tuple}", &tuple)).into();
     all.extend(faces.iter().flat_map(|face| items(face, &mut source)));
-    let title = format!(
-        "The ops. Opwright writes this file from their specs.\n\nTo refresh it: {REFRESH_COMMAND}"
-    );
-    let preamble =
-        format!("from . import _native\n\n_SPECS = _native.specs(\"{}\")", fingerprint(ops));
-    source.finish(&title, &faces, &preamble, all)
+    source.import(".", "_native");
+    let exports = faces.iter().flat_map(Face::exports).cloned().collect();
+    source.finish(&title("The ops."), exports, &specs_preamble(ops), all)
+}
+
+pub(super) fn named_tuple(name: &str, op: &OpDef, source: &mut Source) -> String {
+    let fields: Vec<String> = op.outputs.iter().map(|it| names::python_field(&it.name)).collect();
+    let head = format!("{name} = {}", source.import("collections", "namedtuple"));
+    wrap(&head, &[format!("\"{name}\""), format!("{fields:?}")], "")
+}
+
+/// The attrs as parameters, with their defaults.
+pub(super) fn attr_parameters(face: &Face<'_>, source: &mut Source) -> Vec<String> {
+    let declare = |(attr, name)| match source.default(attr) {
+        Some(default) if default.starts_with('[') => format!("{name}={default}{LIST_DEFAULT}"),
+        Some(default) => format!("{name}={default}"),
+        None => name,
+    };
+    face.attrs().into_iter().zip(face.attr_names()).map(declare).collect()
 }
 
 fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
     let op = face.op;
-    let mut items = Vec::new();
-    for tuple in face.tuples.iter().flatten() {
-        let fields: Vec<String> =
-            op.outputs.iter().map(|it| names::python_field(&it.name)).collect();
-        let head = format!("{tuple} = {}", source.import("collections", "namedtuple"));
-        items.push(wrap(&head, &[format!("\"{tuple}\""), format!("{fields:?}")], ""));
-    }
+    let tuples = face.tuples.iter().flatten();
+    let mut items: Vec<String> = tuples.map(|tuple| named_tuple(tuple, op, source)).collect();
 
     let spec = format!("_SPECS[{}]", string(op.name.as_bytes()));
-    let inputs: Vec<String> = op.inputs.iter().map(|input| parameter(&input.name)).collect();
-    let attrs: Vec<String> = face.attrs().iter().map(|attr| parameter(&attr.name)).collect();
-    let with_default = |(attr, name): (_, &String)| match source.default(attr) {
-        Some(default) if default.starts_with('[') => format!("{name}={default}{LIST_DEFAULT}"),
-        Some(default) => format!("{name}={default}"),
-        None => name.clone(),
-    };
-    let attr_parameters: Vec<String> =
-        face.attrs().into_iter().zip(&attrs).map(with_default).collect();
+    let (inputs, attrs) = (face.input_names(), face.attr_names());
+    let attr_parameters = attr_parameters(face, source);
     let def = |name: &str, parameters: &[&[String]], body: &[String]| {
         block(&wrap(&format!("def {name}"), &parameters.concat(), ""), body, "\n")
     };

@@ -14,11 +14,15 @@ pub(super) struct Source {
     shadowing: HashSet<String>,
     /// The spelling of each `(module, name)` in use.
     imports: BTreeMap<(&'static str, &'static str), String>,
+    /// Whether dtypes are spelled as PyTorch's, not NumPy's.
+    pub is_for_torch: bool,
 }
 
 impl Source {
-    pub fn new<'a>(ops: &[&'a OpDef]) -> (Self, Vec<Face<'a>>) {
-        let mut namespace = Namespace::python(&["_Op", "_SPECS", "_attr", "_native", "_new"]);
+    /// `reserved` are names that no op may take.
+    pub fn new<'a>(ops: &[&'a OpDef], reserved: &[&str]) -> (Self, Vec<Face<'a>>) {
+        let common = ["_Op", "_SPECS", "_attr", "_native", "_new"];
+        let mut namespace = Namespace::python(&[&common, reserved].concat());
         let faces = faces(ops, &mut namespace);
         let mut shadowing: HashSet<String> =
             faces.iter().flat_map(Face::exports).cloned().collect();
@@ -26,7 +30,7 @@ impl Source {
             shadowing.extend(op.outputs.iter().map(|output| names::python_field(&output.name)));
             shadowing.extend(op.attrs.iter().map(|attr| parameter(&attr.name)));
         }
-        (Self { namespace, shadowing, imports: BTreeMap::new() }, faces)
+        (Self { namespace, shadowing, imports: BTreeMap::new(), is_for_torch: false }, faces)
     }
 
     /// A name for something of the file's own, such as a type alias.
@@ -53,28 +57,36 @@ impl Source {
         format!("{}.{name}", self.import("numpy", "np"))
     }
 
+    pub fn torch(&mut self, name: &str) -> String {
+        format!("{}.{name}", self.import("torch", "torch"))
+    }
+
     /// Puts the file together, with the imports that its parts have asked for.
     pub fn finish(
         self,
         docstring: &str,
-        faces: &[Face<'_>],
+        mut exports: Vec<String>,
         preamble: &str,
         items: Vec<String>,
     ) -> String {
-        let mut groups: [BTreeMap<&str, Vec<String>>; 2] = Default::default();
+        // In the order that import sorters like: whole modules first, and the furthest relative one.
+        let mut groups: [BTreeMap<(bool, &str), Vec<String>>; 3] = Default::default();
         for (&(module, name), spelling) in &self.imports {
             let entry = match module {
-                "numpy" => spelling.clone(),
                 "builtins" if name == spelling => continue,
-                _ if name == spelling => spelling.clone(),
+                _ if module == "numpy" || name == spelling => spelling.clone(),
                 _ => format!("{name} as {spelling}"),
             };
-            let is_third_party = module.starts_with("numpy") || module == "typing_extensions";
-            groups[usize::from(is_third_party)].entry(module).or_default().push(entry);
+            let is_third_party =
+                ["numpy", "torch", "typing_"].iter().any(|it| module.starts_with(it));
+            let group = if module.starts_with('.') { 2 } else { usize::from(is_third_party) };
+            let comes_late = !["numpy", "torch", ".."].contains(&module);
+            groups[group].entry((comes_late, module)).or_default().push(entry);
         }
-        // An alias has a line of its own, as import sorters like it.
-        let statement = |(module, names): (&&str, &Vec<String>)| match *module {
+        // An alias has a line of its own.
+        let statement = |(&(_, module), names): (&(bool, &str), &Vec<String>)| match module {
             "numpy" => format!("import numpy as {}", names[0]),
+            "torch" => format!("import {}", names[0]),
             _ => {
                 let lines = names.chunk_by(|a, b| !a.contains(' ') && !b.contains(' '));
                 lines
@@ -85,7 +97,6 @@ impl Source {
         };
         let imports =
             groups.iter().map(|group| group.iter().map(statement).collect::<Vec<_>>().join("\n"));
-        let mut exports: Vec<&String> = faces.iter().flat_map(Face::exports).collect();
         exports.sort();
         let exports: String = exports.iter().map(|name| format!("    \"{name}\",\n")).collect();
         let head =
@@ -115,6 +126,7 @@ impl Source {
             AttrValue::Float(f32::INFINITY) => self.import("math", "inf"),
             AttrValue::Float(f32::NEG_INFINITY) => format!("-{}", self.import("math", "inf")),
             AttrValue::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+            AttrValue::Type(dtype) if self.is_for_torch => self.torch(torch_name(*dtype)),
             AttrValue::Type(dtype) => match numpy_name(*dtype) {
                 Some(name) => self.numpy(name),
                 None => format!("\"{dtype}\""),
@@ -138,6 +150,11 @@ pub fn numpy_name(dtype: DType) -> Option<&'static str> {
         DType::BFloat16 => None,
         _ => dtype.is_element().then(|| dtype.name()),
     }
+}
+
+/// PyTorch's name for an element type.
+pub fn torch_name(dtype: DType) -> &'static str {
+    numpy_name(dtype).unwrap_or(dtype.name())
 }
 
 /// A `str` literal, or a `bytes` literal for what is not UTF-8.

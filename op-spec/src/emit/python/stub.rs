@@ -7,39 +7,33 @@ use crate::{ArgDef, ArgType, OpDef, names};
 
 /// A stub with a class and a function for each op. It needs only NumPy.
 pub fn stub(ops: &[&OpDef]) -> String {
-    let (source, faces) = Source::new(ops);
+    let (source, faces) = Source::new(ops, &[]);
     let mut types = Types::new(source);
     let items = faces.iter().flat_map(|face| items(face, &mut types)).collect();
     let title = "Types of the ops. Opwright writes this file from their specs.";
-    types.source.finish(title, &faces, &types.definitions.join("\n"), items)
+    let exports = faces.iter().flat_map(Face::exports).cloned().collect();
+    types.source.finish(title, exports, &types.definitions.join("\n"), items)
 }
 
 fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
     let op = face.op;
     let mut items = Vec::new();
-    let (result, shapes) = match (&face.tuples, &op.outputs[..]) {
-        (Some([outputs, shapes]), _) => {
-            let variables = types.variables(op, |_| true, &op.outputs);
-            items.push(named_tuple(outputs, &variables, op, types, |types, it| {
-                types.output(op, it)
-            }));
+    let result = result(face, types, &mut items, |types, it| types.output(op, it));
+    let result = result.unwrap_or("None".into());
+    let shapes = match (&face.tuples, &op.outputs[..]) {
+        (Some([_, shapes]), _) => {
             items.push(named_tuple(shapes, &[], op, types, Types::output_shape));
-            let arguments = if variables.is_empty() {
-                "".into()
-            } else {
-                format!("[{}]", variables.join(", "))
-            };
-            (format!("{outputs}{arguments}"), shapes.clone())
+            shapes.clone()
         }
-        (None, [only]) => (types.output(op, only), types.output_shape(only)),
-        (None, _) => ("None".into(), "None".into()),
+        (None, [only]) => types.output_shape(only),
+        (None, _) => "None".into(),
     };
     let inputs: Vec<String> = op
         .inputs
         .iter()
         .map(|it| format!("{}: {}", parameter(&it.name), types.input(op, it)))
         .collect();
-    let attrs = attr_parameters(op, types);
+    let attrs = annotated_attrs(op, types);
     let def = |name: &str, parameters: &[&[String]], result: &str| {
         wrap(&format!("def {name}"), &parameters.concat(), &format!(" -> {result}"))
     };
@@ -68,7 +62,7 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
     let bases = generic(&variables, types).map_or(String::new(), |base| format!("({base})"));
     items.push(block(&format!("class {}{bases}", face.class), &members, "\n\n"));
 
-    let name = &[format!("name: {} | None = None", types.source.builtin("str"))];
+    let name = &[name_parameter(&mut types.source)];
     items.push(block(
         &def(&face.function, &[&inputs, &attrs, name], &result),
         &[docstring(&face.function_doc())],
@@ -77,7 +71,29 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
     items
 }
 
-fn attr_parameters(op: &OpDef, types: &mut Types) -> Vec<String> {
+/// The annotation of a call's result, unless it has none. A named tuple is added to `items`.
+pub(super) fn result(
+    face: &Face<'_>,
+    types: &mut Types,
+    items: &mut Vec<String>,
+    output: impl Fn(&mut Types, &ArgDef) -> String,
+) -> Option<String> {
+    let op = face.op;
+    let Some(tuple) = face.outputs_tuple() else { return Some(output(types, op.outputs.first()?)) };
+    let variables = types.variables(op, |_| true, &op.outputs);
+    items.push(named_tuple(tuple, &variables, op, types, output));
+    Some(if variables.is_empty() {
+        tuple.into()
+    } else {
+        format!("{tuple}[{}]", variables.join(", "))
+    })
+}
+
+pub(super) fn name_parameter(source: &mut Source) -> String {
+    format!("name: {} | None = None", source.builtin("str"))
+}
+
+pub(super) fn annotated_attrs(op: &OpDef, types: &mut Types) -> Vec<String> {
     let mut parameters = Vec::new();
     for (index, attr) in op.parameters() {
         let types_an_output = op.outputs.iter().any(|output| output.ty == ArgType::Attr(index));

@@ -50,11 +50,11 @@ impl Types {
         format!("{}[{scalar}]", self.source.import("numpy.typing", "NDArray"))
     }
 
-    fn list_if(&mut self, is_list: bool, item: String) -> String {
+    pub fn list_if(&mut self, is_list: bool, item: String) -> String {
         if is_list { format!("{}[{item}]", self.source.builtin("list")) } else { item }
     }
 
-    fn sequence_if(&mut self, is_list: bool, item: String) -> String {
+    pub fn sequence_if(&mut self, is_list: bool, item: String) -> String {
         if is_list { self.sequence(&item) } else { item }
     }
 
@@ -81,7 +81,7 @@ impl Types {
     /// The type variable of a type attr, unless it allows only one dtype.
     pub fn variable(&mut self, attr: &AttrDef) -> Option<String> {
         let dtypes = attr.allowed_dtypes();
-        if attr.is_list || dtypes.len() == 1 {
+        if attr.is_list || dtypes.len() == 1 || self.source.is_for_torch {
             return None;
         }
         let mut arguments: Vec<String> = dtypes.iter().map(|&dtype| self.scalar(dtype)).collect();
@@ -122,7 +122,7 @@ impl Types {
         used.filter_map(|(_, attr)| self.variable(attr)).collect()
     }
 
-    fn element(&mut self, op: &OpDef, arg: &ArgDef) -> String {
+    pub fn element(&mut self, op: &OpDef, arg: &ArgDef) -> String {
         match arg.ty {
             ArgType::Fixed(dtype) => self.scalar(dtype),
             ArgType::Attr(attr) | ArgType::AttrList(attr) => {
@@ -174,7 +174,13 @@ impl Types {
     }
 
     pub fn input(&mut self, op: &OpDef, input: &ArgDef) -> String {
-        let tensor = match input.ty {
+        let tensor = self.input_tensor(op, input);
+        self.sequence_if(input.is_list(), tensor)
+    }
+
+    /// One tensor of an input.
+    pub fn input_tensor(&mut self, op: &OpDef, input: &ArgDef) -> String {
+        match input.ty {
             ArgType::Fixed(dtype) if !input.is_ref && numpy_name(dtype).is_some() => {
                 self.convertible(dtype)
             }
@@ -184,8 +190,7 @@ impl Types {
                 let plain = attr.and_then(|attr| self.plain(&op.attrs[attr].allowed_dtypes()));
                 plain.into_iter().fold(self.array(&element), |array, it| format!("{array} | {it}"))
             }
-        };
-        self.sequence_if(input.is_list(), tensor)
+        }
     }
 
     pub fn output(&mut self, op: &OpDef, output: &ArgDef) -> String {

@@ -9,7 +9,7 @@ use crate::{ArgDef, AttrDef, DType, OpDef, names, print};
 
 /// A type attr as a generic parameter.
 pub(super) struct Generic {
-    attr: usize,
+    pub attr: usize,
     pub name: Ident,
     /// The trait that only its dtypes implement.
     pub bound: Ident,
@@ -54,7 +54,7 @@ fn dtype_bound(op: &OpDef, Generic { attr, bound, .. }: &Generic) -> TokenStream
     }
 }
 
-fn element(dtype: DType) -> TokenStream {
+pub(super) fn element(dtype: DType) -> TokenStream {
     match dtype {
         DType::Float => quote!(f32),
         DType::Double => quote!(f64),

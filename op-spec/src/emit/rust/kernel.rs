@@ -7,10 +7,11 @@ use super::arg_types::{Generic, Types};
 use super::{Module, arg_name, doc, literally, on_unimplemented};
 use crate::{ArgDef, convention, names};
 
-pub(super) fn expand(module: &mut Module<'_>) -> TokenStream {
+/// The module's items, and the generics that they declare bounds for.
+pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     let (op, ty) = (module.op, module.ty);
     if !convention::admits_kernel(op) {
-        return TokenStream::new();
+        return Default::default();
     }
     let [run, instance, inputs, buffers, returned, outputs] =
         ["Run", "Instance", "Inputs", "Buffers", "Returned", "Outputs"].map(|it| module.claim(it));
@@ -91,7 +92,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> TokenStream {
          Every view is in standard layout, and all that the spec states has been checked."
     ));
     let instance_doc = doc(&format!("A [`{ty}`] that can run: a kernel and its state."));
-    quote! {
+    let items = quote! {
         #items
 
         #run_doc
@@ -136,5 +137,6 @@ pub(super) fn expand(module: &mut Module<'_>) -> TokenStream {
                 #invoke
             }
         }
-    }
+    };
+    (items, types.generics)
 }

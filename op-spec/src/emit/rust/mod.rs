@@ -6,6 +6,7 @@
 
 mod arg_types;
 mod attrs;
+mod graph;
 mod kernel;
 mod shapes;
 mod table;
@@ -73,8 +74,9 @@ fn expand_op(
 ) -> TokenStream {
     let mut scope = Module { op, ty, names: Namespace::rust(&["DEF", "rt", &ty.to_string()]) };
     let (shapes, infer_shapes) = shapes::expand(&mut scope);
-    let kernel = kernel::expand(&mut scope);
+    let (kernel, generics) = kernel::expand(&mut scope);
     let (builder, accessors) = attrs::expand(&mut scope);
+    let graph = graph::expand(&mut scope, &generics);
     let table = table::op(op);
     let module_doc = doc(&format!("The builder and the kernel types of [`{ty}`]."));
     let type_doc = doc(&prose::reference(op, "#"));
@@ -100,6 +102,7 @@ fn expand_op(
             #builder
             #shapes
             #kernel
+            #graph
 
             pub(super) static DEF: rt::OpDef = #table;
         }

@@ -102,7 +102,7 @@ fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
 }
 
 /// Whatever NumPy takes for a dtype, or the spec's name for one that NumPy lacks.
-fn dtype(object: &Bound<'_, PyAny>) -> PyResult<DType> {
+pub(super) fn dtype(object: &Bound<'_, PyAny>) -> PyResult<DType> {
     let named =
         object.cast::<PyString>().ok().and_then(|name| DType::from_name(name.to_str().ok()?));
     match named {
@@ -143,10 +143,7 @@ pub(super) fn write<'py>(
         // By way of its shortest digits, so that 0.001 comes back as 0.001.
         AttrValue::Float(float) => float.to_string().parse::<f64>()?.into_bound_py_any(py),
         AttrValue::Bool(flag) => flag.into_bound_py_any(py),
-        AttrValue::Type(dtype) => match descr_of(py, *dtype) {
-            Ok(descr) => descr.into_bound_py_any(py),
-            Err(_) => dtype.name().into_bound_py_any(py),
-        },
+        AttrValue::Type(dtype) => Ok(write_dtype(py, *dtype)),
         AttrValue::Message(message) => match kind {
             AttrKind::Shape => outputs::shape(py, &message.to_shape()),
             AttrKind::Tensor => outputs::array(py, Tensor::from_proto(message)?),
@@ -160,4 +157,10 @@ pub(super) fn write<'py>(
             .collect::<PyResult<Vec<_>>>()?
             .into_bound_py_any(py),
     }
+}
+
+/// NumPy's dtype, or the spec's name for one that NumPy lacks.
+pub(super) fn write_dtype(py: Python<'_>, dtype: DType) -> Bound<'_, PyAny> {
+    descr_of(py, dtype)
+        .map_or_else(|_| PyString::new(py, dtype.name()).into_any(), |it| it.clone().into_any())
 }

@@ -1,18 +1,17 @@
 //! The classes that generated Python wraps.
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError, TryLockError};
 
 use numpy::PyUntypedArray;
-use pyo3::exceptions::{PyAttributeError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use super::claims::{self, Claim};
 use super::inputs::{self, Prepared};
 use super::outputs::{self, SharedStrings};
-use super::{attrs, locate, package};
+use super::{attrs, guarded, locate, package, symbolic};
 use crate::registry::{self, CPU, DynInstance};
 use crate::{Attrs, Error, Group, Input, OpInfo, Result, TensorInfo};
 
@@ -27,7 +26,7 @@ type SharedKey = (Attrs, Option<String>);
 /// One op.
 #[pyclass(frozen)]
 pub(super) struct Spec {
-    op: &'static OpInfo,
+    pub op: &'static OpInfo,
     /// The positions of the attrs that callers pass, in the order in which they do.
     parameters: Vec<usize>,
     /// The kernels of the function form. No Python code runs under this lock.
@@ -40,13 +39,18 @@ impl Spec {
         Self { op, parameters, shared: Mutex::default() }
     }
 
-    fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
+    pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
         attrs::read(self.op, self.parameters.iter().copied().zip(objects))
     }
 }
 
 #[pymethods]
 impl Spec {
+    #[getter]
+    fn name(&self) -> &'static str {
+        &self.op.def.name
+    }
+
     /// A new kernel.
     #[pyo3(signature = (*attrs))]
     fn kernel(&self, attrs: &Bound<'_, PyTuple>) -> PyResult<Kernel> {
@@ -70,6 +74,16 @@ impl Spec {
         // Another thread may have made one meanwhile, and then both must use that one.
         Ok(shared.entry(key).or_insert(kernel).clone_ref(py))
     }
+
+    /// The dtypes and symbolic shapes of the outputs. It builds no kernel.
+    fn symbolic<'py>(
+        &self,
+        attrs: &Bound<'py, PyTuple>,
+        inputs: &Bound<'py, PyTuple>,
+        new_size: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        symbolic::outputs(&self.attrs(attrs)?, inputs, new_size)
+    }
 }
 
 /// An op with its attrs, its kernel and its state.
@@ -81,21 +95,13 @@ pub(super) struct Kernel {
     strings: SharedStrings,
 }
 
-/// Runs an author's code without the GIL, and turns its panic into an exception.
-fn detached<T: Send>(
+/// Runs an op's code without the GIL.
+pub(super) fn detached<T: Send>(
     py: Python<'_>,
     op: &OpInfo,
     work: impl Send + FnOnce() -> Result<T>,
 ) -> PyResult<T> {
-    py.detach(|| match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(outcome) => Ok(outcome?),
-        Err(panic) => {
-            let literal = panic.downcast_ref::<&str>().copied();
-            let cause =
-                literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("?");
-            Err(PyRuntimeError::new_err(format!("op {} panicked: {cause}", op.def.name)))
-        }
-    })
+    py.detach(|| guarded(|| format!("op {}", op.def.name), work))
 }
 
 impl Kernel {
@@ -199,6 +205,28 @@ impl Kernel {
         outputs::results(py, results, |info| outputs::shape(py, &info.shape))
     }
 
+    fn _symbolic<'py>(
+        &self,
+        inputs: &Bound<'py, PyTuple>,
+        new_size: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        symbolic::outputs(&self.attrs, inputs, new_size)
+    }
+
+    fn _save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let save = |it: Option<&mut DynInstance>| it.map_or(Ok(Vec::new()), |it| it.save_state());
+        Ok(PyBytes::new(py, &self.with_instance(py, Vec::new(), save)?))
+    }
+
+    fn _load_state(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {
+        self.with_instance(py, Vec::new(), |it| it.map_or(Ok(()), |it| it.load_state(state)))
+    }
+
+    /// Equal for equal attrs, in every process.
+    fn _digest(&self) -> String {
+        op_spec::emit::python::digest(self.attrs.info().def, self.attrs.values())
+    }
+
     fn attr<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
         let def = self.attrs.info().def;
         let found = def
@@ -230,12 +258,10 @@ impl Kernel {
                 (!is_kept).then(|| kernel.attr(py, &attr.name)).transpose()?,
             )?;
         }
-        let state = kernel
-            .with_instance(py, Vec::new(), |it| it.map_or(Ok(Vec::new()), |it| it.save_state()))?;
         let restore = py.import(this.get_type().module()?)?.getattr("restore")?;
         Ok((
             restore,
-            (PICKLE_VERSION, &*def.name, attrs, PyBytes::new(py, &state)).into_pyobject(py)?,
+            (PICKLE_VERSION, &*def.name, attrs, kernel._save_state(py)?).into_pyobject(py)?,
         ))
     }
 }
@@ -256,7 +282,7 @@ pub(super) fn restore(
         )));
     }
     let (name, saved, state): (String, Bound<'_, PyDict>, Bound<'_, PyBytes>) = parts.extract()?;
-    let op = package(module)?.ops()?.into_iter().find(|op| op.def.name == name);
+    let op = package(&module.name()?)?.ops()?.into_iter().find(|op| op.def.name == name);
     let op = op.ok_or_else(|| refuse(format!("this build has no op {name}")))?;
     let mut objects = Vec::new();
     for (attr, object) in saved {
@@ -268,9 +294,6 @@ pub(super) fn restore(
         ));
     }
     let kernel = Kernel::new(module.py(), attrs::read(op, objects.into_iter())?)?;
-    let state = state.as_bytes();
-    kernel.with_instance(module.py(), Vec::new(), |it| {
-        it.map_or(Ok(()), |it| it.load_state(state))
-    })?;
+    kernel._load_state(module.py(), state.as_bytes())?;
     Ok(kernel)
 }

@@ -6,19 +6,24 @@
 mod arrays;
 mod attrs;
 mod claims;
+mod graph;
 mod inputs;
 mod kernel;
 mod outputs;
+mod session;
+mod symbolic;
 
-use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pyo3::exceptions::{PyImportError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
 pub use self::inputs::{bytes, tensor};
 use self::kernel::{Kernel, Spec};
 pub use self::outputs::{array, text};
 use super::{Package, REFRESH_COMMAND, defs, python};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, OpInfo, Result};
 
 /// Adds hand-written functions or classes to the extension. Register one with `inventory::submit!`.
 #[derive(Debug)]
@@ -34,27 +39,33 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Kernel>()?;
     // The package's name is not known when the class is compiled, and a pickle needs it.
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
+    module.setattr("_graphs", graph::module(module)?)?;
     inventory::iter::<Addition>().try_for_each(|addition| addition.0(module))
 }
 
-fn package(module: &Bound<'_, PyModule>) -> PyResult<&'static Package> {
-    let path = module.name()?.to_string();
+/// The package that has a module of this name.
+fn package(module: &Bound<'_, PyString>) -> PyResult<&'static Package> {
+    let path = module.to_str()?;
     Ok(Package::find(path.rsplit('.').nth(1).unwrap_or_default())?)
 }
 
-/// The package's ops by name, if `ops.py` was generated from these very specs.
+/// The package's ops by name, if the caller was generated from these very specs.
 #[pyfunction(pass_module)]
 fn specs<'py>(module: &Bound<'py, PyModule>, fingerprint: &str) -> PyResult<Bound<'py, PyDict>> {
-    let package = package(module)?;
+    let package = package(&module.name()?)?;
     let ops = package.ops()?;
     if fingerprint != python::fingerprint(&defs(&ops)) {
         return Err(PyImportError::new_err(format!(
-            "{}/ops.py does not match the specs that the extension was built from. In the crate, \
-             run `{REFRESH_COMMAND}`, and then build the package again.",
+            "the generated files of {} do not match the specs that the extension was built from. \
+             In the crate, run `{REFRESH_COMMAND}`, and then build the package again.",
             package.name
         )));
     }
-    let specs = PyDict::new(module.py());
+    by_name(module.py(), &ops)
+}
+
+fn by_name<'py>(py: Python<'py>, ops: &[&'static OpInfo]) -> PyResult<Bound<'py, PyDict>> {
+    let specs = PyDict::new(py);
     for op in ops {
         specs.set_item(&*op.def.name, Spec::new(op))?;
     }
@@ -67,6 +78,22 @@ impl From<Error> for PyErr {
             ErrorKind::Value => PyValueError::new_err(error.to_string()),
             ErrorKind::Type => PyTypeError::new_err(error.to_string()),
             ErrorKind::Io(kind) => std::io::Error::new(kind, error.to_string()).into(),
+        }
+    }
+}
+
+/// Runs an author's code, and turns its panic into an exception.
+fn guarded<T>(culprit: impl FnOnce() -> String, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(outcome) => Ok(outcome?),
+        Err(panic) => {
+            let literal = panic.downcast_ref::<&str>().copied();
+            let cause = literal.or(panic.downcast_ref::<String>().map(String::as_str));
+            Err(PyRuntimeError::new_err(format!(
+                "{} panicked: {}",
+                culprit(),
+                cause.unwrap_or("?")
+            )))
         }
     }
 }

@@ -1,0 +1,855 @@
+# fmt: off
+"""Types of graphs. Opwright writes this file from the specs.
+
+To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
+"""
+
+from abc import ABCMeta
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal, NamedTuple, TypeAlias, type_check_only
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import TypeVar
+
+from ._graph import GraphBase, Node, Output, Session
+
+_T = TypeVar("_T", bound=np.generic, default=np.generic)
+_NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
+_Dtype = TypeVar("_Dtype", bound=np.generic, default=np.generic)
+_ShapeLike: TypeAlias = Sequence[int | None] | None
+_Text: TypeAlias = str | bytes | PathLike[str]
+@type_check_only
+class _BFloat16(np.generic, metaclass=ABCMeta): ...
+_T_2 = TypeVar(
+    "_T_2",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    np.object_,
+    default=np.float64,
+)
+_T_3 = TypeVar(
+    "_T_3",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.uint16,
+    np.uint32,
+    np.uint64,
+    np.int8,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    default=np.float64,
+)
+_Numbers: TypeAlias = complex | Sequence[_Numbers]
+_Ints: TypeAlias = int | Sequence[_Ints]
+_Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_DstT = TypeVar("_DstT", bound=np.generic, default=np.generic)
+_SrcT = TypeVar("_SrcT", bound=np.generic, default=np.generic)
+_T_4 = TypeVar(
+    "_T_4",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.int8,
+    np.uint8,
+    np.int16,
+    np.uint16,
+    np.int32,
+    np.uint32,
+    np.int64,
+    np.uint64,
+    default=np.float64,
+)
+_Floats: TypeAlias = float | Sequence[_Floats]
+_T_5 = TypeVar(
+    "_T_5",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.uint16,
+    np.int16,
+    np.int32,
+    np.uint32,
+    np.uint64,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    default=np.float64,
+)
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
+_FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
+_T_6 = TypeVar(
+    "_T_6",
+    _BFloat16,
+    np.float16,
+    np.float32,
+    np.float64,
+    np.uint8,
+    np.int8,
+    np.uint16,
+    np.int16,
+    np.int32,
+    np.int64,
+    np.complex64,
+    np.complex128,
+    np.uint32,
+    np.uint64,
+    default=np.float64,
+)
+
+__all__ = [
+    "AllCandidateSamplerOutputs",
+    "ComputeAccidentalHitsOutputs",
+    "FixedUnigramCandidateSamplerOutputs",
+    "Graph",
+    "LearnedUnigramCandidateSamplerOutputs",
+    "LogUniformCandidateSamplerOutputs",
+    "Node",
+    "Output",
+    "Session",
+    "SkipgramOutputs",
+    "ThreadUnsafeUnigramCandidateSamplerOutputs",
+    "UniformCandidateSamplerOutputs",
+    "Word2vecStepOutputs",
+]
+
+
+class AllCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class ComputeAccidentalHitsOutputs(NamedTuple):
+    indices: Output[np.int32]
+    """`int32[?hits]`. Each hit's row in `true_classes`."""
+    ids: Output[np.int64]
+    """`int64[?hits]`. Each hit's position in `sampled_candidates`."""
+    weights: Output[np.float32]
+    """`float[?hits]`. The lowest finite float, to add to each hit's logit."""
+
+
+class FixedUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LearnedUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class LogUniformCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class SkipgramOutputs(NamedTuple):
+    vocab_word: Output[np.object_]
+    """`string[?vocab]`. Each id's word."""
+    vocab_freq: Output[np.int32]
+    """`int32[?vocab]`. How often each id occurs in the corpus."""
+    words_per_epoch: Output[np.int64]
+    """`int64[]`. The length of the corpus, in words."""
+    current_epoch: Output[np.int32]
+    """`int32[]`. How many times the corpus has been read to its end."""
+    total_words_processed: Output[np.int64]
+    """`int64[]`. Words that have been the centre of a window. Those that
+    subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+    """
+    examples: Output[np.int32]
+    """`int32[batch_size]`. The centre word of each pair."""
+    labels: Output[np.int32]
+    """`int32[batch_size]`. Its neighbour."""
+
+
+class ThreadUnsafeUnigramCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class UniformCandidateSamplerOutputs(NamedTuple):
+    sampled_candidates: Output[np.int64]
+    """`int64[num_sampled]`. The classes drawn, which the whole batch shares."""
+    true_expected_count: Output[np.float32]
+    """`float[batch, num_true]`. How often each true class is expected to occur in a sample."""
+    sampled_expected_count: Output[np.float32]
+    """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
+
+
+class Word2vecStepOutputs(NamedTuple):
+    loss: Output[np.float64]
+    """`double[]`. The sum of the logistic loss over all terms."""
+    terms: Output[np.int64]
+    """`int64[]`. How many (input, label) and (input, negative) pairs were trained."""
+    words_seen: Output[np.int64]
+    """`int64[]`. How many words were read, whether or not subsampling kept them."""
+
+
+class Graph(GraphBase):
+    """A graph, with a method that adds a node for each op.
+
+    `Graph(graph_def)` reads a GraphDef: binary as `bytes`, or its text as `str`.
+    """
+
+    def assign(
+        self,
+        ref: Output[_T],
+        value: Output[_T] | NDArray[_T] | _NumbersOrStrings,
+        validate_shape: bool | None = True,
+        use_locking: bool | None = True,
+        name: str | None = None,
+    ) -> Output[_T]:
+        """Gives a variable a value.
+
+        Args:
+            ref: `Ref(T)`.
+                Gives `T`: `type`.
+            value: `T`.
+            validate_shape: `bool`, default `true`. Whether the value must have the variable's shape.
+            use_locking: `bool`, default `true`. Has no effect here, since an update always holds the variable's lock.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output_ref: `Ref(T)`. The same variable, for nodes that must run afterwards.
+        """
+
+    def const(
+        self,
+        value: NDArray[np.generic] | _NumbersOrStrings,
+        dtype: type[_Dtype] | np.dtype[_Dtype],
+        name: str | None = None,
+    ) -> Output[_Dtype]:
+        """A constant. `Graph.constant` is the convenient way to one.
+
+        Args:
+            value: `tensor`.
+            dtype: `type`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output: `dtype`.
+        """
+
+    def identity(
+        self,
+        input: Output[_T] | NDArray[_T] | _NumbersOrStrings,
+        name: str | None = None,
+    ) -> Output[_T]:
+        """Passes a tensor on. Of a variable, it takes the value at that moment.
+
+        Args:
+            input: `T[..shape]`.
+                Gives `T`: `type`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output: `T[..shape]`.
+        """
+
+    def no_op(self, name: str | None = None) -> Node:
+        """Does nothing. With control dependencies, it gives several nodes one name.
+
+        Args:
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            The node.
+        """
+
+    def placeholder(
+        self,
+        dtype: type[_Dtype] | np.dtype[_Dtype],
+        shape: _ShapeLike = None,
+        name: str | None = None,
+    ) -> Output[_Dtype]:
+        """A tensor that each run must be given.
+
+        Args:
+            dtype: `type`.
+            shape: `shape`, default `{ unknown_rank: true }`. What is known of the shape of the values that it will be fed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output: `dtype`.
+        """
+
+    def variable_v2(
+        self,
+        shape: _ShapeLike,
+        dtype: type[_Dtype] | np.dtype[_Dtype],
+        container: _Text | None = "",
+        shared_name: _Text | None = "",
+        name: str | None = None,
+    ) -> Output[_Dtype]:
+        """A tensor that a session keeps from run to run. It has no value until `Assign` gives it one.
+
+        Stateful: equal calls may give different results.
+
+        Args:
+            shape: `shape`.
+            dtype: `type`.
+            container: `string`, default `''`. Sets variables with the same `shared_name` apart.
+            shared_name: `string`, default `''`. Variables with the same one share their value. By default, the node's name.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            ref: `Ref(dtype)`.
+        """
+
+    def add(
+        self,
+        x: Output[_T_2] | NDArray[_T_2] | _NumbersOrStrings,
+        y: Output[_T_2] | NDArray[_T_2] | _NumbersOrStrings,
+        name: str | None = None,
+    ) -> Output[_T_2]:
+        """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def add_v2(
+        self,
+        x: Output[_T_3] | NDArray[_T_3] | _Numbers,
+        y: Output[_T_3] | NDArray[_T_3] | _Numbers,
+        name: str | None = None,
+    ) -> Output[_T_3]:
+        """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def all_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> AllCandidateSamplerOutputs:
+        """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
+
+        With it a sampled loss becomes the full loss, which is useful in tests.
+
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Has no effect, since the classes always differ.
+            seed: `int`, default `0`. Has no effect.
+            seed2: `int`, default `0`. Has no effect.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def cast(
+        self,
+        x: Output[_SrcT] | NDArray[_SrcT] | _NumbersOrStrings,
+        DstT: type[_DstT] | np.dtype[_DstT],
+        Truncate: bool | None = False,
+        name: str | None = None,
+    ) -> Output[_DstT]:
+        """Converts each element to another dtype.
+
+        Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+        as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+        Args:
+            x: `SrcT[..shape]`.
+                Gives `SrcT`: `type`.
+            DstT: `type`.
+            Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            y: `DstT[..shape]`.
+        """
+
+    def compute_accidental_hits(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        sampled_candidates: Output[np.int64] | _Int64Like,
+        num_true: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> ComputeAccidentalHitsOutputs:
+        """Finds the sampled candidates that are true classes, so that a loss can leave them out.
+
+        There is one hit for each true class and each position that holds it, in that order.
+
+        Requires `batch <= 2147483647 && num_sampled <= 2147483647`.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            sampled_candidates: `int64[num_sampled]`. The classes that a sampler drew.
+            num_true: `int`. True classes an example.
+            seed: `int`, default `0`. Has no effect.
+            seed2: `int`, default `0`. Has no effect.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            indices: `int32[?hits]`. Each hit's row in `true_classes`.
+            ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
+            weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
+        """
+
+    def fixed_unigram_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        vocab_file: _Text | None = "",
+        distortion: float | None = 1.0,
+        num_reserved_ids: int | None = 0,
+        num_shards: int | None = 1,
+        shard: int | None = 0,
+        unigrams: Sequence[float] | NDArray[np.floating | np.integer] | None = [],
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> FixedUnigramCandidateSamplerOutputs:
+        """Draws classes by weights that are given in a list or in a file.
+
+        The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
+        those, and its classes are positions within the shard, so `range_max` is the shard's size.
+
+        Requires `!unique || num_sampled <= range_max`.
+        Requires `(len(vocab_file) > 0) != (len(unigrams) > 0)`.
+        Requires `range_max <= 2147483647`.
+        Requires `distortion > -inf && distortion < inf`.
+        Requires `num_reserved_ids >= 0`.
+        Requires `shard < num_shards`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+            range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+            vocab_file: `string`, default `''`. A file with a class a line, whose last field is the weight. Blank lines and a
+                header take no id.
+            distortion: `float`, default `1.0`. The power that weights are raised to. At 0 all are equal, zero weights included.
+            num_reserved_ids: `int`, default `0`. Ids before the first weight, which have weight 0.
+            num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
+            shard: `int >= 0`, default `0`. The part that this sampler draws from.
+            unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def learned_unigram_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> LearnedUnigramCandidateSamplerOutputs:
+        """Draws classes as often as they have been true so far.
+
+        Every count starts at 1. Each call draws first and counts its true classes after, until the
+        counts add up to 2^31 - 1.
+
+        Requires `!unique || num_sampled <= range_max`.
+        Requires `range_max <= 1073741824`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+            range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def log_uniform_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> LogUniformCandidateSamplerOutputs:
+        """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
+
+        Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
+
+        Requires `!unique || num_sampled <= range_max`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+            range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def maximum(
+        self,
+        x: Output[_T_4] | NDArray[_T_4] | _Floats,
+        y: Output[_T_4] | NDArray[_T_4] | _Floats,
+        name: str | None = None,
+    ) -> Output[_T_4]:
+        """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def mul(
+        self,
+        x: Output[_T_5] | NDArray[_T_5] | _Numbers,
+        y: Output[_T_5] | NDArray[_T_5] | _Numbers,
+        name: str | None = None,
+    ) -> Output[_T_5]:
+        """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def neg_train(
+        self,
+        w_in: Output[np.float32],
+        w_out: Output[np.float32],
+        examples: Output[np.int32] | _Int32Like,
+        labels: Output[np.int32] | _Int32Like,
+        lr: Output[np.float32] | _FloatLike,
+        vocab_count: Sequence[int] | NDArray[np.integer],
+        num_negative_samples: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> Node:
+        """Takes one step of skip-gram training with negative sampling for each pair, in order.
+
+        Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
+
+        Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
+        Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            examples: `int32[batch]`. The centre word of each pair.
+            labels: `int32[batch]`. Its neighbour.
+            lr: `float[]`. The learning rate.
+            vocab_count: `list(int)`. How often each word occurs.
+            num_negative_samples: `int`. Negatives a pair.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            The node.
+        """
+
+    def real_div(
+        self,
+        x: Output[_T_5] | NDArray[_T_5] | _Numbers,
+        y: Output[_T_5] | NDArray[_T_5] | _Numbers,
+        name: str | None = None,
+    ) -> Output[_T_5]:
+        """Computes `x / y`, broadcasting as NumPy does.
+
+        As in TensorFlow, the spec allows integers, but there is no kernel for them.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def skipgram(
+        self,
+        filename: _Text,
+        batch_size: int,
+        window_size: int | None = 5,
+        min_count: int | None = 5,
+        subsample: float | None = 0.001,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> SkipgramOutputs:
+        """Reads a corpus, and returns batches of (word, neighbour) pairs from it without end.
+
+        Words are split at ASCII white space, and line ends are no different from spaces. Words are
+        numbered by falling count, ties by first appearance. Id 0 is `UNK`, which stands for all
+        words under `min_count`. Pairs are made 3000 ahead, and the two counters include those.
+
+        Requires `batch_size >= 0`.
+        Requires `window_size >= 1 && window_size <= 2147483647`.
+        Requires `subsample >= 0`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            filename: `string`. The corpus: a text file of at least `10 * window_size` words, perhaps compressed.
+            batch_size: `int`. Pairs a call.
+            window_size: `int`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+            min_count: `int`, default `5`. Words that occur less often become `UNK`.
+            subsample: `float`, default `0.001`. A word whose share of the corpus is `f` is kept with probability
+                `sqrt(subsample / f) + subsample / f`. At 0, all are kept.
+            seed: `int`, default `0`. With `seed2`, picks the random stream. Two zeros give TensorFlow's, in every run.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            vocab_word: `string[?vocab]`. Each id's word.
+            vocab_freq: `int32[?vocab]`. How often each id occurs in the corpus.
+            words_per_epoch: `int64[]`. The length of the corpus, in words.
+            current_epoch: `int32[]`. How many times the corpus has been read to its end.
+            total_words_processed: `int64[]`. Words that have been the centre of a window. Those that
+                subsampling drops do not count, so this grows by less than `words_per_epoch` an epoch.
+            examples: `int32[batch_size]`. The centre word of each pair.
+            labels: `int32[batch_size]`. Its neighbour.
+        """
+
+    def sub(
+        self,
+        x: Output[_T_6] | NDArray[_T_6] | _Numbers,
+        y: Output[_T_6] | NDArray[_T_6] | _Numbers,
+        name: str | None = None,
+    ) -> Output[_T_6]:
+        """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+            y: `T`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            z: `T`.
+        """
+
+    def thread_unsafe_unigram_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
+        """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
+
+        Here it is as safe to share between threads as any op.
+
+        Requires `!unique || num_sampled <= range_max`.
+        Requires `range_max <= 1073741824`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+            range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def uniform_candidate_sampler(
+        self,
+        true_classes: Output[np.int64] | _Int64Like,
+        num_true: int,
+        num_sampled: int,
+        unique: bool,
+        range_max: int,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> UniformCandidateSamplerOutputs:
+        """Draws classes that are all equally likely.
+
+        Requires `!unique || num_sampled <= range_max`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            num_true: `int >= 1`. True classes an example.
+            num_sampled: `int >= 1`. Classes to draw.
+            unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+            range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+
+    def word2vec_step(
+        self,
+        w_in: Output[np.float32],
+        w_out: Output[np.float32],
+        words: Output[np.int32] | _Int32Like,
+        lr: Output[np.float32] | _FloatLike,
+        vocab_count: Sequence[int] | NDArray[np.integer],
+        model: Literal["skipgram", "cbow"] | None = "skipgram",
+        window: int | None = 5,
+        negative: int | None = 5,
+        subsample: float | None = 0.001,
+        exponent: float | None = 0.75,
+        threads: int | None = 0,
+        seed: int | None = 0,
+        seed2: int | None = 0,
+        name: str | None = None,
+    ) -> Word2vecStepOutputs:
+        """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+        Each word that subsampling keeps is the label of one step, and its neighbours on the same
+        line are the inputs, which all share that step's negatives. A set of negatives serves
+        up to four steps that have no input in common. Threads update the weights
+        without locks, so only a single thread gives the same weights in every run. Tables whose
+        rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+        Requires `len(vocab_count) <= 2147483647`.
+        Requires `window <= 10000`.
+        Requires `negative <= 1000`.
+        Requires `subsample >= 0`.
+        Requires `exponent > -inf && exponent < inf`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            words: `int32[n]`. Word ids, with -1 between lines.
+            lr: `float[2]`. The learning rate at the first word and at the last.
+            vocab_count: `list(int) >= 1`. How often each word occurs.
+            model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+            window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+            negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+            subsample: `float`, default `0.001`. As for `Skipgram`.
+            exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+            threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            loss: `double[]`. The sum of the logistic loss over all terms.
+            terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+            words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+        """

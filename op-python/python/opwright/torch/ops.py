@@ -1,0 +1,1517 @@
+# fmt: off
+"""The ops, for PyTorch. Opwright writes this file from the specs.
+
+To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
+
+Skipgram is left out, since it takes or makes strings.
+"""
+
+from collections import namedtuple
+
+from .. import _native
+from . import _library
+
+_SPECS = _native.specs("26c07ab962862180")
+
+__all__ = [
+    "Add",
+    "AddV2",
+    "AllCandidateSampler",
+    "AllCandidateSamplerOutputs",
+    "Cast",
+    "ComputeAccidentalHits",
+    "ComputeAccidentalHitsOutputs",
+    "FixedUnigramCandidateSampler",
+    "FixedUnigramCandidateSamplerOutputs",
+    "LearnedUnigramCandidateSampler",
+    "LearnedUnigramCandidateSamplerOutputs",
+    "LogUniformCandidateSampler",
+    "LogUniformCandidateSamplerOutputs",
+    "Maximum",
+    "Mul",
+    "NegTrain",
+    "RealDiv",
+    "Sub",
+    "ThreadUnsafeUnigramCandidateSampler",
+    "ThreadUnsafeUnigramCandidateSamplerOutputs",
+    "UniformCandidateSampler",
+    "UniformCandidateSamplerOutputs",
+    "Word2vecStep",
+    "Word2vecStepOutputs",
+    "add",
+    "add_v2",
+    "all_candidate_sampler",
+    "cast",
+    "compute_accidental_hits",
+    "fixed_unigram_candidate_sampler",
+    "learned_unigram_candidate_sampler",
+    "log_uniform_candidate_sampler",
+    "maximum",
+    "mul",
+    "neg_train",
+    "real_div",
+    "sub",
+    "thread_unsafe_unigram_candidate_sampler",
+    "uniform_candidate_sampler",
+    "word2vec_step",
+]
+
+
+_add = _library.Op(
+    _SPECS["Add"],
+    "add",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def add(x, y, name=None):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _add.function(x, y)
+
+
+class Add(_library.Module):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _add)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _add.function(x, y, *self._attrs)
+
+
+_add_v2 = _library.Op(
+    _SPECS["AddV2"],
+    "add_v2",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def add_v2(x, y, name=None):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _add_v2.function(x, y)
+
+
+class AddV2(_library.Module):
+    """Computes `x + y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _add_v2)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _add_v2.function(x, y, *self._attrs)
+
+
+AllCandidateSamplerOutputs = namedtuple(
+    "AllCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_all_candidate_sampler = _library.Op(
+    _SPECS["AllCandidateSampler"],
+    "all_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def all_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
+
+    With it a sampled loss becomes the full loss, which is useful in tests.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Has no effect, since the classes always differ.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return AllCandidateSamplerOutputs(*_all_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class AllCandidateSampler(_library.StatefulModule):
+    """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
+
+    With it a sampled loss becomes the full loss, which is useful in tests.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Has no effect, since the classes always differ.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, num_sampled, unique, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _all_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return AllCandidateSamplerOutputs(*_all_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+_cast = _library.Op(
+    _SPECS["Cast"],
+    "cast",
+    inputs=["Tensor x"],
+    attrs=["ScalarType DstT", "bool Truncate"],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def cast(x, DstT, Truncate=False, name=None):
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        x: `SrcT[..shape]`.
+            Gives `SrcT`: `type`.
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `DstT[..shape]`.
+    """
+    return _cast.function(x, DstT, False if Truncate is None else Truncate)
+
+
+class Cast(_library.Module):
+    """Converts each element to another dtype.
+
+    Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
+    as 0. A complex number gives its real part, and whatever is not 0 is true.
+
+    Args:
+        DstT: `type`.
+        Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
+    """
+
+    DstT = _library.attr("DstT")
+    Truncate = _library.attr("Truncate")
+
+    def __init__(self, DstT, Truncate=False):
+        _library.Module.__init__(self, _cast, DstT, False if Truncate is None else Truncate)
+
+    def forward(self, x):
+        """Runs the op.
+
+        Args:
+            x: `SrcT[..shape]`.
+                Gives `SrcT`: `type`.
+
+        Returns:
+            y: `DstT[..shape]`.
+        """
+        return _cast.function(x, *self._attrs)
+
+
+ComputeAccidentalHitsOutputs = namedtuple(
+    "ComputeAccidentalHitsOutputs",
+    ["indices", "ids", "weights"],
+)
+
+
+_compute_accidental_hits = _library.Op(
+    _SPECS["ComputeAccidentalHits"],
+    "compute_accidental_hits",
+    inputs=["Tensor true_classes", "Tensor sampled_candidates"],
+    attrs=["int num_true", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+)
+
+
+def compute_accidental_hits(
+    true_classes,
+    sampled_candidates,
+    num_true,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Finds the sampled candidates that are true classes, so that a loss can leave them out.
+
+    There is one hit for each true class and each position that holds it, in that order.
+
+    Requires `batch <= 2147483647 && num_sampled <= 2147483647`.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        sampled_candidates: `int64[num_sampled]`. The classes that a sampler drew.
+        num_true: `int`. True classes an example.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+        name: Has no effect on an op without state.
+
+    Returns:
+        indices: `int32[?hits]`. Each hit's row in `true_classes`.
+        ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
+        weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
+    """
+    return ComputeAccidentalHitsOutputs(*_compute_accidental_hits.function(
+        true_classes,
+        sampled_candidates,
+        num_true,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+    ))
+
+
+class ComputeAccidentalHits(_library.Module):
+    """Finds the sampled candidates that are true classes, so that a loss can leave them out.
+
+    There is one hit for each true class and each position that holds it, in that order.
+
+    Requires `batch <= 2147483647 && num_sampled <= 2147483647`.
+
+    Args:
+        num_true: `int`. True classes an example.
+        seed: `int`, default `0`. Has no effect.
+        seed2: `int`, default `0`. Has no effect.
+    """
+
+    num_true = _library.attr("num_true")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, seed=0, seed2=0):
+        _library.Module.__init__(
+            self,
+            _compute_accidental_hits,
+            num_true,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        )
+
+    def forward(self, true_classes, sampled_candidates):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            sampled_candidates: `int64[num_sampled]`. The classes that a sampler drew.
+
+        Returns:
+            indices: `int32[?hits]`. Each hit's row in `true_classes`.
+            ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
+            weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
+        """
+        return ComputeAccidentalHitsOutputs(*_compute_accidental_hits.function(
+            true_classes,
+            sampled_candidates,
+            *self._attrs,
+        ))
+
+
+FixedUnigramCandidateSamplerOutputs = namedtuple(
+    "FixedUnigramCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_fixed_unigram_candidate_sampler = _library.Op(
+    _SPECS["FixedUnigramCandidateSampler"],
+    "fixed_unigram_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "str vocab_file", "float distortion", "int num_reserved_ids", "int num_shards", "int shard", "float[] unigrams", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def fixed_unigram_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    range_max,
+    vocab_file="",
+    distortion=1.0,
+    num_reserved_ids=0,
+    num_shards=1,
+    shard=0,
+    unigrams=[],  # noqa: B006
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Draws classes by weights that are given in a list or in a file.
+
+    The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
+    those, and its classes are positions within the shard, so `range_max` is the shard's size.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `(len(vocab_file) > 0) != (len(unigrams) > 0)`.
+    Requires `range_max <= 2147483647`.
+    Requires `distortion > -inf && distortion < inf`.
+    Requires `num_reserved_ids >= 0`.
+    Requires `shard < num_shards`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        vocab_file: `string`, default `''`. A file with a class a line, whose last field is the weight. Blank lines and a
+            header take no id.
+        distortion: `float`, default `1.0`. The power that weights are raised to. At 0 all are equal, zero weights included.
+        num_reserved_ids: `int`, default `0`. Ids before the first weight, which have weight 0.
+        num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
+        shard: `int >= 0`, default `0`. The part that this sampler draws from.
+        unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        _library.as_text("" if vocab_file is None else vocab_file),
+        1.0 if distortion is None else distortion,
+        0 if num_reserved_ids is None else num_reserved_ids,
+        1 if num_shards is None else num_shards,
+        0 if shard is None else shard,
+        _library.as_list([] if unigrams is None else unigrams),
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class FixedUnigramCandidateSampler(_library.StatefulModule):
+    """Draws classes by weights that are given in a list or in a file.
+
+    The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
+    those, and its classes are positions within the shard, so `range_max` is the shard's size.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `(len(vocab_file) > 0) != (len(unigrams) > 0)`.
+    Requires `range_max <= 2147483647`.
+    Requires `distortion > -inf && distortion < inf`.
+    Requires `num_reserved_ids >= 0`.
+    Requires `shard < num_shards`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        vocab_file: `string`, default `''`. A file with a class a line, whose last field is the weight. Blank lines and a
+            header take no id.
+        distortion: `float`, default `1.0`. The power that weights are raised to. At 0 all are equal, zero weights included.
+        num_reserved_ids: `int`, default `0`. Ids before the first weight, which have weight 0.
+        num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
+        shard: `int >= 0`, default `0`. The part that this sampler draws from.
+        unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    range_max = _library.attr("range_max")
+    vocab_file = _library.attr("vocab_file")
+    distortion = _library.attr("distortion")
+    num_reserved_ids = _library.attr("num_reserved_ids")
+    num_shards = _library.attr("num_shards")
+    shard = _library.attr("shard")
+    unigrams = _library.attr("unigrams")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(
+        self,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        vocab_file="",
+        distortion=1.0,
+        num_reserved_ids=0,
+        num_shards=1,
+        shard=0,
+        unigrams=[],  # noqa: B006
+        seed=0,
+        seed2=0,
+    ):
+        _library.StatefulModule.__init__(
+            self,
+            _fixed_unigram_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            vocab_file,
+            distortion,
+            num_reserved_ids,
+            num_shards,
+            shard,
+            unigrams,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+LearnedUnigramCandidateSamplerOutputs = namedtuple(
+    "LearnedUnigramCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_learned_unigram_candidate_sampler = _library.Op(
+    _SPECS["LearnedUnigramCandidateSampler"],
+    "learned_unigram_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def learned_unigram_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    range_max,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Draws classes as often as they have been true so far.
+
+    Every count starts at 1. Each call draws first and counts its true classes after, until the
+    counts add up to 2^31 - 1.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class LearnedUnigramCandidateSampler(_library.StatefulModule):
+    """Draws classes as often as they have been true so far.
+
+    Every count starts at 1. Each call draws first and counts its true classes after, until the
+    counts add up to 2^31 - 1.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    range_max = _library.attr("range_max")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _learned_unigram_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+LogUniformCandidateSamplerOutputs = namedtuple(
+    "LogUniformCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_log_uniform_candidate_sampler = _library.Op(
+    _SPECS["LogUniformCandidateSampler"],
+    "log_uniform_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def log_uniform_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    range_max,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
+
+    Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class LogUniformCandidateSampler(_library.StatefulModule):
+    """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
+
+    Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    range_max = _library.attr("range_max")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _log_uniform_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+_maximum = _library.Op(
+    _SPECS["Maximum"],
+    "maximum",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def maximum(x, y, name=None):
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _maximum.function(x, y)
+
+
+class Maximum(_library.Module):
+    """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _maximum)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _maximum.function(x, y, *self._attrs)
+
+
+_mul = _library.Op(
+    _SPECS["Mul"],
+    "mul",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def mul(x, y, name=None):
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _mul.function(x, y)
+
+
+class Mul(_library.Module):
+    """Computes `x * y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _mul)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _mul.function(x, y, *self._attrs)
+
+
+_neg_train = _library.Op(
+    _SPECS["NegTrain"],
+    "neg_train",
+    inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor examples", "Tensor labels", "Tensor lr"],
+    attrs=["int[] vocab_count", "int num_negative_samples", "int seed", "int seed2"],
+    outputs=[],
+    stateful=True,
+)
+
+
+def neg_train(
+    w_in,
+    w_out,
+    examples,
+    labels,
+    lr,
+    vocab_count,
+    num_negative_samples,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Takes one step of skip-gram training with negative sampling for each pair, in order.
+
+    Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
+
+    Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
+    Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+        w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+        examples: `int32[batch]`. The centre word of each pair.
+        labels: `int32[batch]`. Its neighbour.
+        lr: `float[]`. The learning rate.
+        vocab_count: `list(int)`. How often each word occurs.
+        num_negative_samples: `int`. Negatives a pair.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+    """
+    return _neg_train.function(
+        w_in,
+        w_out,
+        examples,
+        labels,
+        _library.as_tensor(lr, "float32"),
+        _library.as_list(vocab_count),
+        num_negative_samples,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    )
+
+
+class NegTrain(_library.StatefulModule):
+    """Takes one step of skip-gram training with negative sampling for each pair, in order.
+
+    Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
+
+    Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
+    Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_count: `list(int)`. How often each word occurs.
+        num_negative_samples: `int`. Negatives a pair.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    vocab_count = _library.attr("vocab_count")
+    num_negative_samples = _library.attr("num_negative_samples")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, vocab_count, num_negative_samples, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _neg_train,
+            vocab_count,
+            num_negative_samples,
+            seed,
+            seed2,
+        )
+
+    def forward(self, w_in, w_out, examples, labels, lr):
+        """Runs the op.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            examples: `int32[batch]`. The centre word of each pair.
+            labels: `int32[batch]`. Its neighbour.
+            lr: `float[]`. The learning rate.
+        """
+        return _neg_train.module(
+            w_in,
+            w_out,
+            examples,
+            labels,
+            _library.as_tensor(lr, "float32"),
+            self._state.key,
+            self._state.token,
+        )
+
+
+_real_div = _library.Op(
+    _SPECS["RealDiv"],
+    "real_div",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def real_div(x, y, name=None):
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _real_div.function(x, y)
+
+
+class RealDiv(_library.Module):
+    """Computes `x / y`, broadcasting as NumPy does.
+
+    As in TensorFlow, the spec allows integers, but there is no kernel for them.
+    """
+
+    def __init__(self):
+        _library.Module.__init__(self, _real_div)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _real_div.function(x, y, *self._attrs)
+
+
+_sub = _library.Op(
+    _SPECS["Sub"],
+    "sub",
+    inputs=["Tensor x", "Tensor y"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def sub(x, y, name=None):
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
+
+    Args:
+        x: `T`.
+            Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+        y: `T`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        z: `T`.
+    """
+    return _sub.function(x, y)
+
+
+class Sub(_library.Module):
+    """Computes `x - y`, broadcasting as NumPy does. Integers wrap."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _sub)
+
+    def forward(self, x, y):
+        """Runs the op.
+
+        Args:
+            x: `T`.
+                Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
+            y: `T`.
+
+        Returns:
+            z: `T`.
+        """
+        return _sub.function(x, y, *self._attrs)
+
+
+ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
+    "ThreadUnsafeUnigramCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_thread_unsafe_unigram_candidate_sampler = _library.Op(
+    _SPECS["ThreadUnsafeUnigramCandidateSampler"],
+    "thread_unsafe_unigram_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def thread_unsafe_unigram_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    range_max,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
+
+    Here it is as safe to share between threads as any op.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
+    """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
+
+    Here it is as safe to share between threads as any op.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Requires `range_max <= 1073741824`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    range_max = _library.attr("range_max")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _thread_unsafe_unigram_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+UniformCandidateSamplerOutputs = namedtuple(
+    "UniformCandidateSamplerOutputs",
+    ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
+)
+
+
+_uniform_candidate_sampler = _library.Op(
+    _SPECS["UniformCandidateSampler"],
+    "uniform_candidate_sampler",
+    inputs=["Tensor true_classes"],
+    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+)
+
+
+def uniform_candidate_sampler(
+    true_classes,
+    num_true,
+    num_sampled,
+    unique,
+    range_max,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Draws classes that are all equally likely.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+        true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+        sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+    """
+    return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.function(
+        true_classes,
+        num_true,
+        num_sampled,
+        unique,
+        range_max,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class UniformCandidateSampler(_library.StatefulModule):
+    """Draws classes that are all equally likely.
+
+    Requires `!unique || num_sampled <= range_max`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        num_true: `int >= 1`. True classes an example.
+        num_sampled: `int >= 1`. Classes to draw.
+        unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
+        range_max: `int >= 1`. Classes lie in `[0, range_max)`.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    num_true = _library.attr("num_true")
+    num_sampled = _library.attr("num_sampled")
+    unique = _library.attr("unique")
+    range_max = _library.attr("range_max")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
+        _library.StatefulModule.__init__(
+            self,
+            _uniform_candidate_sampler,
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            seed,
+            seed2,
+        )
+
+    def forward(self, true_classes):
+        """Runs the op.
+
+        Args:
+            true_classes: `int64[batch, num_true]`. The right classes of each example.
+
+        Returns:
+            sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
+            true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
+            sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
+        """
+        return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.module(
+            true_classes,
+            self._state.key,
+            self._state.token,
+        ))
+
+
+Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words_seen"])
+
+
+_word2vec_step = _library.Op(
+    _SPECS["Word2vecStep"],
+    "word2vec_step",
+    inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor words", "Tensor lr"],
+    attrs=["int[] vocab_count", "str model", "int window", "int negative", "float subsample", "float exponent", "int threads", "int seed", "int seed2"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+    stateful=True,
+    differentiable=True,
+)
+
+
+def word2vec_step(
+    w_in,
+    w_out,
+    words,
+    lr,
+    vocab_count,
+    model="skipgram",
+    window=5,
+    negative=5,
+    subsample=0.001,
+    exponent=0.75,
+    threads=0,
+    seed=0,
+    seed2=0,
+    name=None,
+):
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+        w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+        words: `int32[n]`. Word ids, with -1 between lines.
+        lr: `float[2]`. The learning rate at the first word and at the last.
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        loss: `double[]`. The sum of the logistic loss over all terms.
+        terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+        words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+    """
+    return Word2vecStepOutputs(*_word2vec_step.function(
+        w_in,
+        w_out,
+        words,
+        lr,
+        _library.as_list(vocab_count),
+        "skipgram" if model is None else model,
+        5 if window is None else window,
+        5 if negative is None else negative,
+        0.001 if subsample is None else subsample,
+        0.75 if exponent is None else exponent,
+        0 if threads is None else threads,
+        0 if seed is None else seed,
+        0 if seed2 is None else seed2,
+        name,
+        _library.SHARED,
+    ))
+
+
+class Word2vecStep(_library.StatefulModule):
+    """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
+
+    Each word that subsampling keeps is the label of one step, and its neighbours on the same
+    line are the inputs, which all share that step's negatives. A set of negatives serves
+    up to four steps that have no input in common. Threads update the weights
+    without locks, so only a single thread gives the same weights in every run. Tables whose
+    rows start on multiples of 64 bytes are quickest, and columns of zeros stay zeros.
+
+    Requires `len(vocab_count) <= 2147483647`.
+    Requires `window <= 10000`.
+    Requires `negative <= 1000`.
+    Requires `subsample >= 0`.
+    Requires `exponent > -inf && exponent < inf`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_count: `list(int) >= 1`. How often each word occurs.
+        model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
+        window: `int >= 1`, default `5`. The furthest that a neighbour can be. Each word draws its own reach up to this.
+        negative: `int >= 0`, default `5`. Negatives a step. One that equals the label is skipped.
+        subsample: `float`, default `0.001`. As for `Skipgram`.
+        exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+    """
+
+    vocab_count = _library.attr("vocab_count")
+    model = _library.attr("model")
+    window = _library.attr("window")
+    negative = _library.attr("negative")
+    subsample = _library.attr("subsample")
+    exponent = _library.attr("exponent")
+    threads = _library.attr("threads")
+    seed = _library.attr("seed")
+    seed2 = _library.attr("seed2")
+
+    def __init__(
+        self,
+        vocab_count,
+        model="skipgram",
+        window=5,
+        negative=5,
+        subsample=0.001,
+        exponent=0.75,
+        threads=0,
+        seed=0,
+        seed2=0,
+    ):
+        _library.StatefulModule.__init__(
+            self,
+            _word2vec_step,
+            vocab_count,
+            model,
+            window,
+            negative,
+            subsample,
+            exponent,
+            threads,
+            seed,
+            seed2,
+        )
+
+    def forward(self, w_in, w_out, words, lr):
+        """Runs the op.
+
+        Args:
+            w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
+            w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
+            words: `int32[n]`. Word ids, with -1 between lines.
+            lr: `float[2]`. The learning rate at the first word and at the last.
+
+        Returns:
+            loss: `double[]`. The sum of the logistic loss over all terms.
+            terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
+            words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+        """
+        return Word2vecStepOutputs(*_word2vec_step.module(
+            w_in,
+            w_out,
+            words,
+            lr,
+            self._state.key,
+            self._state.token,
+        ))

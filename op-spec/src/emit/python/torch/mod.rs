@@ -1,0 +1,43 @@
+//! The PyTorch face: a custom op, a function and an `nn.Module` for each op that it can express.
+
+mod module;
+mod schema;
+mod stub;
+
+pub(super) use self::module::module;
+pub(super) use self::stub::stub;
+use super::source::Source;
+use super::{Face, title};
+use crate::{ArgDef, ArgType, DType, OpDef};
+
+/// The ops that PyTorch can express, and a docstring that names the others.
+fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
+    let mut doc = title(what);
+    let mut kept = Vec::new();
+    for &op in ops {
+        match schema::obstacle(op) {
+            Some(reason) => doc += &format!("\n\n{} is left out, since {reason}.", op.name),
+            None => kept.push(op),
+        }
+    }
+    let (mut source, faces) = Source::new(&kept, &["_library"]);
+    source.is_for_torch = true;
+    (source, faces, doc)
+}
+
+fn exports(faces: &[Face<'_>]) -> Vec<String> {
+    let names = faces
+        .iter()
+        .flat_map(|face| [&*face.class, &face.function].into_iter().chain(face.outputs_tuple()));
+    names.map(str::to_owned).collect()
+}
+
+/// The dtype of an input that is always one number, for which a Python number will do.
+fn scalar_dtype(input: &ArgDef) -> Option<DType> {
+    match input.ty {
+        ArgType::Fixed(dtype) if input.rank() == Some(0) && !input.is_ref && !input.is_list() => {
+            Some(dtype)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! Runs the steps of a plan, on several threads where earlier runs show that this pays.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Feed;
+use super::step::{Action, Source, Step, Taken};
+use crate::{Error, Group, Result, Tensor, process};
+
+/// Threads must stand to save this much, several times what it costs to start and join one.
+const COST_OF_THREADS: Duration = Duration::from_micros(250);
+/// And this much more for each step, which may have to wake one.
+const COST_OF_SHARING_A_STEP: Duration = Duration::from_micros(10);
+
+#[derive(Debug)]
+pub(super) struct Schedule {
+    steps: Vec<Step>,
+    /// The steps that wait for each.
+    followers: Vec<Vec<usize>>,
+    /// How often each slot is read.
+    reads: Vec<usize>,
+    /// Whether any two kernels are independent.
+    has_branches: bool,
+    /// The verdict of the last run's timings. The first run is given the benefit of the doubt.
+    threads_pay: AtomicBool,
+}
+
+/// The tensors between the steps of one run. Each is dropped after its last read.
+pub(super) struct Slots {
+    values: Vec<Option<Tensor>>,
+    reads_left: Vec<usize>,
+}
+
+impl Slots {
+    pub fn take(&mut self, slot: usize) -> Tensor {
+        self.reads_left[slot] -= 1;
+        let value = &mut self.values[slot];
+        let value = if self.reads_left[slot] == 0 { value.take() } else { value.clone() };
+        value.expect("a slot is filled before it is read")
+    }
+
+    fn take_inputs(&mut self, step: &Step) -> Taken {
+        step.slots_read().map(|slot| self.take(slot)).collect()
+    }
+
+    fn store(&mut self, step: &Step, outputs: Vec<Group<Tensor>>) {
+        let mut slot = step.first_slot;
+        for group in outputs {
+            group.map(|tensor| {
+                self.values[slot] = (self.reads_left[slot] > 0).then_some(tensor);
+                slot += 1;
+            });
+        }
+    }
+}
+
+impl Schedule {
+    pub fn new(steps: Vec<Step>, slots: usize, fetches: &[Source]) -> Self {
+        let (mut followers, mut reads) = (vec![Vec::new(); steps.len()], vec![0; slots]);
+        for (index, step) in steps.iter().enumerate() {
+            step.waits_for.iter().for_each(|&earlier| followers[earlier].push(index));
+            step.slots_read().for_each(|slot| reads[slot] += 1);
+        }
+        for source in fetches {
+            if let Source::Slot(slot) = source {
+                reads[*slot] += 1;
+            }
+        }
+        let nominal =
+            |step: &Step| Duration::from_secs(matches!(step.action, Action::Kernel(_)).into());
+        let times: Vec<_> = steps.iter().map(nominal).collect();
+        let has_branches = !overlap(&steps, &times).is_zero() && process::thread_count(0) > 1;
+        Self { steps, followers, reads, has_branches, threads_pay: has_branches.into() }
+    }
+
+    /// Runs every step, and returns the slots that remain to be fetched.
+    pub fn run(&self, feeds: &[Feed<'_>]) -> Result<Slots> {
+        let mut slots =
+            Slots { values: vec![None; self.reads.len()], reads_left: self.reads.clone() };
+        let mut times = Vec::new();
+        if self.threads_pay.load(Ordering::Relaxed) {
+            (slots, times) = self.run_on_threads(slots, feeds)?;
+        } else {
+            let mut start = self.has_branches.then(Instant::now);
+            for step in &self.steps {
+                let outputs = step.run(slots.take_inputs(step), feeds)?;
+                slots.store(step, outputs);
+                if let Some(start) = &mut start {
+                    let before = std::mem::replace(start, Instant::now());
+                    times.push(*start - before);
+                }
+            }
+        }
+        if self.has_branches {
+            let cost = COST_OF_THREADS + COST_OF_SHARING_A_STEP.mul_f64(times.len() as f64);
+            self.threads_pay.store(overlap(&self.steps, &times) > cost, Ordering::Relaxed);
+        }
+        Ok(slots)
+    }
+
+    /// These threads are not the pool's. A kernel that waits for the pool takes on its other jobs
+    /// meanwhile, and would deadlock with a step that needs a lock which that kernel holds.
+    fn run_on_threads(&self, slots: Slots, feeds: &[Feed<'_>]) -> Result<(Slots, Vec<Duration>)> {
+        let blockers: Vec<usize> = self.steps.iter().map(|step| step.waits_for.len()).collect();
+        let ready = (0..blockers.len()).filter(|&step| blockers[step] == 0).map(Reverse).collect();
+        let times = vec![Duration::ZERO; blockers.len()];
+        let board = Board { slots, blockers, ready, running: 0, times, failure: None };
+        let (board, changed) = (Mutex::new(board), Condvar::new());
+        let work = || self.work(&board, &changed, feeds);
+        thread::scope(|scope| {
+            for _ in 1..process::thread_count(self.steps.len()) {
+                // If the system has no thread to give, the others do the work.
+                _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+        match board.failure {
+            None => Ok((board.slots, board.times)),
+            Some(Ok(error)) => Err(error),
+            Some(Err(panic)) => resume_unwind(panic),
+        }
+    }
+
+    fn work(&self, shared: &Mutex<Board>, changed: &Condvar, feeds: &[Feed<'_>]) {
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let must_wait = |it: &mut Board| it.ready.is_empty() && it.running > 0;
+        let mut board = lock();
+        loop {
+            board = changed.wait_while(board, must_wait).unwrap_or_else(PoisonError::into_inner);
+            let Some(Reverse(index)) = board.ready.pop().filter(|_| board.failure.is_none()) else {
+                return;
+            };
+            let (step, start) = (&self.steps[index], Instant::now());
+            let taken = board.slots.take_inputs(step);
+            board.running += 1;
+            drop(board);
+            let outcome = catch_unwind(AssertUnwindSafe(|| step.run(taken, feeds)));
+            board = lock();
+            board.running -= 1;
+            board.times[index] = start.elapsed();
+            match outcome {
+                Ok(Ok(outputs)) => {
+                    board.slots.store(step, outputs);
+                    self.followers[index].iter().for_each(|&follower| board.unblock(follower));
+                }
+                Ok(Err(error)) => board.failure = Some(Ok(error)),
+                Err(panic) => board.failure = Some(Err(panic)),
+            }
+            changed.notify_all();
+        }
+    }
+}
+
+/// What the threads of one run share.
+struct Board {
+    slots: Slots,
+    /// How many steps each still waits for.
+    blockers: Vec<usize>,
+    /// The earliest goes first, which keeps about as few tensors alive as one thread would.
+    ready: BinaryHeap<Reverse<usize>>,
+    running: usize,
+    times: Vec<Duration>,
+    failure: Option<thread::Result<Error>>,
+}
+
+impl Board {
+    fn unblock(&mut self, step: usize) {
+        self.blockers[step] -= 1;
+        if self.blockers[step] == 0 {
+            self.ready.push(Reverse(step));
+        }
+    }
+}
+
+/// The most that threads could save: all the time that is not on the longest path.
+fn overlap(steps: &[Step], times: &[Duration]) -> Duration {
+    let mut ends: Vec<Duration> = Vec::with_capacity(steps.len());
+    for (step, &time) in steps.iter().zip(times) {
+        ends.push(step.waits_for.iter().map(|&it| ends[it]).max().unwrap_or_default() + time);
+    }
+    times.iter().sum::<Duration>() - ends.into_iter().max().unwrap_or_default()
+}
