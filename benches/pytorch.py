@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import tensorflow as tf
 import torch
@@ -80,6 +81,24 @@ def against_tensorflow() -> Iterator[list[str]]:
             yield [f"`{name}`, {sampled:,} sampled", *ratios]
 
 
+def pool_by_hand() -> Callable[..., object]:
+    @torch.library.custom_op("by_hand::bag_pool", mutates_args=())
+    def pool(table: Tensor, ids: Tensor, mode: str, max_bag: int, scale: float) -> Tensor:
+        attrs: Any = (mode, max_bag, scale)
+        return torch.from_numpy(sample_numpy.bag_pool(table.numpy(), ids.numpy(), *attrs))
+
+    def save(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        ctx.save_for_backward(*inputs[:2])
+        ctx.mode, _, ctx.scale = inputs[2:]
+
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        table, ids = ctx.saved_tensors
+        return sample.bag_pool_grad(table, ids, grad, ctx.mode, ctx.scale), None, None, None, None
+
+    pool.register_autograd(backward, setup_context=save)
+    return pool
+
+
 def overhead() -> Iterator[list[str]]:
     """The peer wraps the very same kernel, so only the binding differs."""
     idle, drift = sample_numpy.Idle(), sample_numpy.Drift()
@@ -104,7 +123,11 @@ def overhead() -> Iterator[list[str]]:
         ours.UniformCandidateSampler(1, 4, False, 100),
     )
     function = partial(ours.uniform_candidate_sampler, labels, 1, 4, False, 100)
+    table, ids = torch.ones(2, 2, requires_grad=True), labels
     cases: dict[str, list[Call]] = {
+        "With a gradient": [
+            partial(it, table, ids, "sum", 8, 1.0) for it in (sample.bag_pool, pool_by_hand())
+        ],
         "An idle op": [partial(sample.idle, x), partial(idle_by_hand, x)],
         "Tracked by autograd": [partial(sample.idle, tracked), partial(idle_by_hand, tracked)],
         "Stateful, with floats in and out": [

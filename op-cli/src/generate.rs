@@ -124,11 +124,21 @@ fn expansion(specs: &[Spec]) -> Result<String> {
         }
     }
     let declarations: Vec<_> = specs.iter().map(declare).collect();
-    let file = syn::parse2(split_docs(emit::rust::expand(&quote!(::opwright), &declarations)))
-        .context("the argument of a `SetShapeFn` is not a Rust expression")?;
+    let mut file: syn::File =
+        syn::parse2(split_docs(emit::rust::expand(&quote!(::opwright), &declarations)))
+            .context("the argument of a `SetShapeFn` is not a Rust expression")?;
+    // A macro's body would be printed as bare tokens, so it poses as a module meanwhile.
+    for item in &mut file.items {
+        let syn::Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) = item else { continue };
+        for item in items {
+            if let syn::Item::Macro(syn::ItemMacro { mac: syn::Macro { tokens, .. }, .. }) = item {
+                *item = syn::parse_quote!(mod if_graph { #tokens });
+            }
+        }
+    }
     Ok(format!(
         "// Written by `opwright gen rust`. Edit the specs, not this file.\n\n{}",
-        prettyplease::unparse(&file)
+        prettyplease::unparse(&file).replace("\n    mod if_graph {", "\n    rt::if_graph! {")
     ))
 }
 

@@ -47,6 +47,13 @@ impl Shape {
         self.dims()?.iter().copied().collect()
     }
 
+    /// Whether a tensor with these sizes can have this shape.
+    pub fn admits(&self, sizes: &[usize]) -> bool {
+        let agrees = |(dim, &size): (&Dim, &usize)| dim.is_none_or(|dim| dim == size);
+        self.dims()
+            .is_none_or(|dims| dims.len() == sizes.len() && dims.iter().zip(sizes).all(agrees))
+    }
+
     /// All that this and `other` say of one shape, or `None` if they contradict each other.
     pub fn merge(&self, other: &Self) -> Option<Self> {
         let (Some(ours), Some(theirs)) = (self.dims(), other.dims()) else {

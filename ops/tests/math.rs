@@ -90,6 +90,11 @@ fn casts_follow_the_spec() {
     assert_eq!(cast::<bf16>(1.999f32, false).to_f32(), 2.0);
     assert_eq!(cast::<bf16>(1.999f32, true).to_f32(), 2.0 - 1.0 / 128.0);
 
+    let floats = Array::from_iter([-2.9, 3e9, -3e9, f32::NAN, 7.5].repeat(9));
+    let ints =
+        op!(Cast { DstT: DType::Int32 }).unwrap().kernel().unwrap().run(floats.view().into());
+    assert_eq!(ints.unwrap(), floats.mapv(|x| x as i32).into());
+
     let mut to_string = op!(Cast { DstT: DType::String }).unwrap().kernel().unwrap();
     let error = to_string.run(Tensor::scalar(1).view()).unwrap_err();
     assert_eq!(error.to_string(), "op Cast: it cannot convert int32 to string");

@@ -194,5 +194,5 @@ fn signatures_are_tensorflows() {
         assert_eq!((signature(ours.def), &ours.def.flags), (signature(theirs), &theirs.flags));
         compared += 1;
     }
-    assert_eq!(compared, 9);
+    assert_eq!(compared, 22);
 }

@@ -180,13 +180,12 @@ impl Draft {
 
     /// Fills in the defaults, and checks every bound, set and `Require`.
     pub fn check(self) -> Result<Attrs> {
-        let Self { info, mut values } = self;
+        let (info, values) = (self.info, self.filled());
         let def = info.def;
-        for (index, (attr, value)) in def.attrs.iter().zip(&mut values).enumerate() {
+        for (index, (attr, value)) in def.attrs.iter().zip(&values).enumerate() {
             if def.is_inferred(index) {
                 continue;
             }
-            *value = value.take().or_else(|| attr.default.clone());
             let Some(value) = value else {
                 return Err(
                     info.blame(Error::wrong_type(format!("attr `{}` is not set", attr.name)))
@@ -208,6 +207,17 @@ impl Draft {
         check_requirements(def, Scope { attrs: &operands, dims: &[] })
             .map_err(|broken| info.blame(Error::value(broken)))?;
         Ok(attrs)
+    }
+
+    /// The values, with the defaults filled in.
+    pub(crate) fn filled(mut self) -> Vec<Option<AttrValue>> {
+        let def = self.info.def;
+        for (index, value) in self.values.iter_mut().enumerate() {
+            if value.is_none() && !def.is_inferred(index) {
+                value.clone_from(&def.attrs[index].default);
+            }
+        }
+        self.values
     }
 
     pub(crate) fn put(mut self, index: usize, value: AttrValue) -> Self {

@@ -1,12 +1,15 @@
 //! What a `SetShapeFn` function works with.
 
+use std::cell::Cell;
+
 use op_spec::{ArgDef, Role};
 
 use crate::{Attrs, DType, Dim, Error, FromAttr, Group, Result, Shape, Tensor, TensorView, ensure};
 
 /// A function that says of an op's shapes what its shape rule cannot.
 ///
-/// It runs after the rule, both in `infer_shapes` and before each call of the kernel.
+/// It runs after the rule, both in `infer_shapes` and before the kernel. Its answer must depend on
+/// its context alone, since it is not asked again while calls look the same to it.
 pub type ShapeFn = fn(&mut InferenceContext<'_>) -> Result<()>;
 
 /// What is known of a tensor before it exists.
@@ -96,6 +99,7 @@ pub struct InferenceContext<'a> {
     pub(crate) attrs: &'a Attrs,
     pub(crate) inputs: &'a [Group<Operand<'a>>],
     pub(crate) outputs: &'a mut [Group<(Option<DType>, Shape)>],
+    pub(crate) has_read_values: &'a Cell<bool>,
 }
 
 impl<'a> InferenceContext<'a> {
@@ -130,6 +134,7 @@ impl<'a> InferenceContext<'a> {
 
     /// The value of an input, if it is known. Before a kernel runs, it always is.
     pub fn constant(&self, key: impl ArgKey) -> Result<Option<TensorView<'a>>> {
+        self.has_read_values.set(true);
         self.operand(key).map(|(_, operand)| operand.value.map(Viewable::as_view))
     }
 

@@ -2,14 +2,14 @@
 //!
 //! `infer_shapes` and every kernel call come through here, so they cannot disagree.
 
+use std::cell::Cell;
+
 use op_spec::constraint::check_bounds;
 use op_spec::limits::MAX_LIST_TENSORS;
 use op_spec::{ArgDef, ArgType, AttrValue, OpDef, Role, Solver, Value};
 
 use crate::context::Operand;
-use crate::{
-    Attrs, DType, Error, Group, InferenceContext, Result, Shape, Tensor, TensorInfo, ensure,
-};
+use crate::{Attrs, DType, Error, Group, InferenceContext, Result, Shape, TensorInfo, ensure};
 
 pub(crate) type Expected = Group<(Option<DType>, Shape)>;
 
@@ -17,6 +17,8 @@ pub(crate) struct Inference<'a> {
     def: &'static OpDef,
     solver: Solver<'a>,
     pub outputs: Vec<Expected>,
+    /// Whether a shape function has looked at more than dtypes and shapes.
+    pub has_read_values: bool,
 }
 
 impl Attrs {
@@ -43,7 +45,8 @@ impl<'a> Inference<'a> {
             return Err(Error::wrong_type(format!("it takes {due} inputs, but was given {given}")));
         }
         let solver = Solver::new(def, attrs.operands());
-        let mut this = Self { def, solver, outputs: Vec::with_capacity(def.outputs.len()) };
+        let outputs = Vec::with_capacity(def.outputs.len());
+        let mut this = Self { def, solver, outputs, has_read_values: false };
         for (&attr, &dtype) in attrs.generics().iter().zip(generics) {
             this.choose(attr, dtype)?;
         }
@@ -64,7 +67,9 @@ impl<'a> Inference<'a> {
             this.outputs.push(expected);
         }
         if let Some(shape_fn) = attrs.info().shape_fn {
-            shape_fn(&mut InferenceContext { attrs, inputs, outputs: &mut this.outputs })?;
+            let (outputs, has_read_values) =
+                (&mut this.outputs, Cell::from_mut(&mut this.has_read_values));
+            shape_fn(&mut InferenceContext { attrs, inputs, outputs, has_read_values })?;
         }
         Ok(this)
     }
@@ -190,25 +195,6 @@ impl<'a> Inference<'a> {
             arg.name
         );
         Ok(Group::List(vec![(dtype, shape); len as usize]))
-    }
-
-    /// Checks an output that a kernel has made for itself.
-    pub fn check_returned(&mut self, position: usize, tensors: &[Tensor]) -> Result<()> {
-        let (arg, expected) = (&self.def.outputs[position], &self.outputs[position]);
-        let (name, due, made) = (&arg.name, expected.len(), tensors.len());
-        ensure!(due == made, "output `{name}` must have {due} tensors, but has {made}");
-        for ((due_dtype, due_shape), tensor) in expected.iter().zip(tensors) {
-            let (dtype, shape) = (tensor.dtype(), Shape::from(tensor.shape()));
-            if let Some(due) = due_dtype.filter(|&due| due != dtype) {
-                return Err(Error::wrong_type(format!(
-                    "output `{name}` must be {due}, but is {dtype}"
-                )));
-            }
-            self.solver.bind(Role::Output, arg, &shape).map_err(Error::value)?;
-            let fits = due_shape.merge(&shape).is_some();
-            ensure!(fits, "output `{name}` must have shape {due_shape}, but has {shape}");
-        }
-        Ok(())
     }
 }
 

@@ -79,6 +79,7 @@ pub use {bstr, half, ndarray, num_complex, num_traits, rayon, serde};
 pub mod __private {
     pub use std::borrow::Cow::Borrowed;
     pub use std::convert::{AsRef, Into};
+    pub use std::default::Default;
     pub use std::iter::IntoIterator;
     pub use std::marker::PhantomData;
     pub use std::option::Option::{None, Some};
@@ -99,7 +100,7 @@ pub mod __private {
 
     pub use crate::attr_types::Constant;
     pub use crate::attrs::{Set, Unset};
-    pub use crate::call::Call;
+    pub use crate::call::{Call, Verdict};
     #[cfg(feature = "graph")]
     pub use crate::graph::typed::{add_node, operand, operands};
     #[cfg(feature = "graph")]

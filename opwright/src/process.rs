@@ -61,6 +61,25 @@ pub fn generation() -> u64 {
     GENERATION.load(Ordering::Relaxed)
 }
 
+/// Asks for huge pages under a large allocation, as NumPy does. Otherwise, the faults of its first
+/// touch cost more than most kernels.
+pub(crate) fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 1 << 21;
+    let (start, bytes) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+    if bytes >= 2 * HUGE_PAGE {
+        let skipped = start.align_offset(HUGE_PAGE);
+        let (start, bytes) =
+            (start.wrapping_add(skipped), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE);
+        #[cfg(target_os = "linux")]
+        #[expect(unsafe_code)]
+        // SAFETY: the range lies within `memory`, and this advice changes none of its contents.
+        unsafe {
+            libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE);
+        }
+        let _ = (start, bytes);
+    }
+}
+
 /// A value that each process makes for itself. A parent's is left untouched, never dropped.
 pub(crate) struct PerProcess<T>(OnceLock<Box<Link<T>>>);
 

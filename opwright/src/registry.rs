@@ -3,7 +3,7 @@
 //! Every op and kernel that is linked into the program is here. Rust links a dependency only if
 //! the source names it, so write `use some_ops as _;` for one that is reached only this way.
 
-use crate::call::{Call, execute};
+use crate::call::{Call, Verdict};
 use crate::kernel::{Combinations, Variant};
 use crate::{Attrs, DType, Error, Group, Input, Kernel, Op, OpInfo, Result, Tensor, ensure};
 
@@ -90,6 +90,7 @@ pub struct DynInstance {
     attrs: Attrs,
     /// Nearly always one. There are more if different types implement different dtypes.
     kernels: Vec<Box<dyn Erased>>,
+    verdict: Verdict,
 }
 
 impl DynInstance {
@@ -102,7 +103,7 @@ impl DynInstance {
         registered.sort_by_cached_key(|kernel| (kernel.dtypes)());
         let kernels: Result<_> = registered.iter().map(|kernel| (kernel.create)(&attrs)).collect();
         let kernels = kernels.map_err(|error| op.blame(error))?;
-        Ok(Self { attrs, kernels })
+        Ok(Self { attrs, kernels, verdict: Verdict::default() })
     }
 
     /// Its attrs.
@@ -112,8 +113,8 @@ impl DynInstance {
 
     /// Checks the inputs, one group for each in the spec, and runs the kernel for their dtypes.
     pub fn run(&mut self, inputs: &mut [Group<Input<'_>>]) -> Result<Vec<Group<Tensor>>> {
-        let Self { attrs, kernels } = self;
-        execute(attrs, &[], inputs, &mut |dtypes, call| {
+        let Self { attrs, kernels, verdict } = self;
+        verdict.execute(attrs, &[], inputs, &mut |dtypes, call| {
             kernels.iter_mut().find_map(|kernel| kernel.run(dtypes, call)).unwrap_or_else(|| {
                 Err(Error::wrong_type(format!("it has no kernel for {}", attrs.describe(dtypes))))
             })

@@ -5,9 +5,35 @@ use ndarray::{
     Dimension, IxDyn, ViewRepr,
 };
 
-use crate::{DType, Element, Error, Result, Shape, Strings, for_elements, with_element};
+use crate::{DType, Element, Error, Result, Shape, Strings, for_elements, process, with_element};
 
 macro_rules! tensors {
+    (@describe $ty:ty [$($variant:ident)*] $($strings:ident)?) => {
+        impl $ty {
+            /// Its dtype.
+            pub fn dtype(&self) -> DType {
+                match self {
+                    $(Self::$variant(_) => DType::$variant,)*
+                    $(Self::$strings(_) => DType::String,)?
+                }
+            }
+
+            /// Its sizes.
+            pub fn shape(&self) -> &[usize] {
+                match self {
+                    $(Self::$variant(array) => array.shape(),)*
+                    $(Self::$strings(strings) => strings.shape(),)?
+                }
+            }
+
+            pub(crate) fn is_standard_layout(&self) -> bool {
+                match self {
+                    $(Self::$variant(array) => array.is_standard_layout(),)*
+                    $(Self::$strings(_) => true,)?
+                }
+            }
+        }
+    };
     (() $($variant:ident: $element:ty,)*) => {
         /// An owned tensor of any dtype. Clones share their elements until one is written to.
         #[derive(Clone, Debug, PartialEq)]
@@ -33,23 +59,11 @@ macro_rules! tensors {
             $($variant(ArrayBase<ViewRepr<&'a mut $element>, IxDyn, $element>),)*
         }
 
+        tensors!(@describe Tensor [$($variant)*] String);
+        tensors!(@describe TensorView<'_> [$($variant)*] String);
+        tensors!(@describe TensorViewMut<'_> [$($variant)*]);
+
         impl Tensor {
-            /// Its dtype.
-            pub fn dtype(&self) -> DType {
-                match self {
-                    $(Self::$variant(_) => DType::$variant,)*
-                    Self::String(_) => DType::String,
-                }
-            }
-
-            /// Its sizes.
-            pub fn shape(&self) -> &[usize] {
-                match self {
-                    $(Self::$variant(array) => array.shape(),)*
-                    Self::String(strings) => strings.shape(),
-                }
-            }
-
             /// Borrows it.
             pub fn view(&self) -> TensorView<'_> {
                 match self {
@@ -76,22 +90,6 @@ macro_rules! tensors {
         }
 
         impl TensorView<'_> {
-            /// Its dtype.
-            pub fn dtype(&self) -> DType {
-                match self {
-                    $(Self::$variant(_) => DType::$variant,)*
-                    Self::String(_) => DType::String,
-                }
-            }
-
-            /// Its sizes.
-            pub fn shape(&self) -> &[usize] {
-                match self {
-                    $(Self::$variant(view) => view.shape(),)*
-                    Self::String(strings) => strings.shape(),
-                }
-            }
-
             /// Borrows it again, for a shorter time.
             pub fn view(&self) -> TensorView<'_> {
                 match self {
@@ -112,12 +110,6 @@ macro_rules! tensors {
                 })
             }
 
-            pub(crate) fn is_standard_layout(&self) -> bool {
-                match self {
-                    $(Self::$variant(view) => view.is_standard_layout(),)*
-                    Self::String(_) => true,
-                }
-            }
         }
 
         impl TensorViewMut<'_> {
@@ -215,7 +207,8 @@ pub fn try_zeros<T: bytemuck::Zeroable, D: Dimension>(shape: D) -> Result<Array<
         Error::value(format!("there is not enough memory for a tensor of shape {shape}"))
     };
     let len = shape.size_checked().ok_or_else(too_large)?;
-    let elements = bytemuck::try_zeroed_vec(len).map_err(|()| too_large())?;
+    let mut elements = bytemuck::try_zeroed_vec(len).map_err(|()| too_large())?;
+    process::prefer_huge_pages(&mut elements);
     Array::from_shape_vec(shape.clone(), elements).map_err(|_| too_large())
 }
 

@@ -5,7 +5,7 @@
 
 use ndarray::{ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
-use crate::call::{Input, execute};
+use crate::call::{Input, Verdict};
 use crate::kernel::{Chosen, Invoke};
 use crate::{
     Attrs, Element, Group, Kernel, Op, Result, Shape, Strings, Tensor, TensorInfo, TensorView,
@@ -19,10 +19,11 @@ pub fn run<O: Op + Invoke<K, Types>, K: Kernel<O>, Types: Chosen, R>(
     op: &O,
     kernel: &K,
     state: &mut K::State,
+    verdict: &mut Verdict,
     inputs: &mut [Group<Input<'_>>],
     finish: fn(&mut Results<Tensor>) -> R,
 ) -> Result<R> {
-    let outputs = execute(op.attrs(), &Types::dtypes(), inputs, &mut |_, call| {
+    let outputs = verdict.execute(op.attrs(), &Types::dtypes(), inputs, &mut |_, call| {
         O::invoke(kernel, state, call)
     })?;
     Ok(finish(&mut Results(outputs.into_iter())))

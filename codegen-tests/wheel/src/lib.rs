@@ -32,6 +32,8 @@ opwright::register_op! {
     REGISTER_OP("ExpSumGrad").Input("y: double[..shape]").Input("grad_y: double[..shape]").Output("grad_parts: N * double[..shape]").Attr("N: int");
     /// Adds the number of its earlier calls.
     REGISTER_OP("Drift").Input("x: float[..shape]").Output("y: float[..shape]").SetIsStateful();
+    /// One of TensorFlow's, with no kernel here.
+    REGISTER_OP("ConcatV2").Input("values: N * T").Input("axis: Tidx").Output("output: T").Attr("N: int >= 2").Attr("T: type").Attr("Tidx: {int32, int64} = DT_INT32");
     REGISTER_OP("Panic").Input("really: bool[]");
 
     /// Quotes ", """, a backslash \n and */ stay text"

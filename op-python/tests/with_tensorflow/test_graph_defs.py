@@ -8,6 +8,7 @@ import tensorflow as tf
 from google.protobuf import text_format
 
 import opwright
+import sample_ops
 
 v1 = tf.compat.v1
 SAMPLER = {"num_true": 1, "num_sampled": 20, "unique": True, "range_max": 9999}
@@ -67,6 +68,16 @@ def test_tensorflow_runs_skipgram_at_version_18(tmp_path):
     due = their_session(v1.GraphDef.FromString(g.to_bytes(producer=18))).run(names)
     for ours, theirs in zip(opwright.Session(g).run(names), due, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+def test_tensorflow_runs_an_op_that_has_only_a_spec_here():
+    g = sample_ops.Graph()
+    whole = g.concat_v2([g.constant([[1.5]]), [[2, 3]]], 1)
+    with pytest.raises(ValueError, match="op ConcatV2 has no kernel"):
+        sample_ops.Session(g).run(whole)
+    assert their_session(v1.GraphDef.FromString(g.to_bytes())).run(whole.name).tolist() == [
+        [1.5, 2, 3]
+    ]
 
 
 DTYPES = [np.bool, np.uint8, np.int32, np.int64, np.float16, np.float32, np.float64, np.complex64]

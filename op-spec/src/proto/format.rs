@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use prost_reflect::DynamicMessage;
-use prost_reflect::prost::Message as _;
+use prost_reflect::prost::encoding::{WireType, encode_key, encode_varint};
 
 use super::{descriptor, dynamic};
 use crate::limits::MAX_NESTING;
 use crate::read::{Diagnostic, check_nesting};
+use crate::schema::{self, Count, Type};
 use crate::{AttrValue, Field, FieldValue, Message, print};
 
 pub(super) fn from_text(name: &str, text: &str) -> Result<Message, Diagnostic<Range<usize>>> {
@@ -47,6 +48,58 @@ pub(super) fn to_text(message: &Message) -> String {
     message.fields.iter().map(line).collect()
 }
 
+/// prost-reflect could do this too, but takes ten times as long to build its own form of a message.
 pub(super) fn to_bytes(name: &str, message: &Message) -> Vec<u8> {
-    dynamic::from_message(message, descriptor::of(name)).encode_to_vec()
+    let mut bytes = Vec::new();
+    encode(name, message, &mut bytes);
+    bytes
+}
+
+fn encode(name: &str, message: &Message, bytes: &mut Vec<u8>) {
+    for field in schema::fields(name) {
+        let mut values = message.get(field.name).filter(|value| field.keeps(value)).peekable();
+        let wire_type = match field.ty {
+            Type::Text | Type::Bytes | Type::Message(_) => WireType::LengthDelimited,
+            Type::Float => WireType::ThirtyTwoBit,
+            Type::Double => WireType::SixtyFourBit,
+            _ => WireType::Varint,
+        };
+        let is_packed = field.count == Count::Repeated && wire_type != WireType::LengthDelimited;
+        if is_packed && values.peek().is_some() {
+            encode_key(field.number, WireType::LengthDelimited, bytes);
+            delimited(bytes, |bytes| values.for_each(|it| encode_value(field.ty, it, bytes)));
+            continue;
+        }
+        for value in values {
+            encode_key(field.number, wire_type, bytes);
+            encode_value(field.ty, value, bytes);
+        }
+    }
+}
+
+fn encode_value(ty: Type, value: &FieldValue, bytes: &mut Vec<u8>) {
+    match (value, ty) {
+        (FieldValue::Int(int), _) => encode_varint(*int as u64, bytes),
+        (FieldValue::Double(double), _) => bytes.extend(double.to_le_bytes()),
+        (FieldValue::Value(AttrValue::Float(float)), _) => bytes.extend(float.to_le_bytes()),
+        (FieldValue::Value(AttrValue::Bool(flag)), _) => bytes.push(u8::from(*flag)),
+        (FieldValue::Value(AttrValue::Type(dtype)), _) => encode_varint(*dtype as u64, bytes),
+        (FieldValue::Value(AttrValue::String(text)), _) => {
+            delimited(bytes, |bytes| bytes.extend_from_slice(text));
+        }
+        (FieldValue::Value(AttrValue::Message(inner)), Type::Message(name)) => {
+            delimited(bytes, |bytes| encode(name, inner, bytes));
+        }
+        _ => unreachable!("values follow the schema"),
+    }
+}
+
+/// Puts the length of what `write` adds before it.
+fn delimited(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+    let start = bytes.len();
+    write(bytes);
+    let len = bytes.len() - start;
+    encode_varint(len as u64, bytes);
+    let prefix = bytes.len() - start - len;
+    bytes[start..].rotate_right(prefix);
 }

@@ -37,8 +37,7 @@ impl OpList {
         let mut list = Message::default();
         ops.iter().for_each(|op| list.push("op", write::op(op)));
         // A round trip puts the fields in order and drops the zeros.
-        let canonical =
-            dynamic::to_message(&dynamic::from_message(&list, descriptor::of("OpList")));
+        let canonical = format::from_bytes("OpList", &format::to_bytes("OpList", &list));
         Self(canonical.expect("a checked op has only known dtypes"))
     }
 

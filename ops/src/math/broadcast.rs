@@ -4,6 +4,10 @@ use opwright::ndarray::{ArcArray, ArrayViewD, IxDyn};
 use opwright::{Element, Error, Flat, InferenceContext, Result, Shape, Strings, try_zeros};
 
 use super::fill_in_parts;
+use crate::vector::vectorized;
+
+/// Below this length, choosing a vector loop costs more than it saves.
+const SHORT_RUN: usize = 17;
 
 pub(super) fn broadcast_shapes(context: &mut InferenceContext<'_>) -> Result<()> {
     context.set_output("z", broadcast(context.input("x")?, context.input("y")?)?)
@@ -28,15 +32,20 @@ pub(super) fn zip<T: Element>(
         pairing.for_each_run(start, z.len(), &mut |[i, j], len| {
             let (run, rest) = std::mem::take(&mut z).split_at_mut(len);
             z = rest;
+            if len < SHORT_RUN {
+                let [x_step, y_step] = pairing.inner.steps;
+                let pair = |k| f(x[i + k * x_step], y[j + k * y_step]);
+                return run.iter_mut().enumerate().for_each(|(k, z)| *z = pair(k));
+            }
             // A loop for each case, so that each vectorises.
-            match pairing.inner.steps {
+            vectorized!(_simd => match pairing.inner.steps {
                 [0, _] => run.iter_mut().zip(&y[j..]).for_each(|(z, &y)| *z = f(x[i], y)),
                 [_, 0] => run.iter_mut().zip(&x[i..]).for_each(|(z, &x)| *z = f(x, y[j])),
                 _ => {
                     let pairs = x[i..].iter().zip(&y[j..]);
                     run.iter_mut().zip(pairs).for_each(|(z, (&x, &y))| *z = f(x, y));
                 }
-            }
+            });
         });
     });
     Ok(z.into_shared())
@@ -72,6 +81,10 @@ struct Pairing {
 
 impl Pairing {
     fn new(x: &[usize], y: &[usize]) -> Result<Self> {
+        if x == y || y.is_empty() {
+            let inner = Axis { size: x.iter().product(), steps: [1, usize::from(x == y)] };
+            return Ok(Self { shape: IxDyn(x), inner, outer: Vec::new() });
+        }
         let sizes = broadcast(&x.into(), &y.into())?.sizes().unwrap_or_default();
         let mut inner = Axis { size: 1, steps: [0, 0] };
         let mut outer = Vec::new();

@@ -3,16 +3,20 @@
 use opwright::half::{bf16, f16};
 use opwright::ndarray::ArrayViewD;
 use opwright::num_complex::Complex;
-use opwright::{Element, Error, Flat, Result, Tensor, try_zeros, with_element};
+use opwright::{DType, Element, Error, Flat, Result, Tensor, TensorView, try_zeros, with_element};
 
 use super::fill_in_parts;
 use super::spec::{Cast, cast};
+use crate::vector::*;
 
 impl cast::Run for Cast {
     fn run(&self, _: &mut (), cast::Inputs { x }: cast::Inputs) -> Result<Tensor> {
         let (from, to) = (x.dtype(), self.DstT());
         if from == to {
             return x.to_tensor();
+        }
+        if let (TensorView::Float(x), DType::Int32) = (&x, to) {
+            return floats_to_ints(x);
         }
         let converted = with_element!(
             from,
@@ -35,6 +39,21 @@ fn convert<From: Convert, To: Convert>(x: ArrayViewD<'_, From>, truncate: bool) 
             None => pairs.for_each(|(y, x)| *y = To::narrow(x.widen())),
         }
     });
+    Ok(y.into())
+}
+
+/// The compiler does not vectorise a saturating cast by itself, and this is the usual one.
+fn floats_to_ints(x: &ArrayViewD<'_, f32>) -> Result<Tensor> {
+    #[inline(always)]
+    fn fill<S: Simd>(simd: S, x: &[f32], y: &mut [i32]) {
+        let whole = y.len() / S::f32s::LEN * S::f32s::LEN;
+        for (y, x) in y.chunks_exact_mut(S::f32s::LEN).zip(x.chunks_exact(S::f32s::LEN)) {
+            S::f32s::from_slice(simd, x).to_int_precise::<S::i32s>().store_slice(y);
+        }
+        y.iter_mut().zip(x).skip(whole).for_each(|(y, &x)| *y = x as i32);
+    }
+    let mut y = try_zeros(x.raw_dim())?;
+    fill_in_parts(y.flat_mut(), &|start, y| vectorized!(simd => fill(simd, &x.flat()[start..], y)));
     Ok(y.into())
 }
 

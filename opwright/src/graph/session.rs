@@ -96,17 +96,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn check(feed: &Feed<'_>, name: &str, shape: &Shape) -> Result<()> {
-    let value = feed.value.view();
-    let (due, found) = (feed.output.dtype(), value.dtype());
+    let (due, (found, sizes, _)) = (feed.output.dtype(), feed.value.describe());
     if due != found {
         return Err(Error::wrong_type(format!(
             "tensor `{name}` is {due}, but its feed is {found}"
         )));
     }
-    let found = Shape::from(value.shape());
-    ensure!(
-        shape.merge(&found).is_some(),
-        "tensor `{name}` has shape {shape}, but its feed has {found}"
-    );
+    let found = || Shape::from(sizes);
+    ensure!(shape.admits(sizes), "tensor `{name}` has shape {shape}, but its feed has {}", found());
     Ok(())
 }

@@ -12,7 +12,7 @@ import numpy as np
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("73a0d3aa3a5d2bb0")
+_SPECS = _native.specs("f57f84c7542688cd")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -169,6 +169,22 @@ class Graph(GraphBase):
             grad_table: `T[rows, dim]`.
         """
         return self._add(_SPECS["BagPoolGrad"], name, table, ids, grad_pooled, mode, scale)
+
+    def concat_v2(self, values, axis, name=None):
+        """One of TensorFlow's, with no kernel here.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output: `T`.
+        """
+        return self._add(_SPECS["ConcatV2"], name, values, axis)
 
     def drift(self, x, name=None):
         """Adds the number of its earlier calls.

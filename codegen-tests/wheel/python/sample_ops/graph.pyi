@@ -28,6 +28,7 @@ _FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.
 _T_2 = TypeVar("_T_2", np.float32, np.float64, default=np.float64)
 _Ints: TypeAlias = _int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_Tidx = TypeVar("_Tidx", np.int32, np.int64, default=np.int32)
 _DoubleLike: TypeAlias = NDArray[np.float32 | np.float64 | np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16 | np.uint32] | np.float64 | _Floats
 _T_3 = TypeVar("_T_3", np.float32, np.int32, default=np.float32)
 _Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
@@ -250,6 +251,26 @@ class Graph(GraphBase):
 
         Returns:
             grad_table: `T[rows, dim]`.
+        """
+
+    def concat_v2(
+        self,
+        values: Sequence[Output[_T] | NDArray[_T] | _NumbersOrStrings],
+        axis: Output[_Tidx] | NDArray[_Tidx] | _Ints,
+        name: str | None = None,
+    ) -> Output[_T]:
+        """One of TensorFlow's, with no kernel here.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            output: `T`.
         """
 
     def drift(

@@ -12,12 +12,13 @@ import numpy as np
 
 from . import _native
 
-_SPECS = _native.specs("73a0d3aa3a5d2bb0")
+_SPECS = _native.specs("f57f84c7542688cd")
 
 __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "ConcatV2",
     "Drift",
     "Echo",
     "ExpSum",
@@ -40,6 +41,7 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "concat_v2",
     "drift",
     "echo",
     "exp_sum",
@@ -218,6 +220,50 @@ def bag_pool_grad(table, ids, grad_pooled, mode, scale, name=None):
     """
     _kernel = _SPECS["BagPoolGrad"].shared(name, mode, scale)
     return _kernel.run(table, ids, grad_pooled)
+
+
+class ConcatV2(_Op):
+    """One of TensorFlow's, with no kernel here."""
+
+    def __init__(self):
+        self._kernel = _SPECS["ConcatV2"].kernel()
+
+    def __call__(self, values, axis):
+        """Runs the op.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+
+        Returns:
+            output: `T`.
+        """
+        return self._kernel.run(values, axis)
+
+    def infer_shapes(self, values, axis=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(values, axis)
+
+
+def concat_v2(values, axis, name=None):
+    """One of TensorFlow's, with no kernel here.
+
+    Args:
+        values: `N * T`.
+            Gives `N`: `int >= 2`.
+            Gives `T`: `type`.
+        axis: `Tidx`.
+            Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        output: `T`.
+    """
+    _kernel = _SPECS["ConcatV2"].shared(name)
+    return _kernel.run(values, axis)
 
 
 class Drift(_Op):

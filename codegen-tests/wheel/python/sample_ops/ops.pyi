@@ -22,15 +22,17 @@ _ShapeOrValue: TypeAlias = _ShapeLike | NDArray[np.generic]
 _T = TypeVar("_T", np.float32, np.float64, default=np.float64)
 _Ints: TypeAlias = _int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_T_2 = TypeVar("_T_2", bound=np.generic, default=np.generic)
 _NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
+_Tidx = TypeVar("_Tidx", np.int32, np.int64, default=np.int32)
 _DoubleLike: TypeAlias = NDArray[np.float32 | np.float64 | np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16 | np.uint32] | np.float64 | _Floats
-_T_2 = TypeVar("_T_2", np.float32, np.int32, default=np.float32)
+_T_3 = TypeVar("_T_3", np.float32, np.int32, default=np.float32)
 _Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
 _Text: TypeAlias = str | bytes | PathLike[str]
 _Bools: TypeAlias = bool | Sequence[_Bools]
 _BoolLike: TypeAlias = NDArray[np.bool] | np.bool | _Bools
-_T_3 = TypeVar(
-    "_T_3",
+_T_4 = TypeVar(
+    "_T_4",
     np.float16,
     np.float32,
     np.float64,
@@ -46,6 +48,7 @@ __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "ConcatV2",
     "Drift",
     "Echo",
     "ExpSum",
@@ -68,6 +71,7 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "concat_v2",
     "drift",
     "echo",
     "exp_sum",
@@ -254,6 +258,57 @@ def bag_pool_grad(
 
     Returns:
         grad_table: `T[rows, dim]`.
+    """
+
+
+class ConcatV2:
+    """One of TensorFlow's, with no kernel here."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(
+        self,
+        values: Sequence[NDArray[_T_2] | _NumbersOrStrings],
+        axis: NDArray[_Tidx] | _Ints,
+    ) -> NDArray[_T_2]:
+        """Runs the op.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+
+        Returns:
+            output: `T`.
+        """
+
+    def infer_shapes(
+        self,
+        values: Sequence[_ShapeOrValue],
+        axis: _ShapeOrValue = None,
+    ) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def concat_v2(
+    values: Sequence[NDArray[_T_2] | _NumbersOrStrings],
+    axis: NDArray[_Tidx] | _Ints,
+    name: str | None = None,
+) -> NDArray[_T_2]:
+    """One of TensorFlow's, with no kernel here.
+
+    Args:
+        values: `N * T`.
+            Gives `N`: `int >= 2`.
+            Gives `T`: `type`.
+        axis: `Tidx`.
+            Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        output: `T`.
     """
 
 
@@ -457,8 +512,8 @@ def idle(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
     """
 
 
-class IfOutputs(NamedTuple, Generic[_T_2, _Out]):
-    count_: NDArray[_T_2]
+class IfOutputs(NamedTuple, Generic[_T_3, _Out]):
+    count_: NDArray[_T_3]
     """`T`."""
     index_: NDArray[_Out]
     """`out`."""
@@ -532,9 +587,9 @@ class If(Generic[_Out]):
 
     def __call__(
         self,
-        in_: NDArray[_T_2] | _Floats,
-        t: NDArray[_T_2] | _Floats,
-    ) -> IfOutputs[_T_2, _Out]:
+        in_: NDArray[_T_3] | _Floats,
+        t: NDArray[_T_3] | _Floats,
+    ) -> IfOutputs[_T_3, _Out]:
         """Runs the op.
 
         Args:
@@ -553,8 +608,8 @@ class If(Generic[_Out]):
 
 
 def if_(
-    in_: NDArray[_T_2] | _Floats,
-    t: NDArray[_T_2] | _Floats,
+    in_: NDArray[_T_3] | _Floats,
+    t: NDArray[_T_3] | _Floats,
     lambda_: float | None = 0.001,
     type: _int | None = -1,
     self_: Sequence[_int] | NDArray[np.integer] | None = [],
@@ -565,7 +620,7 @@ def if_(
     tensor: NDArray[np.generic] | _NumbersOrStrings | None = None,
     property: Literal["a", b"\xff"] | None = "a",
     name: str | None = None,
-) -> IfOutputs[_T_2, _Out]:
+) -> IfOutputs[_T_3, _Out]:
     """Quotes ", \"\"\", a backslash \\n and */ stay text"
 
     Args:
@@ -757,7 +812,7 @@ class RowSums:
 
     def __init__(self) -> None: ...
 
-    def __call__(self, x: NDArray[_T_3] | _Floats) -> NDArray[_T_3]:
+    def __call__(self, x: NDArray[_T_4] | _Floats) -> NDArray[_T_4]:
         """Runs the op.
 
         Args:
@@ -772,7 +827,7 @@ class RowSums:
         """The shapes of the outputs. `None` is an unknown size or rank."""
 
 
-def row_sums(x: NDArray[_T_3] | _Floats, name: str | None = None) -> NDArray[_T_3]:
+def row_sums(x: NDArray[_T_4] | _Floats, name: str | None = None) -> NDArray[_T_4]:
     """The `RowSums` op.
 
     Args:

@@ -53,7 +53,13 @@ def sampled_softmax_loss(
     labels = _checked_labels(weights, biases, labels, inputs, num_classes, num_true)
     sample = _sample(labels, num_sampled, num_classes, sampled_values, seed)
     true, sampled = _logits(weights, biases, labels, inputs, sample, remove_accidental_hits, sparse)
-    return torch.cat([true, sampled], 1).log_softmax(1)[:, :num_true].mean(1).neg()
+    # In place, since a pass over new memory costs as much as the matrix product. The shift only
+    # keeps `exp` in range, so it needs no gradient.
+    with torch.no_grad():
+        shift = torch.maximum(true.amax(1, keepdim=True), sampled.amax(1, keepdim=True))
+        sampled -= shift
+    true = true - shift
+    return (true.exp().sum(1) + sampled.exp_().sum(1)).log() - true.mean(1)
 
 
 def nce_loss(
@@ -163,8 +169,10 @@ def _logits(
     true = (true_rows.unflatten(0, labels.shape) * inputs[:, None]).sum(2)
     sampled = functional.linear(inputs, drawn_rows, drawn_offsets)
     if remove_accidental_hits:
-        hits = (labels[:, :, None] == candidates).any(1)
-        sampled = sampled.masked_fill(hits, torch.finfo(sampled.dtype).min)
+        # At this value the slope of either loss is 0 already, so autograd need not know.
+        with torch.no_grad():
+            for column in labels.unbind(1):
+                sampled.masked_fill_(column[:, None] == candidates, torch.finfo(sampled.dtype).min)
     return true + true_offsets.view_as(true), sampled
 
 

@@ -106,6 +106,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         pub struct #instance<#kernel: rt::Kernel<#ty>> {
             op: #ty,
             kernel: #kernel,
+            verdict: rt::Verdict,
             /// All that calls change. Save it to resume later.
             pub state: #kernel::State,
         }
@@ -117,7 +118,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
                 #kernel: #run<#(#names),*>,
             {
                 rt::run::<#ty, #kernel, #chosen, _>(
-                    &self.op, &self.kernel, &mut self.state, &mut [#(#call_arguments),*], #finish,
+                    &self.op, &self.kernel, &mut self.state, &mut self.verdict, &mut [#(#call_arguments),*], #finish,
                 )
             }
         }
@@ -127,7 +128,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             type Choices = #choices;
 
             fn instance(self, kernel: #kernel, state: #kernel::State) -> Self::Instance {
-                #instance { op: self, kernel, state }
+                #instance { op: self, kernel, verdict: rt::Default::default(), state }
             }
         }
 

@@ -9,13 +9,13 @@ use pyo3::types::{PyBool, PyList, PyString};
 
 use super::arrays::{descr_of, dtype_of};
 use super::{expected, inputs, locate, outputs};
-use crate::{Attrs, DType, Func, IntoAttr, OpInfo, Shape, Tensor};
+use crate::{DType, Draft, Func, IntoAttr, OpInfo, Shape, Tensor};
 
-/// Checked attrs from objects, each with the position of its attr. `None` means the default.
+/// Attrs from objects, each with the position of its attr. `None` means the default.
 pub(super) fn read<'py>(
     op: &'static OpInfo,
     objects: impl Iterator<Item = (usize, Bound<'py, PyAny>)>,
-) -> PyResult<Attrs> {
+) -> PyResult<Draft> {
     let mut draft = op.draft();
     for (index, object) in objects {
         let attr = &op.def.attrs[index];
@@ -28,7 +28,7 @@ pub(super) fn read<'py>(
             draft = draft.put(index, value(attr, &object).map_err(blame)?);
         }
     }
-    Ok(draft.check()?)
+    Ok(draft)
 }
 
 fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {

@@ -1,9 +1,10 @@
 //! The classes that generated Python wraps.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError, TryLockError};
 
+use foldhash::HashMap;
 use numpy::PyUntypedArray;
+use op_spec::AttrValue;
 use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
@@ -13,15 +14,15 @@ use super::inputs::{self, Prepared};
 use super::outputs::{self, SharedStrings};
 use super::{attrs, guarded, locate, package, symbolic};
 use crate::registry::{self, CPU, DynInstance};
-use crate::{Attrs, Error, Group, Input, OpInfo, Result, TensorInfo};
+use crate::{Attrs, Draft, Error, Group, Input, OpInfo, Result, TensorInfo};
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
 /// Kernels without state that the function form keeps, to save building their tables again.
 const STATELESS_KERNELS: usize = 16;
 
-/// The attrs, and the `name` of a stateful op's call.
-type SharedKey = (Attrs, Option<String>);
+/// The attrs with their defaults, and the `name` of a stateful op's call.
+type SharedKey = (Vec<Option<AttrValue>>, Option<String>);
 
 /// One op.
 #[pyclass(frozen)]
@@ -39,8 +40,12 @@ impl Spec {
         Self { op, parameters, shared: Mutex::default() }
     }
 
-    pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
+    fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
         attrs::read(self.op, self.parameters.iter().copied().zip(objects))
+    }
+
+    pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
+        Ok(self.draft(objects)?.check()?)
     }
 }
 
@@ -61,12 +66,13 @@ impl Spec {
     #[pyo3(signature = (name, *attrs))]
     fn shared(&self, name: Option<String>, attrs: &Bound<'_, PyTuple>) -> PyResult<Py<Kernel>> {
         let (py, is_stateful) = (attrs.py(), self.op.def.is_stateful());
-        let key = (self.attrs(attrs)?, name.filter(|_| is_stateful));
+        // Only attrs that have passed their checks are found, so those need not be repeated.
+        let key = (self.draft(attrs)?.filled(), name.filter(|_| is_stateful));
         let lock = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(kernel) = lock().get(&key) {
             return Ok(kernel.clone_ref(py));
         }
-        let kernel = Py::new(py, Kernel::new(py, key.0.clone())?)?;
+        let kernel = Py::new(py, Kernel::new(py, self.attrs(attrs)?)?)?;
         let mut shared = lock();
         if !is_stateful && shared.len() >= STATELESS_KERNELS {
             shared.clear();
@@ -248,9 +254,8 @@ impl Kernel {
         let attrs = PyDict::new(py);
         for (index, attr) in def.parameters() {
             // A default message may hold more than Python can say, and `None` brings it back whole.
-            let is_message = |value: &op_spec::AttrValue| {
-                value.elements().iter().any(|it| it.as_message().is_some())
-            };
+            let is_message =
+                |value: &AttrValue| value.elements().iter().any(|it| it.as_message().is_some());
             let is_kept = attr.default.as_ref().is_some_and(is_message)
                 && attr.default == kernel.attrs.values()[index];
             attrs.set_item(
@@ -293,7 +298,7 @@ pub(super) fn restore(
             object,
         ));
     }
-    let kernel = Kernel::new(module.py(), attrs::read(op, objects.into_iter())?)?;
+    let kernel = Kernel::new(module.py(), attrs::read(op, objects.into_iter())?.check()?)?;
     kernel._load_state(module.py(), state.as_bytes())?;
     Ok(kernel)
 }

@@ -13,12 +13,13 @@ from collections import namedtuple
 from .. import _native
 from . import _library
 
-_SPECS = _native.specs("73a0d3aa3a5d2bb0")
+_SPECS = _native.specs("f57f84c7542688cd")
 
 __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "ConcatV2",
     "Drift",
     "Echo",
     "ExpSum",
@@ -36,6 +37,7 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "concat_v2",
     "drift",
     "echo",
     "exp_sum",
@@ -171,14 +173,14 @@ class BagPool(_library.Module):
 
 
 _bag_pool.set_gradient(
-    reads=[0, 1, 2, 4],
     covers=[0],
-    gradient=lambda _values, _grads: bag_pool_grad(
+    keep=lambda _args, _output: ([_args[0], _args[1]], [], [_args[2], _args[4]]),
+    gradient=lambda _grads, _tensors, _lists, _values: bag_pool_grad(
+        _tensors[0],
+        _tensors[1],
+        _grads[0],
         _values[0],
         _values[1],
-        _grads[0],
-        _values[2],
-        _values[4],
     ),
 )
 
@@ -238,6 +240,55 @@ class BagPoolGrad(_library.Module):
             grad_table: `T[rows, dim]`.
         """
         return _bag_pool_grad.function(table, ids, grad_pooled, *self._attrs)
+
+
+_concat_v2 = _library.Op(
+    _SPECS["ConcatV2"],
+    "concat_v2",
+    inputs=["Tensor[] values", "Tensor axis"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def concat_v2(values, axis, name=None):
+    """One of TensorFlow's, with no kernel here.
+
+    Args:
+        values: `N * T`.
+            Gives `N`: `int >= 2`.
+            Gives `T`: `type`.
+        axis: `Tidx`.
+            Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        output: `T`.
+    """
+    return _concat_v2.function(values, axis)
+
+
+class ConcatV2(_library.Module):
+    """One of TensorFlow's, with no kernel here."""
+
+    def __init__(self):
+        _library.Module.__init__(self, _concat_v2)
+
+    def forward(self, values, axis):
+        """Runs the op.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+
+        Returns:
+            output: `T`.
+        """
+        return _concat_v2.function(values, axis, *self._attrs)
 
 
 _drift = _library.Op(
@@ -381,9 +432,13 @@ class ExpSum(_library.Module):
 
 
 _exp_sum.set_gradient(
-    reads=[2, 0],
     covers=[0],
-    gradient=lambda _values, _grads: exp_sum_grad(_values[2], _grads[0], len(_values[0])),
+    keep=lambda _args, _output: ([_output], [], [len(_args[0])]),
+    gradient=lambda _grads, _tensors, _lists, _values: exp_sum_grad(
+        _tensors[0],
+        _grads[0],
+        _values[0],
+    ),
 )
 
 

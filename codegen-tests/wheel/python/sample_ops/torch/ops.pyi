@@ -19,6 +19,7 @@ __all__ = [
     "Address",
     "BagPool",
     "BagPoolGrad",
+    "ConcatV2",
     "Drift",
     "Echo",
     "ExpSum",
@@ -36,6 +37,7 @@ __all__ = [
     "address",
     "bag_pool",
     "bag_pool_grad",
+    "concat_v2",
     "drift",
     "echo",
     "exp_sum",
@@ -212,6 +214,48 @@ def bag_pool_grad(
 
     Returns:
         grad_table: `T[rows, dim]`.
+    """
+
+
+class ConcatV2(_library.Module):
+    """One of TensorFlow's, with no kernel here."""
+
+    def __init__(self) -> None: ...
+
+    def forward(self, values: Sequence[torch.Tensor], axis: torch.Tensor) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            values: `N * T`.
+                Gives `N`: `int >= 2`.
+                Gives `T`: `type`.
+            axis: `Tidx`.
+                Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+
+        Returns:
+            output: `T`.
+        """
+
+    __call__ = forward
+
+
+def concat_v2(
+    values: Sequence[torch.Tensor],
+    axis: torch.Tensor,
+    name: str | None = None,
+) -> torch.Tensor:
+    """One of TensorFlow's, with no kernel here.
+
+    Args:
+        values: `N * T`.
+            Gives `N`: `int >= 2`.
+            Gives `T`: `type`.
+        axis: `Tidx`.
+            Gives `Tidx`: `{int32, int64}`, default `DT_INT32`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        output: `T`.
     """
 
 

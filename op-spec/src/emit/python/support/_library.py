@@ -46,10 +46,6 @@ _STATES: weakref.WeakValueDictionary[int, _State] = weakref.WeakValueDictionary(
 _NUMBERS = itertools.count(1)
 
 
-class _Saved:
-    """Marks the place of a tensor that autograd keeps."""
-
-
 class Op:
     """One op. `inputs`, `attrs` and `outputs` are the parts of its schema."""
 
@@ -68,11 +64,11 @@ class Op:
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
         # Only `custom_op` can make a mutating op refuse a backward pass, but its calls cost more.
         self._guards_backward = differentiable and (stateful or bool(self._refs))
-        count, end = len(inputs), len(inputs) + len(attrs)
+        count, end, shared = len(inputs), len(inputs) + len(attrs), spec.shared
 
         def run(*args: Any) -> Any:
-            kernel = spec.shared(args[end] if stateful else None, *self.native(args[count:end]))
-            return self._run(kernel, args[:count])
+            attrs = self.native(args[count:end]) if self._has_dtypes else args[count:end]
+            return self._run(shared(args[end] if stateful else None, *attrs), args[:count])
 
         def fake(*args: Any) -> Any:
             attrs = self.native(args[count:end])
@@ -95,7 +91,7 @@ class Op:
             parameters = [*inputs, "str _key", token]
             self.module = self._define(f"{name}__module", parameters, run_module, fake_module)
         elif differentiable and not self._refs:
-            self.set_gradient([], [], lambda values, grads: ())
+            self.set_gradient([], None, None)
 
     def _define(
         self, name: str, parameters: list[str], run: Callable[..., Any], fake: Callable[..., Any]
@@ -111,31 +107,31 @@ class Op:
         torch.library.register_fake(qualified, fake, lib=_LIBRARY)
         return getattr(getattr(torch.ops, _NAMESPACE), name).default
 
-    def set_gradient(
-        self, reads: list[int], covers: list[int], gradient: Callable[[Any, Any], Any]
-    ) -> None:
-        """Wires autograd. `gradient` gets the forward args and then outputs, of which it `reads`
-        some, and the outputs' gradients. It returns those of the inputs that it `covers`."""
+    def set_gradient(self, covers: list[int], keep: Any, gradient: Any) -> None:
+        """Wires autograd. Of the forward args and outputs, `keep` picks those that `gradient` takes
+        after the outputs' gradients: tensors, lists of them, and other values. `gradient` returns
+        those of the inputs that it `covers`."""
 
         def save(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
-            values = [*inputs, *(output if len(self.outputs) > 1 else [output])]
-            read = [value if index in reads else None for index, value in enumerate(values)]
-            ctx.save_for_backward(*[it for it in _flat(read) if isinstance(it, torch.Tensor)])
-            ctx.values = _map(read, lambda _: _Saved())
+            tensors, lists, ctx.values = keep(inputs, output)
+            ctx.save_for_backward(*tensors, *itertools.chain(*lists))
+            ctx.lengths = len(tensors), [*map(len, lists)]
 
         def backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
             needs = ctx.needs_input_grad
             for index, need in enumerate(needs):
-                if index not in covers and np.any(need):
+                if index not in covers and (any(need) if type(need) is list else need):
                     name = self.inputs[index].split()[-1]
                     raise RuntimeError(f"op {self.spec.name} has no gradient for input `{name}`")
             saved = iter(ctx.saved_tensors)
-            made = gradient(_map(ctx.values, lambda _: next(saved), _Saved), grads)
+            tensors, *lists = (list(itertools.islice(saved, it)) for it in _flat(ctx.lengths))
+            made = gradient(grads, tensors, lists, ctx.values)
             found = dict(zip(covers, [made] if len(covers) == 1 else made, strict=True))
             absent = _map(list(needs), lambda _: None, bool)
             return tuple(found.get(index, none) for index, none in enumerate(absent))
 
-        torch.library.register_autograd(self.function, backward, setup_context=save, lib=_LIBRARY)
+        setup = save if covers else None
+        torch.library.register_autograd(self.function, backward, setup_context=setup, lib=_LIBRARY)
 
     def native(self, attrs: tuple[Any, ...]) -> tuple[Any, ...]:
         """Attrs as the extension takes them."""
@@ -143,12 +139,20 @@ class Op:
 
     def _run(self, kernel: Any, inputs: tuple[Any, ...]) -> Any:
         if self._refs:
-            refs = _flat(inputs[index] for index in self._refs)
-            if torch.is_grad_enabled() and any(it.grad_fn is not None for it in refs):
-                problem = "it has no gradient, so it cannot update a result that autograd tracks"
-                raise RuntimeError(f"op {self.spec.name}: {problem}")
-            torch.autograd.graph.increment_version(refs)
-        return _tensors(kernel.run(*[self._arrays(it) for it in inputs]))
+            self._note_update(_flat(inputs[index] for index in self._refs))
+        # Each call of a Python function is a few percent of a small op, so plain tensors make none.
+        try:
+            arrays = [*map(torch.Tensor.numpy, inputs)]
+        except (TypeError, RuntimeError):
+            arrays = self._arrays(list(inputs))
+        result = kernel.run(*arrays)
+        return tuple(map(_tensors, result)) if type(result) is tuple else _tensors(result)
+
+    def _note_update(self, refs: list[torch.Tensor]) -> None:
+        if torch.is_grad_enabled() and any(it.grad_fn is not None for it in refs):
+            problem = "it has no gradient, so it cannot update a result that autograd tracks"
+            raise RuntimeError(f"op {self.spec.name}: {problem}")
+        torch.autograd.graph.increment_version(refs)
 
     def _arrays(self, tensor: Any) -> Any:
         if type(tensor) is list:
@@ -257,11 +261,11 @@ def _dtype_name(dtype: torch.dtype) -> str:
     return str(dtype).removeprefix("torch.")
 
 
-def _tensors(result: Any) -> Any:
-    if type(result) is not np.ndarray:
-        return None if result is None else type(result)([_tensors(it) for it in result])
-    # A kernel may return a tensor that it keeps, or one with strides that the fake does not have.
-    array = result if result.flags.carray else result.copy()
-    if array.dtype.kind == "V":
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
-    return torch.from_numpy(array)
+def _tensors(output: Any) -> Any:
+    if type(output) is not np.ndarray:
+        return output and [*map(_tensors, output)]
+    try:
+        # A kernel may return a tensor that it keeps, or one with strides that the fake lacks.
+        return torch.from_numpy(output if output.flags.carray else output.copy())
+    except TypeError:
+        return _tensors(output.view(np.int16)).view(torch.bfloat16)

@@ -1,5 +1,6 @@
 //! The PyTorch face: a custom op, a function and an `nn.Module` for each op that it can express.
 
+mod gradient;
 mod module;
 mod schema;
 mod stub;

@@ -3,8 +3,9 @@
 use super::super::module::{attr_parameters, named_tuple};
 use super::super::source::{Source, block, docstring, string, torch_name, wrap};
 use super::super::{Face, parameter, specs_preamble};
+use super::gradient::gradient;
 use super::{exports, scalar_dtype, schema, start};
-use crate::{ArgDef, ArgType, AttrDef, AttrKind, OpDef, names};
+use crate::{ArgDef, AttrDef, AttrKind, OpDef, names};
 
 pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     let (mut source, faces, doc) = start("The ops, for PyTorch.", ops);
@@ -109,54 +110,4 @@ fn class(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
     ];
     members.retain(|member| !member.is_empty());
     block(&format!("class {}(_library.{base})", face.class), &members, "\n\n")
-}
-
-/// Hands the gradient op its args by name. `values` holds the forward op's inputs, attrs and outputs.
-fn gradient(
-    face: &Face<'_>,
-    entry: &str,
-    backward: &Face<'_>,
-    source: &mut Source,
-) -> Option<String> {
-    let (op, attrs) = (face.op, face.attrs());
-    if !schema::is_differentiable(op) {
-        return None;
-    }
-    let position = |args: &[ArgDef], name: &str| args.iter().position(|arg| arg.name == name);
-    let differentiated = |args, name: &str| position(args, name.strip_prefix("grad_")?);
-    let mut reads = Vec::new();
-    let mut read = |index: usize| {
-        reads.push(index);
-        format!("_values[{index}]")
-    };
-    let mut args = Vec::new();
-    for ArgDef { name, .. } in backward.op.inputs.iter() {
-        let output = position(&op.outputs, name).map(|it| op.inputs.len() + attrs.len() + it);
-        args.push(match position(&op.inputs, name).or(output) {
-            Some(index) => read(index),
-            None => format!("_grads[{}]", differentiated(&op.outputs, name)?),
-        });
-    }
-    for AttrDef { name, .. } in backward.attrs() {
-        if let Some(index) = attrs.iter().position(|attr| attr.name == *name) {
-            args.push(read(op.inputs.len() + index));
-            continue;
-        }
-        let attr = op.attr_index(name)?;
-        let (index, input) = op.inputs.iter().enumerate().find(|(_, input)| input.uses(attr))?;
-        let value = read(index);
-        args.push(match input.ty {
-            _ if input.count == Some(attr) => format!("{}({value})", source.builtin("len")),
-            ArgType::AttrList(_) => format!("[_it.dtype for _it in {value}]"),
-            _ if input.is_list() => format!("{value}[0].dtype"),
-            _ => format!("{value}.dtype"),
-        });
-    }
-    let covers = backward.op.outputs.iter().map(|output| differentiated(&op.inputs, &output.name));
-    let covers: Vec<usize> = covers.collect::<Option<_>>()?;
-    let call = wrap(&format!("lambda _values, _grads: {}", backward.function), &args, "")
-        .replace('\n', "\n    ");
-    let args =
-        [format!("reads={reads:?}"), format!("covers={covers:?}"), format!("gradient={call}")];
-    Some(wrap(&format!("{entry}.set_gradient"), &args, ""))
 }
