@@ -112,8 +112,9 @@ def overhead() -> Iterator[list[str]]:
     def drift_by_hand(x: Tensor, token: Tensor) -> Tensor:
         return torch.from_numpy(drift(x.numpy(force=True)))
 
-    @torch.library.custom_op("by_hand::sample", mutates_args=())
-    def sample_by_hand(labels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    # Without the token, `torch.compile` would merge and drop its calls.
+    @torch.library.custom_op("by_hand::sample", mutates_args=["token"])
+    def sample_by_hand(labels: Tensor, token: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         ids, true, sampled = sampler(labels.numpy())
         return torch.from_numpy(ids), torch.from_numpy(true), torch.from_numpy(sampled)
 
@@ -134,8 +135,8 @@ def overhead() -> Iterator[list[str]]:
             partial(sample.drift, x),
             partial(drift_by_hand, x, labels),
         ],
-        "A sampler's module": [partial(module, labels), partial(sample_by_hand, labels)],
-        "A sampler's function": [function, partial(sample_by_hand, labels)],
+        "A sampler's module": [partial(module, labels), partial(sample_by_hand, labels, x)],
+        "A sampler's function": [function, partial(sample_by_hand, labels, x)],
     }
     for name, calls in cases.items():
         times = seconds_per_call(calls, rounds=21)

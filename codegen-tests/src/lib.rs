@@ -82,4 +82,5 @@ fn weight<T: Float>(ids: ArrayView2<i64>, rows: usize, scale: f32, is_mean: bool
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/writing-ops.md")]
+#[doc = include_str!("../../docs/graphs.md")]
 struct Manual;

@@ -30,6 +30,27 @@ opwright::register_op! {
         .SetShapeFn(sum_shape);
 }
 
+opwright::register_op! {
+    REGISTER_OP("Zeros").Input("len: int64[]").Output("y: float[?]").SetShapeFn(|c| {
+        let len = c.constant_ints("len")?.map(|len| len[0] as usize);
+        c.set_output("y", [len])
+    });
+}
+
+impl zeros::Run for Zeros {
+    fn run(&self, _: &mut (), it: zeros::Inputs) -> Result<opwright::ndarray::ArcArray1<f32>> {
+        Ok(vec![0.0; it.len[()] as usize].into())
+    }
+}
+opwright::register_kernel!(Zeros);
+
+#[test]
+fn a_function_that_reads_values_is_asked_on_every_call() -> Result<()> {
+    let mut zeros = opwright::op!(Zeros)?.kernel()?;
+    assert_eq!([zeros.run(2)?.len(), zeros.run(3)?.len()], [2, 3]);
+    Ok(())
+}
+
 fn axis_of(axis: i64, rank: usize) -> Result<usize> {
     ensure!(
         (-(rank as i64)..rank as i64).contains(&axis),

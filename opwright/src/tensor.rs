@@ -137,6 +137,15 @@ impl Tensor {
         )
     }
 
+    /// The tensor in standard layout, with numbers that no other has. It is copied only if need be.
+    pub fn into_unshared(self) -> Result<Self> {
+        if !self.is_shared() && self.is_standard_layout() {
+            Ok(self)
+        } else {
+            self.view().to_tensor()
+        }
+    }
+
     /// A tensor of rank 0.
     pub fn scalar<T: Element>(value: T) -> Self {
         ndarray::arr0(value).into()

@@ -131,6 +131,16 @@ def test_chosen_sizes_are_data_dependent_and_arithmetic_is_symbolic():
     assert counter.frame_count == 1
 
 
+def test_ops_run_in_code_that_the_compiler_gives_up_on():
+    def loop(x):
+        for _ in range(2):
+            torch._dynamo.graph_break()
+            x = sample.drift(x, name="loop") + ours.cast(x, torch.int32)
+        return x
+
+    assert torch.compile(loop, backend="aot_eager")(torch.ones(1)).tolist() == [5]
+
+
 def test_a_shape_function_specialises():
     compiled = torch.compile(ours.add, backend="aot_eager", fullgraph=True, dynamic=True)
     for rows in (2, 3):

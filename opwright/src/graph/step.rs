@@ -183,7 +183,6 @@ fn assign(
         primitives::fit(&shape, &value.shape().into())?;
     }
     // With elements of its own, the variable is updated without a copy from then on.
-    let is_fit = !value.is_shared() && value.is_standard_layout();
-    *cell = Some(if is_fit { value } else { value.view().to_tensor()? });
+    *cell = Some(value.into_unshared()?);
     Ok(())
 }

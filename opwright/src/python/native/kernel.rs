@@ -10,11 +10,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use super::claims::{self, Claim};
+use super::foreign::{Converter, ForeignCall};
 use super::inputs::{self, Prepared};
 use super::outputs::{self, SharedStrings};
 use super::{attrs, guarded, locate, package, symbolic};
 use crate::registry::{self, CPU, DynInstance};
-use crate::{Attrs, Draft, Error, Group, Input, OpInfo, Result, TensorInfo};
+use crate::{Attrs, Draft, Error, Group, Input, OpInfo, Result, Tensor, TensorInfo};
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
@@ -81,6 +82,16 @@ impl Spec {
         Ok(shared.entry(key).or_insert(kernel).clone_ref(py))
     }
 
+    /// A function that runs the op on another library's tensors.
+    fn foreign(
+        &self,
+        find_kernel: Py<PyAny>,
+        to_array: Converter,
+        from_array: Converter,
+    ) -> ForeignCall {
+        ForeignCall { inputs: self.op.def.inputs.len(), find_kernel, to_array, from_array }
+    }
+
     /// The dtypes and symbolic shapes of the outputs. It builds no kernel.
     fn symbolic<'py>(
         &self,
@@ -141,6 +152,23 @@ impl Kernel {
         })
     }
 
+    pub fn tensors(&self, inputs: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Tensor>>> {
+        let (py, op) = (inputs.py(), self.attrs.info());
+        let prepared = inputs::prepare(op.def, inputs)?;
+        self.with_instance(py, self.claims(&prepared)?, |instance| {
+            let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
+            let view = |group| {
+                Group::map_ref(group, |input| match input {
+                    #[expect(unsafe_code)]
+                    // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
+                    Prepared::Borrowed(memory) => unsafe { memory.input() },
+                    Prepared::Owned(tensor) => Input::View(tensor.view()),
+                })
+            };
+            instance.run(&mut prepared.iter().map(view).collect::<Vec<_>>())
+        })
+    }
+
     /// The claims of a call's inputs, unless a `Ref` among them overlaps another.
     fn claims(&self, inputs: &[Group<Prepared>]) -> PyResult<Vec<Claim>> {
         let def = self.attrs.info().def;
@@ -177,21 +205,9 @@ impl Kernel {
 impl Kernel {
     #[pyo3(signature = (*inputs))]
     fn run<'py>(&self, inputs: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, op) = (inputs.py(), self.attrs.info());
-        let prepared = inputs::prepare(op.def, inputs)?;
-        let results = self.with_instance(py, self.claims(&prepared)?, |instance| {
-            let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
-            let view = |group| {
-                Group::map_ref(group, |input| match input {
-                    #[expect(unsafe_code)]
-                    // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
-                    Prepared::Borrowed(memory) => unsafe { memory.input() },
-                    Prepared::Owned(tensor) => Input::View(tensor.view()),
-                })
-            };
-            instance.run(&mut prepared.iter().map(view).collect::<Vec<_>>())
-        })?;
-        outputs::results(py, results, |tensor| self.strings.array(py, tensor))
+        outputs::results(inputs.py(), self.tensors(inputs)?, |it| {
+            self.strings.array(inputs.py(), it)
+        })
     }
 
     #[pyo3(signature = (*inputs))]

@@ -6,6 +6,7 @@
 mod arrays;
 mod attrs;
 mod claims;
+mod foreign;
 mod graph;
 mod inputs;
 mod kernel;

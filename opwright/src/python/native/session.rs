@@ -118,13 +118,11 @@ impl Session {
                 }
                 dict.into_any()
             }
-            Form::Tensor => match values.next().expect("each fetch has a value") {
-                // The caller may write to a result, as in TensorFlow.
-                numbers if numbers.is_shared() && numbers.dtype().is_element() => {
-                    self.strings.array(py, numbers.view().to_tensor()?)?
-                }
-                tensor => self.strings.array(py, tensor)?,
-            },
+            // The caller may write to a result, as in TensorFlow.
+            Form::Tensor => {
+                let tensor = values.next().expect("each fetch has a value");
+                self.strings.array(py, tensor.into_unshared()?)?
+            }
         })
     }
 
@@ -178,15 +176,14 @@ impl Session {
         };
         let (values, _) = py.detach(|| {
             let _held = claims::acquire(fed.iter().filter_map(claim).collect());
-            let feeds = fed.iter().map(|(output, value)| match value {
-                #[expect(unsafe_code)]
-                // SAFETY: the claims are held until the run is over, and each feed is viewed once.
-                Prepared::Borrowed(memory) => {
-                    Feed { output: *output, value: unsafe { memory.input() } }
-                }
-                Prepared::Owned(tensor) => {
-                    Feed { output: *output, value: Input::View(tensor.view()) }
-                }
+            let feeds = fed.iter().map(|(output, value)| {
+                let value = match value {
+                    #[expect(unsafe_code)]
+                    // SAFETY: the claims are held until the run is over, and each is viewed once.
+                    Prepared::Borrowed(memory) => unsafe { memory.input() },
+                    Prepared::Owned(tensor) => Input::View(tensor.view()),
+                };
+                Feed { output: *output, value }
             });
             guarded(|| "a kernel".into(), || session.run(wanted, &feeds.collect::<Vec<_>>()))
         })?;

@@ -2,6 +2,7 @@
 """Registers ops with `torch.library`. Opwright writes this file."""
 
 import contextlib
+import functools
 import importlib
 import itertools
 import os
@@ -64,21 +65,20 @@ class Op:
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
         # Only `custom_op` can make a mutating op refuse a backward pass, but its calls cost more.
         self._guards_backward = differentiable and (stateful or bool(self._refs))
-        count, end, shared = len(inputs), len(inputs) + len(attrs), spec.shared
+        count, end = len(inputs), len(inputs) + len(attrs)
 
-        def run(*args: Any) -> Any:
-            attrs = self.native(args[count:end]) if self._has_dtypes else args[count:end]
-            return self._run(shared(args[end] if stateful else None, *attrs), args[:count])
+        def shared(*args: Any) -> Any:
+            return spec.shared(args[-2] if stateful else None, *self.native(args[: len(attrs)]))
+
+        def owned(key: str, token: torch.Tensor) -> Any:
+            state = _STATES.get(int(token))
+            if state is None or state.key != key:
+                raise RuntimeError(f"op {spec.name}: the module that held its state is gone")
+            return state.kernel
 
         def fake(*args: Any) -> Any:
             attrs = self.native(args[count:end])
             return self._fake(lambda *known: spec.symbolic(attrs, *known), args[:count])
-
-        def run_module(*args: Any) -> Any:
-            state = _STATES.get(args[-1].item())
-            if state is None or state.key != args[-2]:
-                raise RuntimeError(f"op {spec.name}: the module that held its state is gone")
-            return self._run(state.kernel, args[:count])
 
         def fake_module(*args: Any) -> Any:
             state = next(it for it in _STATES.values() if it.key == args[-2])
@@ -86,24 +86,34 @@ class Op:
 
         token = "Tensor(state!) _state"
         extras = ["str? name", token] if stateful else []
-        self.function = self._define(name, [*inputs, *attrs, *extras], run, fake)
+        find = shared if stateful or self._has_dtypes else functools.partial(spec.shared, None)
+        self.function = self._define(name, [*inputs, *attrs, *extras], find, fake)
         if stateful:
             parameters = [*inputs, "str _key", token]
-            self.module = self._define(f"{name}__module", parameters, run_module, fake_module)
+            self.module = self._define(f"{name}__module", parameters, owned, fake_module)
         elif differentiable and not self._refs:
             self.set_gradient([], None, None)
 
     def _define(
-        self, name: str, parameters: list[str], run: Callable[..., Any], fake: Callable[..., Any]
+        self, name: str, parameters: list[str], find: Callable[..., Any], fake: Callable[..., Any]
     ) -> Any:
+        """`find` takes the args after the inputs, and returns the kernel."""
+        converters = (torch.Tensor.numpy, self._arrays), (torch.from_numpy, _from_bfloat16)
+        call = self.spec.foreign(find, *converters)
+
+        def checked(*args: Any) -> Any:
+            if self._refs:
+                self._note_update(_flat(args[index] for index in self._refs))
+            return call(*args)
+
         results = self.outputs[0] if len(self.outputs) == 1 else f"({', '.join(self.outputs)})"
         schema, qualified = f"({', '.join(parameters)}) -> {results}", f"{_NAMESPACE}::{name}"
         if self._guards_backward:
             mutated = [it.split()[-1] for it in parameters if "!" in it]
-            torch.library.custom_op(qualified, run, mutates_args=mutated, schema=schema)
+            torch.library.custom_op(qualified, checked, mutates_args=mutated, schema=schema)
         else:
             _LIBRARY.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
-            _LIBRARY.impl(name, run, "CompositeExplicitAutograd")
+            _LIBRARY.impl(name, checked if self._refs else call, "CompositeExplicitAutograd")
         torch.library.register_fake(qualified, fake, lib=_LIBRARY)
         return getattr(getattr(torch.ops, _NAMESPACE), name).default
 
@@ -136,17 +146,6 @@ class Op:
     def native(self, attrs: tuple[Any, ...]) -> tuple[Any, ...]:
         """Attrs as the extension takes them."""
         return tuple(_map(list(attrs), _dtype_name, torch.dtype)) if self._has_dtypes else attrs
-
-    def _run(self, kernel: Any, inputs: tuple[Any, ...]) -> Any:
-        if self._refs:
-            self._note_update(_flat(inputs[index] for index in self._refs))
-        # Each call of a Python function is a few percent of a small op, so plain tensors make none.
-        try:
-            arrays = [*map(torch.Tensor.numpy, inputs)]
-        except (TypeError, RuntimeError):
-            arrays = self._arrays(list(inputs))
-        result = kernel.run(*arrays)
-        return tuple(map(_tensors, result)) if type(result) is tuple else _tensors(result)
 
     def _note_update(self, refs: list[torch.Tensor]) -> None:
         if torch.is_grad_enabled() and any(it.grad_fn is not None for it in refs):
@@ -261,11 +260,7 @@ def _dtype_name(dtype: torch.dtype) -> str:
     return str(dtype).removeprefix("torch.")
 
 
-def _tensors(output: Any) -> Any:
-    if type(output) is not np.ndarray:
-        return output and [*map(_tensors, output)]
-    try:
-        # A kernel may return a tensor that it keeps, or one with strides that the fake lacks.
-        return torch.from_numpy(output if output.flags.carray else output.copy())
-    except TypeError:
-        return _tensors(output.view(np.int16)).view(torch.bfloat16)
+def _from_bfloat16(array: Any) -> torch.Tensor:
+    if array.dtype.name != "bfloat16":
+        raise TypeError(f"PyTorch has no tensors of {array.dtype}")
+    return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)

@@ -1,0 +1,44 @@
+//! Calls a kernel with another library's tensors, which NumPy arrays can view.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::kernel::Kernel;
+use super::outputs;
+
+/// A function of an op's inputs and then further args, which pick the kernel.
+///
+/// This is what PyTorch's dispatcher calls. As Python, it would cost a tenth of a small call.
+#[pyclass(frozen)]
+pub(super) struct ForeignCall {
+    pub inputs: usize,
+    pub find_kernel: Py<PyAny>,
+    pub to_array: Converter,
+    pub from_array: Converter,
+}
+
+/// The library's own quick function, and one for what that refuses.
+#[derive(FromPyObject)]
+pub(super) struct Converter(Py<PyAny>, Py<PyAny>);
+
+impl Converter {
+    fn convert<'py>(&self, object: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let [quick, general] = [&self.0, &self.1].map(|it| it.bind(object.py()));
+        quick.call1((&object,)).or_else(|_| general.call1((&object,)))
+    }
+}
+
+#[pymethods]
+impl ForeignCall {
+    #[pyo3(signature = (*args))]
+    fn __call__<'py>(&self, args: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+        let py = args.py();
+        let kernel = self.find_kernel.bind(py).call1(args.get_slice(self.inputs, args.len()))?;
+        let arrays = args.iter().take(self.inputs).map(|it| self.to_array.convert(it));
+        let arrays = PyTuple::new(py, arrays.collect::<PyResult<Vec<_>>>()?)?;
+        outputs::results(py, kernel.cast::<Kernel>()?.get().tensors(&arrays)?, |tensor| {
+            // The caller may write to a result, and expects the strides of a new tensor.
+            self.from_array.convert(outputs::array(py, tensor.into_unshared()?)?)
+        })
+    }
+}
