@@ -8,7 +8,7 @@ import random
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from common import TARGET
@@ -48,22 +48,39 @@ def mixed() -> Iterator[str]:
         yield from read(page, "linux-doc").split("\n\n")
 
 
-def corpus(name: str) -> Path:
-    """Writes the corpus if need be: lowercase words, a passage a line, in shuffled order."""
+def saved(name: str, make_lines: Callable[[], list[str]]) -> Path:
+    """Writes the lines in shuffled order, unless an earlier run has."""
     path = TARGET / "corpora" / f"{name}.txt"
     if not path.exists():
-        passages = {"dictionaries": dictionaries, "mixed": mixed}[name]()
-        lines = [
-            " ".join(words[start : start + MAX_LINE_WORDS]) + "\n"
-            for words in (re.findall("[a-z]+", passage.lower()) for passage in passages)
-            if len(words) >= 4
-            for start in range(0, len(words), MAX_LINE_WORDS)
-        ]
+        lines = make_lines()
         random.Random(1).shuffle(lines)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".part").write_text("".join(lines))
+        path.with_suffix(".part").write_text("".join(f"{line}\n" for line in lines), "utf-8")
         path.with_suffix(".part").rename(path)
     return path
+
+
+def passages(name: str) -> Iterator[str]:
+    return {"dictionaries": dictionaries, "mixed": mixed}[name]()
+
+
+def corpus(name: str) -> Path:
+    """Lowercase words, a passage a line."""
+    return saved(
+        name,
+        lambda: [
+            " ".join(words[start : start + MAX_LINE_WORDS])
+            for words in (re.findall("[a-z]+", passage.lower()) for passage in passages(name))
+            if len(words) >= 4
+            for start in range(0, len(words), MAX_LINE_WORDS)
+        ],
+    )
+
+
+def prose(name: str) -> Path:
+    """Passages with their capitals and punctuation, single-spaced. No line occurs twice."""
+    lines = (" ".join(passage.replace("\0", " ").split()) for passage in passages(name))
+    return saved(f"{name}-prose", lambda: list(dict.fromkeys(filter(None, lines))))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ mod report;
 mod scaffold;
 mod specs;
 mod word2vec;
+mod wpm;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,6 +40,9 @@ enum Command {
     /// Train, score and query word vectors
     #[command(subcommand)]
     Word2vec(word2vec::Command),
+    /// Cut text into word pieces, join them again, or write them as TFRecord shards
+    #[command(subcommand)]
+    Wpm(wpm::Command),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +64,7 @@ fn run(command: Command) -> Result<()> {
         Command::Gen(args) => generate::run(&args),
         Command::New(args) => scaffold::run(&args),
         Command::Word2vec(command) => word2vec::run(command),
+        Command::Wpm(command) => wpm::run(command),
         Command::Compat { old, new } => {
             let defs = |file| specs::load(&[file]).map(specs::defs);
             let (old, new) = (defs(old), defs(new));

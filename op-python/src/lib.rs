@@ -3,6 +3,10 @@
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "extension")]
+mod interrupts;
+#[cfg(feature = "extension")]
+mod text;
+#[cfg(feature = "extension")]
 mod word2vec;
 
 opwright::python_module!(opwright, crates = [ops]);

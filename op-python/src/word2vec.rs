@@ -11,6 +11,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use pyo3::{IntoPyObjectExt, intern};
 
+use crate::interrupts::interruptible;
+
 inventory::submit!(Addition(|module| {
     module.add("DEFAULT_TOP_WORDS", word2vec::DEFAULT_TOP_WORDS)?;
     module.add_class::<Model>()
@@ -61,21 +63,18 @@ impl Model {
         let trainer = py.detach(|| run.trainer(&options))?;
         let sentences = paths.is_empty().then(|| read_sentences(sentences)).transpose()?;
 
-        let mut interrupt = None;
-        let outcome = py.detach(|| {
+        let model = interruptible(py, |check_signals| {
             let bar = run.progress.then(ProgressBar::default);
             let trainer = trainer.watch(|progress: Progress| {
                 bar.iter().for_each(|bar| bar.show(progress));
-                interrupt = Python::attach(|py| py.check_signals()).err();
-                ensure!(interrupt.is_none(), "interrupted");
-                Ok(())
+                check_signals()
             });
             match sentences {
                 Some(sentences) => trainer.train_sentences(sentences),
                 None => trainer.train_files(&paths, encoding),
             }
         });
-        interrupt.map_or_else(|| Ok(Self(outcome?)), Err)
+        model.map(Self)
     }
 
     #[staticmethod]

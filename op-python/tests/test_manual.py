@@ -5,7 +5,7 @@ import re
 import pytest
 from conftest import ROOT
 
-PAGES = ["README.md", "docs/python.md", "docs/word2vec.md"]
+PAGES = ["README.md", "docs/python.md", "docs/word2vec.md", "docs/text.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -13,6 +13,13 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "corpus.txt").write_text("the man and the king see a woman and a queen\n" * 50)
     (tmp_path / "questions-words.txt").write_text(": royal\nman king woman queen\n")
+    (tmp_path / "pieces.voc").write_text(
+        "<unk>\n<s>\n</s>\n▁\na\nc\nt\nat\n▁c\n▁cat\n▁a\n", "utf-8"
+    )
+    (tmp_path / "tokens.voc").write_text("<pad>\n<unk>\n<s>\n</s>\na\ncat\n")
+    for name in ("train.en", "train.de"):
+        (tmp_path / name).write_text("a cat\n" * 50)
+    (tmp_path / "pairs.csv").write_text("question,answer,label\n" + "a cat,cat,1\n" * 50)
     blocks = re.findall(
         r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
     )

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use criterion::Criterion;
 use ops::candidate_sampling::*;
+use ops::text::{TextBatch, WpmDecode, WpmEncode};
 use ops::word2vec::{NegTrain, Skipgram};
 use opwright::ndarray::{Array1, Array2};
 use opwright::{Result, op};
@@ -83,6 +84,27 @@ fn word2vec(
     Ok(())
 }
 
+fn text(c: &mut Criterion, size: &str, sentences: usize, batch_size: i64) -> Result<()> {
+    let numbers = (0..10_000).flat_map(|number| [format!("{number}"), format!("▁{number}")]);
+    let specials = ["<pad>", "<unk>", "<s>", "</s>", "▁"].map(String::from);
+    let vocab: Vec<String> = specials.into_iter().chain(numbers).collect();
+    let words = |row| (0..20).map(move |word| format!("{} ", zipf(20 * row + word, 1_000_000)));
+    let lines: Vec<String> = (0..sentences).map(|row| words(row).collect()).collect();
+
+    let (text, mut encoder) = (lines.iter().collect(), op!(WpmEncode { vocab: &vocab })?.kernel()?);
+    c.bench_function(&format!("WpmEncode/{size}"), |b| b.iter(|| encoder.run(&text).unwrap()));
+    let (encoded, mut decoder) = (encoder.run(&text)?, op!(WpmDecode { vocab: &vocab })?.kernel()?);
+    c.bench_function(&format!("WpmDecode/{size}"), |b| {
+        b.iter(|| decoder.run(&encoded.ids, &encoded.row_splits).unwrap());
+    });
+
+    let (fields, line_counts) = (["source"], [sentences as i64]);
+    let batches = op!(TextBatch { batch_size, fields, lines, line_counts, vocab, shuffle: true })?;
+    let (mut batches, next) = (batches.kernel()?, Array1::zeros(0));
+    c.bench_function(&format!("TextBatch/{size}"), |b| b.iter(|| batches.run(&next).unwrap()));
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let quick = Criterion::default()
         .warm_up_time(Duration::from_millis(200))
@@ -92,6 +114,8 @@ fn main() -> Result<()> {
     samplers(c, "large", 4096, 8192, 1_000_000)?;
     word2vec(c, "small", 1000, 16, 32, 5)?;
     word2vec(c, "large", 100_000, 500, 200, 25)?;
+    text(c, "small", 8, 8)?;
+    text(c, "large", 100_000, 512)?;
     c.final_summary();
     Ok(())
 }

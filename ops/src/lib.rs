@@ -18,6 +18,7 @@
 pub mod candidate_sampling;
 pub mod files;
 pub mod math;
+pub mod text;
 pub mod word2vec;
 
 mod ids;

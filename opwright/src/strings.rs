@@ -17,7 +17,7 @@ pub struct Strings {
     storage: Arc<Storage>,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Storage {
     bytes: Vec<u8>,
     /// Where each string starts, and where the last one ends.
@@ -25,6 +25,34 @@ struct Storage {
 }
 
 impl Strings {
+    /// The vector of the strings that `offsets` cut `bytes` into.
+    ///
+    /// # Panics
+    ///
+    /// Unless the offsets run from 0 to the end of the bytes, and never fall.
+    pub fn from_parts(bytes: Vec<u8>, offsets: Vec<usize>) -> Self {
+        let spans_bytes = offsets.first() == Some(&0) && offsets.last() == Some(&bytes.len());
+        assert!(spans_bytes && offsets.is_sorted(), "the offsets do not fit the bytes");
+        Self { shape: vec![offsets.len() - 1], storage: Arc::new(Storage { bytes, offsets }) }
+    }
+
+    /// All the strings, end to end.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.storage.bytes
+    }
+
+    /// Where each string starts in [`bytes`](Self::bytes), and where the last one ends.
+    #[inline]
+    pub fn offsets(&self) -> &[usize] {
+        &self.storage.offsets
+    }
+
+    /// Adds a string at the end. Whatever its shape was, the tensor becomes a vector.
+    pub fn push(&mut self, string: impl AsRef<[u8]>) {
+        self.extend([string]);
+    }
+
     /// Its sizes.
     pub fn shape(&self) -> &[usize] {
         &self.shape
@@ -70,20 +98,39 @@ impl Strings {
 impl Index<usize> for Strings {
     type Output = BStr;
 
+    #[inline]
     fn index(&self, index: usize) -> &BStr {
         let Storage { bytes, offsets } = &*self.storage;
         BStr::new(&bytes[offsets[index]..offsets[index + 1]])
     }
 }
 
+/// An empty vector.
+impl Default for Strings {
+    fn default() -> Self {
+        Self::from_parts(Vec::new(), vec![0])
+    }
+}
+
+impl<S: AsRef<[u8]>> Extend<S> for Strings {
+    fn extend<I: IntoIterator<Item = S>>(&mut self, strings: I) {
+        let (strings, Storage { bytes, offsets }) =
+            (strings.into_iter(), Arc::make_mut(&mut self.storage));
+        offsets.reserve(strings.size_hint().0);
+        for string in strings {
+            bytes.extend_from_slice(string.as_ref());
+            offsets.push(bytes.len());
+        }
+        self.shape.clear();
+        self.shape.push(offsets.len() - 1);
+    }
+}
+
 impl<S: AsRef<[u8]>> FromIterator<S> for Strings {
     fn from_iter<I: IntoIterator<Item = S>>(strings: I) -> Self {
-        let mut storage = Storage { bytes: Vec::new(), offsets: vec![0] };
-        for string in strings {
-            storage.bytes.extend_from_slice(string.as_ref());
-            storage.offsets.push(storage.bytes.len());
-        }
-        Self { shape: vec![storage.offsets.len() - 1], storage: Arc::new(storage) }
+        let mut all = Self::default();
+        all.extend(strings);
+        all
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use opwright::ndarray::Array1;
 use opwright::spec::{AttrKind, AttrValue};
 use opwright::{Attrs, DType, Group, OpInfo, Result, Shape, Tensor, TensorInfo};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A file of results recorded from TensorFlow.
 pub fn tensorflow(name: &str) -> PathBuf {
@@ -42,6 +42,60 @@ pub fn ints(value: &Value) -> Vec<i64> {
 /// The floats in a value, however deeply nested.
 pub fn floats(value: &Value) -> Vec<f32> {
     leaves(value).iter().map(|it| it.as_f64().unwrap() as f32).collect()
+}
+
+/// The strings in a value, however deeply nested.
+pub fn strings(value: &Value) -> Vec<&str> {
+    leaves(value).iter().map(|it| it.as_str().unwrap()).collect()
+}
+
+/// The features of each `tf.Example` in a TFRecord file, as an object of lists.
+///
+/// This shares no code with the writer, and checks the checksums bit by bit.
+pub fn examples(path: &Path) -> Vec<Value> {
+    let checked = |rest: &mut &[u8], len: usize| {
+        let (bytes, checksum) = rest.split_off(..len + 4).unwrap().split_at(len);
+        let step = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0x82f6_3b78);
+        let crc = !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step));
+        assert_eq!(checksum, crc.rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes());
+        bytes.to_vec()
+    };
+    let file = std::fs::read(path).unwrap();
+    let (mut rest, mut examples) = (&file[..], Vec::new());
+    while !rest.is_empty() {
+        let len = u64::from_le_bytes(checked(&mut rest, 8).try_into().unwrap());
+        let example = checked(&mut rest, len as usize);
+        let entries = fields(fields(&example)[0].1).into_iter().map(|(_, entry)| fields(entry));
+        examples
+            .push(entries.map(|it| (str::from_utf8(it[0].1).unwrap(), feature(it[1].1))).collect());
+    }
+    examples
+}
+
+fn feature(message: &[u8]) -> Value {
+    let [(kind, list)] = fields(message)[..] else { panic!("a feature holds one list") };
+    let values = fields(list);
+    let mut packed = values[0].1;
+    match kind {
+        1 => values.iter().map(|it| str::from_utf8(it.1).unwrap()).collect(),
+        2 => packed.as_chunks().0.iter().map(|&it| json!(f32::from_le_bytes(it))).collect(),
+        _ => std::iter::from_fn(|| varint(&mut packed)).collect(),
+    }
+}
+
+/// The numbers and contents of a message's fields, which must all have a length.
+fn fields(mut message: &[u8]) -> Vec<(usize, &[u8])> {
+    let field = || {
+        let (tag, len) = (varint(&mut message)?, varint(&mut message)?);
+        assert_eq!(tag & 7, 2);
+        Some((tag >> 3, message.split_off(..len).unwrap()))
+    };
+    std::iter::from_fn(field).collect()
+}
+
+fn varint(bytes: &mut &[u8]) -> Option<usize> {
+    let digits = bytes.split_off(..=bytes.iter().position(|&byte| byte < 0x80)?)?;
+    Some(digits.iter().rfold(0, |value, &digit| value << 7 | usize::from(digit & 0x7f)))
 }
 
 /// The attrs in a JSON object, leaving out those that inputs determine.

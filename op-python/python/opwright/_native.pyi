@@ -1,6 +1,7 @@
-"""The extension, for `word2vec.py`. A package without hand-written additions needs no such stub."""
+"""The extension, for `word2vec` and `text`. A package without such additions needs no stub."""
 
 from os import PathLike
+from pathlib import Path
 from typing import final
 
 import numpy as np
@@ -27,6 +28,9 @@ class Word2vec:
         self, path: str | PathLike[str], top_words: int
     ) -> tuple[float, int, int] | list[tuple[str, float, int, int, int]]: ...
 
+def read_pieces(path: str | PathLike[str]) -> list[str]: ...
+def write_records(job: dict[str, object]) -> tuple[list[Path], int, int, int]: ...
+
 # What `ops.py` calls.
 def specs(fingerprint: str) -> dict[str, object]: ...
 def restore(version: int, *parts: object) -> object: ...
@@ -38,4 +42,12 @@ class Kernel:
     def attr(self, name: str) -> object: ...
     def describe(self) -> str: ...
 
-__all__ = ["DEFAULT_TOP_WORDS", "Kernel", "Word2vec", "restore", "specs"]
+__all__ = [
+    "DEFAULT_TOP_WORDS",
+    "Kernel",
+    "Word2vec",
+    "read_pieces",
+    "restore",
+    "specs",
+    "write_records",
+]

@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("26c07ab962862180")
+_SPECS = _native.specs("30594f7606603bab")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -23,9 +23,12 @@ __all__ = [
     "Output",
     "Session",
     "SkipgramOutputs",
+    "TextBatchOutputs",
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     "UniformCandidateSamplerOutputs",
     "Word2vecStepOutputs",
+    "WpmEncodeOutputs",
+    "WpmPadOutputs",
 ]
 
 
@@ -65,6 +68,12 @@ SkipgramOutputs = namedtuple(
 )
 
 
+TextBatchOutputs = namedtuple(
+    "TextBatchOutputs",
+    ["x", "x_seqlens", "sents1", "decoder_input", "y", "y_seqlens", "sents2", "rows", "labels", "scores", "id_lists", "id_list_lens", "texts", "counts"],
+)
+
+
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
@@ -78,6 +87,12 @@ UniformCandidateSamplerOutputs = namedtuple(
 
 
 Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words_seen"])
+
+
+WpmEncodeOutputs = namedtuple("WpmEncodeOutputs", ["ids", "row_splits"])
+
+
+WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])
 
 
 class Graph(GraphBase):
@@ -619,6 +634,126 @@ class Graph(GraphBase):
         """
         return self._add(_SPECS["Sub"], name, x, y)
 
+    def text_batch(
+        self,
+        seek,
+        batch_size,
+        files=[],  # noqa: B006
+        vocab_file="",
+        maxlen1=2147483647,
+        maxlen2=2147483647,
+        shuffle=False,
+        repeat=False,
+        seed=0,
+        fields=["source", "target"],  # noqa: B006
+        columns=[],  # noqa: B006
+        lines=[],  # noqa: B006
+        line_counts=[],  # noqa: B006
+        num_rows=-1,
+        vocab=[],  # noqa: B006
+        tokens1="words",
+        tokens2="words",
+        markers=True,
+        pad_id=-1,
+        pad_to_maxlen=False,
+        drop_remainder=False,
+        num_shards=1,
+        shard_id=0,
+        encoding="utf-8",
+        name=None,
+    ):
+        """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
+
+        A sample is one row of every field. A field is the lines of a file, a column of a CSV or TSV
+        file, or part of `lines`. Without a target, the source stands in for it. The outputs for
+        the further fields have a leading dim over the fields of their kind.
+
+        Requires `len(files) == len(fields) || len(files) == 0`.
+        Requires `len(columns) == len(files) || len(columns) == 0`.
+        Requires `len(vocab_file) == 0 || len(vocab) == 0`.
+        Requires `!repeat || batch_size <= 1048576`.
+        Requires `!pad_to_maxlen || maxlen1 <= 1048576 && maxlen2 <= 1048576`.
+        Requires `num_rows <= 2147483647 && pad_id <= 2147483647`.
+        Requires `shard_id < num_shards && num_shards <= 1048576`.
+        Requires `seek_len == 0 || seek_len == 2`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+            batch_size: `int >= 1`. Samples a batch, in each shard.
+            files: `list(string)`, default `[]`. Each field's file, or `''` if it is part of `lines`.
+            vocab_file: `string`, default `''`. A token a line, perhaps followed by a score. A token's id is its position. The
+                tokens `<unk>`, `<s>` and `</s>` must be there.
+            maxlen1: `int >= 0`, default `2147483647`. A sample is dropped if its row of `x` would be longer.
+            maxlen2: `int >= 0`, default `2147483647`. A sample is dropped if its row of `y` would be longer.
+            shuffle: `bool`, default `false`. Whether each pass takes the samples in a new random order.
+            repeat: `bool`, default `false`. Whether the last batch of a pass is filled from the next pass, rather than short.
+            seed: `int`, default `0`. Fixes the order of each pass. All shards need the same.
+            fields: `list({'source', 'target', 'label', 'score', 'ids', 'text'})`, default `['source', 'target']`. What each field holds.
+            columns: `list(string)`, default `[]`. Empty, or for each field `''` or its column: a name in the header, or `#0` for the
+                first column of a table without a header.
+            lines: `list(string)`, default `[]`. The rows of the fields without a file, one field after another.
+            line_counts: `list(int)`, default `[]`. How many of `lines` each of those fields has.
+            num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
+            vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
+                missing, they are put first.
+            tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
+            tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+            markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
+            pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+            pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
+            drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
+            num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
+            shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
+            encoding: `string`, default `'utf-8'`. The encoding of `files`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            x: `int32[?batch, ?]`. The source and `</s>`.
+            x_seqlens: `int32[?batch]`. The length of each row of `x` before its padding.
+            sents1: `string[?batch]`. The source sentences, trimmed.
+            decoder_input: `int32[?batch, ?width]`. `<s>` and the target.
+            y: `int32[?batch, ?width]`. The target and `</s>`.
+            y_seqlens: `int32[?batch]`. The length of each row of `y` before its padding.
+            sents2: `string[?batch]`. The target sentences, trimmed.
+            rows: `int64[?batch]`. Each sample's position in the data, from 0, by which to index arrays of one's own.
+            labels: `int64[?, ?batch]`. The `label` fields, which hold an integer a row.
+            scores: `float[?, ?batch]`. The `score` fields, which hold a number a row.
+            id_lists: `int32[?lists, ?batch, ?]`. The `ids` fields, which hold integers, padded with 0.
+            id_list_lens: `int32[?lists, ?batch]`. Their lengths.
+            texts: `string[?, ?batch]`. The `text` fields, trimmed.
+            counts: `int64[4]`. This shard's batches and samples in a pass; then, of all the data, the samples that
+                are dropped as too long, and those that are kept with a blank sentence.
+        """
+        return TextBatchOutputs._make(self._add(
+            _SPECS["TextBatch"],
+            name,
+            seek,
+            batch_size,
+            files,
+            vocab_file,
+            maxlen1,
+            maxlen2,
+            shuffle,
+            repeat,
+            seed,
+            fields,
+            columns,
+            lines,
+            line_counts,
+            num_rows,
+            vocab,
+            tokens1,
+            tokens2,
+            markers,
+            pad_id,
+            pad_to_maxlen,
+            drop_remainder,
+            num_shards,
+            shard_id,
+            encoding,
+        ))
+
     def thread_unsafe_unigram_candidate_sampler(
         self,
         true_classes,
@@ -777,4 +912,126 @@ class Graph(GraphBase):
             threads,
             seed,
             seed2,
+        ))
+
+    def wpm_decode(
+        self,
+        ids,
+        row_splits,
+        vocab_file="",
+        vocab=[],  # noqa: B006
+        threads=0,
+        name=None,
+    ):
+        """Joins word pieces into sentences.
+
+        Each `▁` becomes a space, and the ends are trimmed. Special pieces appear as they are
+        spelled, and an id out of range as `<unk>`.
+
+        Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+        Requires `splits >= 1`.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            vocab_file: `string`, default `''`. As for `WpmEncode`.
+            vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+            threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            text: `string[splits - 1]`. The sentences.
+        """
+        return self._add(_SPECS["WpmDecode"], name, ids, row_splits, vocab_file, vocab, threads)
+
+    def wpm_encode(
+        self,
+        text,
+        vocab_file="",
+        merge_prob=1.0,
+        seed=0,
+        seed2=0,
+        vocab=[],  # noqa: B006
+        threads=0,
+        name=None,
+    ):
+        """Cuts sentences into word pieces, as Lingvo's word-piece model does.
+
+        Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
+        neighbours that join to the piece with the lowest id are merged, until no two join to a
+        piece. No `<s>` or `</s>` is added.
+
+        Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+        Requires `merge_prob >= 0 && merge_prob <= 1`.
+        Stateful: equal calls may give different results.
+
+        Args:
+            text: `string[n]`. The sentences, in UTF-8.
+            vocab_file: `string`, default `''`. A piece a line, perhaps followed by a score. A piece's id is its position. The
+                pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
+            merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
+            seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
+                threads. If both are 0, each kernel draws differently.
+            seed2: `int`, default `0`. The second half of the seed.
+            vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+            threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[n + 1]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        """
+        return WpmEncodeOutputs._make(self._add(
+            _SPECS["WpmEncode"],
+            name,
+            text,
+            vocab_file,
+            merge_prob,
+            seed,
+            seed2,
+            vocab,
+            threads,
+        ))
+
+    def wpm_pad(
+        self,
+        ids,
+        row_splits,
+        max_length,
+        bos_id=1,
+        eos_id=2,
+        append_eos=True,
+        name=None,
+    ):
+        """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+        Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+        Requires `max_length <= 1048576`.
+        Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+        Requires `splits >= 1`.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            max_length: `int >= 1`. The width of the rows.
+            bos_id: `int >= 0`, default `1`. The id of `<s>`.
+            eos_id: `int >= 0`, default `2`. The id of `</s>`.
+            append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        """
+        return WpmPadOutputs._make(self._add(
+            _SPECS["WpmPad"],
+            name,
+            ids,
+            row_splits,
+            max_length,
+            bos_id,
+            eos_id,
+            append_eos,
         ))

@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("26c07ab962862180")
+_SPECS = _native.specs("30594f7606603bab")
 
 __all__ = [
     "Add",
@@ -37,6 +37,9 @@ __all__ = [
     "SkipgramOutputs",
     "SkipgramShapes",
     "Sub",
+    "TextBatch",
+    "TextBatchOutputs",
+    "TextBatchShapes",
     "ThreadUnsafeUnigramCandidateSampler",
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     "ThreadUnsafeUnigramCandidateSamplerShapes",
@@ -46,6 +49,13 @@ __all__ = [
     "Word2vecStep",
     "Word2vecStepOutputs",
     "Word2vecStepShapes",
+    "WpmDecode",
+    "WpmEncode",
+    "WpmEncodeOutputs",
+    "WpmEncodeShapes",
+    "WpmPad",
+    "WpmPadOutputs",
+    "WpmPadShapes",
     "add",
     "add_v2",
     "all_candidate_sampler",
@@ -60,9 +70,13 @@ __all__ = [
     "real_div",
     "skipgram",
     "sub",
+    "text_batch",
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
     "word2vec_step",
+    "wpm_decode",
+    "wpm_encode",
+    "wpm_pad",
 ]
 
 
@@ -1173,6 +1187,289 @@ def sub(x, y, name=None):
     return _kernel.run(x, y)
 
 
+TextBatchOutputs = namedtuple(
+    "TextBatchOutputs",
+    ["x", "x_seqlens", "sents1", "decoder_input", "y", "y_seqlens", "sents2", "rows", "labels", "scores", "id_lists", "id_list_lens", "texts", "counts"],
+)
+
+
+TextBatchShapes = namedtuple(
+    "TextBatchShapes",
+    ["x", "x_seqlens", "sents1", "decoder_input", "y", "y_seqlens", "sents2", "rows", "labels", "scores", "id_lists", "id_list_lens", "texts", "counts"],
+)
+
+
+class TextBatch(_Op):
+    """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
+
+    A sample is one row of every field. A field is the lines of a file, a column of a CSV or TSV
+    file, or part of `lines`. Without a target, the source stands in for it. The outputs for
+    the further fields have a leading dim over the fields of their kind.
+
+    Requires `len(files) == len(fields) || len(files) == 0`.
+    Requires `len(columns) == len(files) || len(columns) == 0`.
+    Requires `len(vocab_file) == 0 || len(vocab) == 0`.
+    Requires `!repeat || batch_size <= 1048576`.
+    Requires `!pad_to_maxlen || maxlen1 <= 1048576 && maxlen2 <= 1048576`.
+    Requires `num_rows <= 2147483647 && pad_id <= 2147483647`.
+    Requires `shard_id < num_shards && num_shards <= 1048576`.
+    Requires `seek_len == 0 || seek_len == 2`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        batch_size: `int >= 1`. Samples a batch, in each shard.
+        files: `list(string)`, default `[]`. Each field's file, or `''` if it is part of `lines`.
+        vocab_file: `string`, default `''`. A token a line, perhaps followed by a score. A token's id is its position. The
+            tokens `<unk>`, `<s>` and `</s>` must be there.
+        maxlen1: `int >= 0`, default `2147483647`. A sample is dropped if its row of `x` would be longer.
+        maxlen2: `int >= 0`, default `2147483647`. A sample is dropped if its row of `y` would be longer.
+        shuffle: `bool`, default `false`. Whether each pass takes the samples in a new random order.
+        repeat: `bool`, default `false`. Whether the last batch of a pass is filled from the next pass, rather than short.
+        seed: `int`, default `0`. Fixes the order of each pass. All shards need the same.
+        fields: `list({'source', 'target', 'label', 'score', 'ids', 'text'})`, default `['source', 'target']`. What each field holds.
+        columns: `list(string)`, default `[]`. Empty, or for each field `''` or its column: a name in the header, or `#0` for the
+            first column of a table without a header.
+        lines: `list(string)`, default `[]`. The rows of the fields without a file, one field after another.
+        line_counts: `list(int)`, default `[]`. How many of `lines` each of those fields has.
+        num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
+        vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
+            missing, they are put first.
+        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
+        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
+        drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
+        num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
+        shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
+        encoding: `string`, default `'utf-8'`. The encoding of `files`.
+    """
+
+    batch_size = _attr("batch_size")
+    files = _attr("files")
+    vocab_file = _attr("vocab_file")
+    maxlen1 = _attr("maxlen1")
+    maxlen2 = _attr("maxlen2")
+    shuffle = _attr("shuffle")
+    repeat = _attr("repeat")
+    seed = _attr("seed")
+    fields = _attr("fields")
+    columns = _attr("columns")
+    lines = _attr("lines")
+    line_counts = _attr("line_counts")
+    num_rows = _attr("num_rows")
+    vocab = _attr("vocab")
+    tokens1 = _attr("tokens1")
+    tokens2 = _attr("tokens2")
+    markers = _attr("markers")
+    pad_id = _attr("pad_id")
+    pad_to_maxlen = _attr("pad_to_maxlen")
+    drop_remainder = _attr("drop_remainder")
+    num_shards = _attr("num_shards")
+    shard_id = _attr("shard_id")
+    encoding = _attr("encoding")
+
+    def __init__(
+        self,
+        batch_size,
+        files=[],  # noqa: B006
+        vocab_file="",
+        maxlen1=2147483647,
+        maxlen2=2147483647,
+        shuffle=False,
+        repeat=False,
+        seed=0,
+        fields=["source", "target"],  # noqa: B006
+        columns=[],  # noqa: B006
+        lines=[],  # noqa: B006
+        line_counts=[],  # noqa: B006
+        num_rows=-1,
+        vocab=[],  # noqa: B006
+        tokens1="words",
+        tokens2="words",
+        markers=True,
+        pad_id=-1,
+        pad_to_maxlen=False,
+        drop_remainder=False,
+        num_shards=1,
+        shard_id=0,
+        encoding="utf-8",
+    ):
+        self._kernel = _SPECS["TextBatch"].kernel(
+            batch_size,
+            files,
+            vocab_file,
+            maxlen1,
+            maxlen2,
+            shuffle,
+            repeat,
+            seed,
+            fields,
+            columns,
+            lines,
+            line_counts,
+            num_rows,
+            vocab,
+            tokens1,
+            tokens2,
+            markers,
+            pad_id,
+            pad_to_maxlen,
+            drop_remainder,
+            num_shards,
+            shard_id,
+            encoding,
+        )
+
+    def __call__(self, seek):
+        """Runs the op.
+
+        Args:
+            seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+
+        Returns:
+            x: `int32[?batch, ?]`. The source and `</s>`.
+            x_seqlens: `int32[?batch]`. The length of each row of `x` before its padding.
+            sents1: `string[?batch]`. The source sentences, trimmed.
+            decoder_input: `int32[?batch, ?width]`. `<s>` and the target.
+            y: `int32[?batch, ?width]`. The target and `</s>`.
+            y_seqlens: `int32[?batch]`. The length of each row of `y` before its padding.
+            sents2: `string[?batch]`. The target sentences, trimmed.
+            rows: `int64[?batch]`. Each sample's position in the data, from 0, by which to index arrays of one's own.
+            labels: `int64[?, ?batch]`. The `label` fields, which hold an integer a row.
+            scores: `float[?, ?batch]`. The `score` fields, which hold a number a row.
+            id_lists: `int32[?lists, ?batch, ?]`. The `ids` fields, which hold integers, padded with 0.
+            id_list_lens: `int32[?lists, ?batch]`. Their lengths.
+            texts: `string[?, ?batch]`. The `text` fields, trimmed.
+            counts: `int64[4]`. This shard's batches and samples in a pass; then, of all the data, the samples that
+                are dropped as too long, and those that are kept with a blank sentence.
+        """
+        return _new(TextBatchOutputs, self._kernel.run(seek))
+
+    def infer_shapes(self, seek=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(TextBatchShapes, self._kernel.infer_shapes(seek))
+
+
+def text_batch(
+    seek,
+    batch_size,
+    files=[],  # noqa: B006
+    vocab_file="",
+    maxlen1=2147483647,
+    maxlen2=2147483647,
+    shuffle=False,
+    repeat=False,
+    seed=0,
+    fields=["source", "target"],  # noqa: B006
+    columns=[],  # noqa: B006
+    lines=[],  # noqa: B006
+    line_counts=[],  # noqa: B006
+    num_rows=-1,
+    vocab=[],  # noqa: B006
+    tokens1="words",
+    tokens2="words",
+    markers=True,
+    pad_id=-1,
+    pad_to_maxlen=False,
+    drop_remainder=False,
+    num_shards=1,
+    shard_id=0,
+    encoding="utf-8",
+    name=None,
+):
+    """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
+
+    A sample is one row of every field. A field is the lines of a file, a column of a CSV or TSV
+    file, or part of `lines`. Without a target, the source stands in for it. The outputs for
+    the further fields have a leading dim over the fields of their kind.
+
+    Requires `len(files) == len(fields) || len(files) == 0`.
+    Requires `len(columns) == len(files) || len(columns) == 0`.
+    Requires `len(vocab_file) == 0 || len(vocab) == 0`.
+    Requires `!repeat || batch_size <= 1048576`.
+    Requires `!pad_to_maxlen || maxlen1 <= 1048576 && maxlen2 <= 1048576`.
+    Requires `num_rows <= 2147483647 && pad_id <= 2147483647`.
+    Requires `shard_id < num_shards && num_shards <= 1048576`.
+    Requires `seek_len == 0 || seek_len == 2`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+        batch_size: `int >= 1`. Samples a batch, in each shard.
+        files: `list(string)`, default `[]`. Each field's file, or `''` if it is part of `lines`.
+        vocab_file: `string`, default `''`. A token a line, perhaps followed by a score. A token's id is its position. The
+            tokens `<unk>`, `<s>` and `</s>` must be there.
+        maxlen1: `int >= 0`, default `2147483647`. A sample is dropped if its row of `x` would be longer.
+        maxlen2: `int >= 0`, default `2147483647`. A sample is dropped if its row of `y` would be longer.
+        shuffle: `bool`, default `false`. Whether each pass takes the samples in a new random order.
+        repeat: `bool`, default `false`. Whether the last batch of a pass is filled from the next pass, rather than short.
+        seed: `int`, default `0`. Fixes the order of each pass. All shards need the same.
+        fields: `list({'source', 'target', 'label', 'score', 'ids', 'text'})`, default `['source', 'target']`. What each field holds.
+        columns: `list(string)`, default `[]`. Empty, or for each field `''` or its column: a name in the header, or `#0` for the
+            first column of a table without a header.
+        lines: `list(string)`, default `[]`. The rows of the fields without a file, one field after another.
+        line_counts: `list(int)`, default `[]`. How many of `lines` each of those fields has.
+        num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
+        vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
+            missing, they are put first.
+        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
+        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
+        drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
+        num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
+        shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
+        encoding: `string`, default `'utf-8'`. The encoding of `files`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        x: `int32[?batch, ?]`. The source and `</s>`.
+        x_seqlens: `int32[?batch]`. The length of each row of `x` before its padding.
+        sents1: `string[?batch]`. The source sentences, trimmed.
+        decoder_input: `int32[?batch, ?width]`. `<s>` and the target.
+        y: `int32[?batch, ?width]`. The target and `</s>`.
+        y_seqlens: `int32[?batch]`. The length of each row of `y` before its padding.
+        sents2: `string[?batch]`. The target sentences, trimmed.
+        rows: `int64[?batch]`. Each sample's position in the data, from 0, by which to index arrays of one's own.
+        labels: `int64[?, ?batch]`. The `label` fields, which hold an integer a row.
+        scores: `float[?, ?batch]`. The `score` fields, which hold a number a row.
+        id_lists: `int32[?lists, ?batch, ?]`. The `ids` fields, which hold integers, padded with 0.
+        id_list_lens: `int32[?lists, ?batch]`. Their lengths.
+        texts: `string[?, ?batch]`. The `text` fields, trimmed.
+        counts: `int64[4]`. This shard's batches and samples in a pass; then, of all the data, the samples that
+            are dropped as too long, and those that are kept with a blank sentence.
+    """
+    _kernel = _SPECS["TextBatch"].shared(
+        name,
+        batch_size,
+        files,
+        vocab_file,
+        maxlen1,
+        maxlen2,
+        shuffle,
+        repeat,
+        seed,
+        fields,
+        columns,
+        lines,
+        line_counts,
+        num_rows,
+        vocab,
+        tokens1,
+        tokens2,
+        markers,
+        pad_id,
+        pad_to_maxlen,
+        drop_remainder,
+        num_shards,
+        shard_id,
+        encoding,
+    )
+    return _new(TextBatchOutputs, _kernel.run(seek))
+
+
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
     "ThreadUnsafeUnigramCandidateSamplerOutputs",
     ["sampled_candidates", "true_expected_count", "sampled_expected_count"],
@@ -1543,3 +1840,272 @@ def word2vec_step(
         seed2,
     )
     return _new(Word2vecStepOutputs, _kernel.run(w_in, w_out, words, lr))
+
+
+class WpmDecode(_Op):
+    """Joins word pieces into sentences.
+
+    Each `▁` becomes a space, and the ends are trimmed. Special pieces appear as they are
+    spelled, and an id out of range as `<unk>`.
+
+    Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+    Requires `splits >= 1`.
+
+    Args:
+        vocab_file: `string`, default `''`. As for `WpmEncode`.
+        vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+    """
+
+    vocab_file = _attr("vocab_file")
+    vocab = _attr("vocab")
+    threads = _attr("threads")
+
+    def __init__(
+        self,
+        vocab_file="",
+        vocab=[],  # noqa: B006
+        threads=0,
+    ):
+        self._kernel = _SPECS["WpmDecode"].kernel(vocab_file, vocab, threads)
+
+    def __call__(self, ids, row_splits):
+        """Runs the op.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+
+        Returns:
+            text: `string[splits - 1]`. The sentences.
+        """
+        return self._kernel.run(ids, row_splits)
+
+    def infer_shapes(self, ids=None, row_splits=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(ids, row_splits)
+
+
+def wpm_decode(
+    ids,
+    row_splits,
+    vocab_file="",
+    vocab=[],  # noqa: B006
+    threads=0,
+    name=None,
+):
+    """Joins word pieces into sentences.
+
+    Each `▁` becomes a space, and the ends are trimmed. Special pieces appear as they are
+    spelled, and an id out of range as `<unk>`.
+
+    Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+    Requires `splits >= 1`.
+
+    Args:
+        ids: `int32[?]`. The pieces of all sentences, end to end.
+        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        vocab_file: `string`, default `''`. As for `WpmEncode`.
+        vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        name: Has no effect on an op without state.
+
+    Returns:
+        text: `string[splits - 1]`. The sentences.
+    """
+    _kernel = _SPECS["WpmDecode"].shared(name, vocab_file, vocab, threads)
+    return _kernel.run(ids, row_splits)
+
+
+WpmEncodeOutputs = namedtuple("WpmEncodeOutputs", ["ids", "row_splits"])
+
+
+WpmEncodeShapes = namedtuple("WpmEncodeShapes", ["ids", "row_splits"])
+
+
+class WpmEncode(_Op):
+    """Cuts sentences into word pieces, as Lingvo's word-piece model does.
+
+    Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
+    neighbours that join to the piece with the lowest id are merged, until no two join to a
+    piece. No `<s>` or `</s>` is added.
+
+    Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+    Requires `merge_prob >= 0 && merge_prob <= 1`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        vocab_file: `string`, default `''`. A piece a line, perhaps followed by a score. A piece's id is its position. The
+            pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
+        merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
+        seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
+            threads. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+    """
+
+    vocab_file = _attr("vocab_file")
+    merge_prob = _attr("merge_prob")
+    seed = _attr("seed")
+    seed2 = _attr("seed2")
+    vocab = _attr("vocab")
+    threads = _attr("threads")
+
+    def __init__(
+        self,
+        vocab_file="",
+        merge_prob=1.0,
+        seed=0,
+        seed2=0,
+        vocab=[],  # noqa: B006
+        threads=0,
+    ):
+        self._kernel = _SPECS["WpmEncode"].kernel(
+            vocab_file,
+            merge_prob,
+            seed,
+            seed2,
+            vocab,
+            threads,
+        )
+
+    def __call__(self, text):
+        """Runs the op.
+
+        Args:
+            text: `string[n]`. The sentences, in UTF-8.
+
+        Returns:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[n + 1]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        """
+        return _new(WpmEncodeOutputs, self._kernel.run(text))
+
+    def infer_shapes(self, text=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(WpmEncodeShapes, self._kernel.infer_shapes(text))
+
+
+def wpm_encode(
+    text,
+    vocab_file="",
+    merge_prob=1.0,
+    seed=0,
+    seed2=0,
+    vocab=[],  # noqa: B006
+    threads=0,
+    name=None,
+):
+    """Cuts sentences into word pieces, as Lingvo's word-piece model does.
+
+    Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
+    neighbours that join to the piece with the lowest id are merged, until no two join to a
+    piece. No `<s>` or `</s>` is added.
+
+    Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
+    Requires `merge_prob >= 0 && merge_prob <= 1`.
+    Stateful: equal calls may give different results.
+
+    Args:
+        text: `string[n]`. The sentences, in UTF-8.
+        vocab_file: `string`, default `''`. A piece a line, perhaps followed by a score. A piece's id is its position. The
+            pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
+        merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
+        seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
+            threads. If both are 0, each kernel draws differently.
+        seed2: `int`, default `0`. The second half of the seed.
+        vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
+        threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        ids: `int32[?]`. The pieces of all sentences, end to end.
+        row_splits: `int64[n + 1]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+    """
+    _kernel = _SPECS["WpmEncode"].shared(
+        name,
+        vocab_file,
+        merge_prob,
+        seed,
+        seed2,
+        vocab,
+        threads,
+    )
+    return _new(WpmEncodeOutputs, _kernel.run(text))
+
+
+WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])
+
+
+WpmPadShapes = namedtuple("WpmPadShapes", ["padded_ids", "labels", "paddings"])
+
+
+class WpmPad(_Op):
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+    """
+
+    max_length = _attr("max_length")
+    bos_id = _attr("bos_id")
+    eos_id = _attr("eos_id")
+    append_eos = _attr("append_eos")
+
+    def __init__(self, max_length, bos_id=1, eos_id=2, append_eos=True):
+        self._kernel = _SPECS["WpmPad"].kernel(max_length, bos_id, eos_id, append_eos)
+
+    def __call__(self, ids, row_splits):
+        """Runs the op.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+
+        Returns:
+            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        """
+        return _new(WpmPadOutputs, self._kernel.run(ids, row_splits))
+
+    def infer_shapes(self, ids=None, row_splits=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(WpmPadShapes, self._kernel.infer_shapes(ids, row_splits))
+
+
+def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, name=None):
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        ids: `int32[?]`. The pieces of all sentences, end to end.
+        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+        name: Has no effect on an op without state.
+
+    Returns:
+        padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+        labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+        paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+    """
+    _kernel = _SPECS["WpmPad"].shared(name, max_length, bos_id, eos_id, append_eos)
+    return _new(WpmPadOutputs, _kernel.run(ids, row_splits))

@@ -1,8 +1,16 @@
 //! How every op reads text and writes files.
 
+mod aligned;
+mod line_reader;
 mod read;
+mod table;
 mod write;
 
-pub use read::{Encoding, STDIN, open, read_bytes, read_text};
-pub(crate) use read::{MAX_HEADING_LINES, broken_row, count_lines, lines, open_decompressed};
-pub use write::{check_writable, replace};
+pub(crate) use aligned::{Cells, Length, common_length};
+pub use line_reader::LineReader;
+pub use read::{Encoding, STDIN, check_readable, open, read_bytes, read_text};
+pub(crate) use read::{
+    MAX_HEADING_LINES, at_line, broken_row, count_lines, excerpt, lines, open_decompressed,
+};
+pub(crate) use table::read_columns;
+pub use write::{Draft, check_is_no_input, check_writable, replace};

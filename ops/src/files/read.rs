@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use opwright::{Error, Result};
+use opwright::{Error, Result, ensure};
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -26,7 +26,7 @@ impl Encoding {
         let faults = [
             self.0.and_then(|_| memchr::memmem::find(decoded, "\u{fffd}".as_bytes())),
             memchr::memchr(0, decoded),
-            str::from_utf8(decoded).err().map(|error| error.valid_up_to()),
+            simdutf8::compat::from_utf8(decoded).err().map(|error| error.valid_up_to()),
         ];
         let len = faults.into_iter().flatten().min().unwrap_or(decoded.len());
         (len, self.0.unwrap_or(encoding_rs::UTF_8).name())
@@ -126,4 +126,29 @@ pub(crate) fn broken_row(heading: &[(usize, usize)], row_fields: usize) -> Optio
         .position(follows_header)
         .map(|header| header + 1)
         .filter(|_| row_fields > 1)
+}
+
+/// Finds out before a long job whether its inputs exist, and can each be read once.
+pub fn check_readable<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let (piped, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|it| *it == STDIN);
+    ensure!(piped.len() <= 1, "standard input can be only one of the inputs");
+    files.into_iter().try_for_each(|path| {
+        std::fs::metadata(path).map(drop).map_err(|error| Error::io("read", path, &error))
+    })
+}
+
+/// What a message calls a file.
+pub(crate) fn name(path: &Path) -> String {
+    if path == STDIN { "standard input".into() } else { path.display().to_string() }
+}
+
+/// The start of a message about a line.
+pub(crate) fn at_line(path: &Path, line: usize) -> String {
+    format!("{}, line {line}", name(path))
+}
+
+/// The start of some text, in quotes, for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(60)];
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
 }

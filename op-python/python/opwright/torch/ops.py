@@ -4,6 +4,12 @@
 To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 
 Skipgram is left out, since it takes or makes strings.
+
+TextBatch is left out, since it takes or makes strings.
+
+WpmDecode is left out, since it takes or makes strings.
+
+WpmEncode is left out, since it takes or makes strings.
 """
 
 from collections import namedtuple
@@ -11,7 +17,7 @@ from collections import namedtuple
 from .. import _native
 from . import _library
 
-_SPECS = _native.specs("26c07ab962862180")
+_SPECS = _native.specs("30594f7606603bab")
 
 __all__ = [
     "Add",
@@ -38,6 +44,8 @@ __all__ = [
     "UniformCandidateSamplerOutputs",
     "Word2vecStep",
     "Word2vecStepOutputs",
+    "WpmPad",
+    "WpmPadOutputs",
     "add",
     "add_v2",
     "all_candidate_sampler",
@@ -54,6 +62,7 @@ __all__ = [
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
     "word2vec_step",
+    "wpm_pad",
 ]
 
 
@@ -1515,3 +1524,94 @@ class Word2vecStep(_library.StatefulModule):
             self._state.key,
             self._state.token,
         ))
+
+
+WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])
+
+
+_wpm_pad = _library.Op(
+    _SPECS["WpmPad"],
+    "wpm_pad",
+    inputs=["Tensor ids", "Tensor row_splits"],
+    attrs=["int max_length", "int bos_id", "int eos_id", "bool append_eos"],
+    outputs=["Tensor", "Tensor", "Tensor"],
+)
+
+
+def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, name=None):
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        ids: `int32[?]`. The pieces of all sentences, end to end.
+        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+        name: Has no effect on an op without state.
+
+    Returns:
+        padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+        labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+        paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+    """
+    return WpmPadOutputs(*_wpm_pad.function(
+        ids,
+        row_splits,
+        max_length,
+        1 if bos_id is None else bos_id,
+        2 if eos_id is None else eos_id,
+        True if append_eos is None else append_eos,
+    ))
+
+
+class WpmPad(_library.Module):
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+    """
+
+    max_length = _library.attr("max_length")
+    bos_id = _library.attr("bos_id")
+    eos_id = _library.attr("eos_id")
+    append_eos = _library.attr("append_eos")
+
+    def __init__(self, max_length, bos_id=1, eos_id=2, append_eos=True):
+        _library.Module.__init__(
+            self,
+            _wpm_pad,
+            max_length,
+            1 if bos_id is None else bos_id,
+            2 if eos_id is None else eos_id,
+            True if append_eos is None else append_eos,
+        )
+
+    def forward(self, ids, row_splits):
+        """Runs the op.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+
+        Returns:
+            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        """
+        return WpmPadOutputs(*_wpm_pad.function(ids, row_splits, *self._attrs))

@@ -4,6 +4,12 @@
 To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 
 Skipgram is left out, since it takes or makes strings.
+
+TextBatch is left out, since it takes or makes strings.
+
+WpmDecode is left out, since it takes or makes strings.
+
+WpmEncode is left out, since it takes or makes strings.
 """
 
 from collections.abc import Sequence
@@ -43,6 +49,8 @@ __all__ = [
     "UniformCandidateSamplerOutputs",
     "Word2vecStep",
     "Word2vecStepOutputs",
+    "WpmPad",
+    "WpmPadOutputs",
     "add",
     "add_v2",
     "all_candidate_sampler",
@@ -59,6 +67,7 @@ __all__ = [
     "thread_unsafe_unigram_candidate_sampler",
     "uniform_candidate_sampler",
     "word2vec_step",
+    "wpm_pad",
 ]
 
 
@@ -1319,4 +1328,98 @@ def word2vec_step(
         loss: `double[]`. The sum of the logistic loss over all terms.
         terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
         words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
+    """
+
+
+class WpmPadOutputs(NamedTuple):
+    padded_ids: torch.Tensor
+    """`int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
+    labels: torch.Tensor
+    """`int32[splits - 1, max_length]`. The pieces, padded with `eos_id`."""
+    paddings: torch.Tensor
+    """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
+
+
+class WpmPad(_library.Module):
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+    """
+
+    def __init__(
+        self,
+        max_length: int,
+        bos_id: int | None = 1,
+        eos_id: int | None = 2,
+        append_eos: bool | None = True,
+    ) -> None: ...
+
+    @property
+    def max_length(self) -> int: ...
+
+    @property
+    def bos_id(self) -> int: ...
+
+    @property
+    def eos_id(self) -> int: ...
+
+    @property
+    def append_eos(self) -> bool: ...
+
+    def forward(self, ids: torch.Tensor, row_splits: torch.Tensor) -> WpmPadOutputs:
+        """Runs the op.
+
+        Args:
+            ids: `int32[?]`. The pieces of all sentences, end to end.
+            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+
+        Returns:
+            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        """
+
+    __call__ = forward
+
+
+def wpm_pad(
+    ids: torch.Tensor,
+    row_splits: torch.Tensor,
+    max_length: int,
+    bos_id: int | None = 1,
+    eos_id: int | None = 2,
+    append_eos: bool | None = True,
+    name: str | None = None,
+) -> WpmPadOutputs:
+    """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
+
+    Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
+
+    Requires `max_length <= 1048576`.
+    Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
+    Requires `splits >= 1`.
+
+    Args:
+        ids: `int32[?]`. The pieces of all sentences, end to end.
+        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        max_length: `int >= 1`. The width of the rows.
+        bos_id: `int >= 0`, default `1`. The id of `<s>`.
+        eos_id: `int >= 0`, default `2`. The id of `</s>`.
+        append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
+        name: Has no effect on an op without state.
+
+    Returns:
+        padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+        labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
+        paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
     """

@@ -10,7 +10,7 @@ use pyo3::types::{PyBytes, PyComplex, PyFloat, PyInt, PyList, PyRange, PyString,
 
 use super::arrays::{Array, Memory, descr_of, dtype_of};
 use super::{expected, locate};
-use crate::{DType, Group, Strings, Tensor};
+use crate::{DType, Element, Group, Strings, Tensor};
 
 /// One input tensor, ready for a call that does not hold the GIL.
 pub(super) enum Prepared {
@@ -102,7 +102,7 @@ impl<'py> Source<'py> {
         if arg.is_ref && !object.hasattr(intern!(object.py(), "__dlpack__"))? {
             return Err(expected("an array to update in place", &object));
         }
-        // The common scalars, such as a learning rate, need no detour through NumPy.
+        // The common scalars, such as a learning rate, and lists of ids need no detour through NumPy.
         match (arg.ty, object.cast::<PyFloat>().map(|float| float.value())) {
             (ArgType::Fixed(DType::String), _) => return Ok(Self::Ready(strings(&object)?.into())),
             (ArgType::Fixed(DType::Float), Ok(value)) => {
@@ -110,6 +110,12 @@ impl<'py> Source<'py> {
             }
             (ArgType::Fixed(DType::Double), Ok(value)) => {
                 return Ok(Self::Ready(Tensor::scalar(value)));
+            }
+            (ArgType::Fixed(DType::Int32), _) if let Some(ints) = int_list::<i32>(&object) => {
+                return Ok(Self::Ready(ints));
+            }
+            (ArgType::Fixed(DType::Int64), _) if let Some(ints) = int_list::<i64>(&object) => {
+                return Ok(Self::Ready(ints));
             }
             _ => {}
         }
@@ -171,6 +177,16 @@ impl<'py> Source<'py> {
         let memory = Memory::of(copy.cast()?, dtype, false);
         memory.map(Prepared::Borrowed).ok_or_else(|| expected("an array of numbers", object))
     }
+}
+
+/// A flat list of Python's own integers, if `T` holds them all.
+fn int_list<T: Element + TryFrom<i64>>(object: &Bound<'_, PyAny>) -> Option<Tensor> {
+    let int = |item: Bound<'_, PyAny>| {
+        item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?.try_into().ok()
+    };
+    let ints: Vec<T> =
+        object.cast_exact::<PyList>().ok()?.iter().map(int).collect::<Option<_>>()?;
+    Some(ndarray::Array1::from(ints).into())
 }
 
 fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
@@ -281,10 +297,10 @@ fn is_text(object: &Bound<'_, PyAny>) -> bool {
 
 /// The bytes of a `bytes` or a `str`. Bytes that came out as lone surrogates go back as they were.
 pub fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, [u8]>> {
-    if let Ok(bytes) = object.cast::<PyBytes>() {
+    let Ok(text) = object.cast::<PyString>() else {
+        let bytes = object.cast::<PyBytes>().map_err(|_| expected("str or bytes", object))?;
         return Ok(bytes.as_bytes().into());
-    }
-    let text = object.cast::<PyString>().map_err(|_| expected("str or bytes", object))?;
+    };
     text.to_str().map(|text| text.as_bytes().into()).or_else(|_| {
         let encoded = text.call_method1("encode", ("utf-8", "surrogateescape"))?;
         Ok(encoded.cast::<PyBytes>()?.as_bytes().to_vec().into())
@@ -292,17 +308,33 @@ pub fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, 
 }
 
 fn strings(object: &Bound<'_, PyAny>) -> PyResult<Strings> {
-    let collect =
-        |items: &[Bound<'_, PyAny>]| items.iter().map(bytes).collect::<PyResult<Strings>>();
     if let Ok(list) = object.cast::<PyList>()
-        && list.iter().all(|item| is_text(&item))
+        && let Ok(flat) = flat_strings(list)
     {
-        return collect(&list.iter().collect::<Vec<_>>());
+        return Ok(flat);
     }
     // As objects, since NumPy's fixed-width strings drop trailing zero bytes.
     let array: Array<'_> =
         object.py().import("numpy")?.call_method1("asarray", (object, "object"))?.cast_into()?;
-    let items: Vec<Bound<'_, PyAny>> =
-        array.call_method0("ravel")?.call_method0("tolist")?.extract()?;
-    Ok(collect(&items)?.reshape(array.shape())?)
+    let items = array.call_method0("ravel")?.call_method0("tolist")?;
+    Ok(flat_strings(items.cast()?)?.reshape(array.shape())?)
+}
+
+fn flat_strings(list: &Bound<'_, PyList>) -> PyResult<Strings> {
+    // A sample gives the size, since visiting every string twice would take longer than the copy.
+    const SAMPLE_STEP: usize = 64;
+    let sample = (SAMPLE_STEP / 2..list.len()).step_by(SAMPLE_STEP);
+    let sampled = sample.map(|index| Ok(bytes(&list.get_item(index)?)?.len()));
+    let room = sampled.sum::<PyResult<usize>>()?.saturating_mul(2 * SAMPLE_STEP);
+    let mut buffer = Vec::new();
+    // If the guess is too large to be had, the buffer grows as it goes.
+    let _ = buffer.try_reserve_exact(room);
+    crate::process::prefer_huge_pages(buffer.spare_capacity_mut());
+    let mut offsets = Vec::with_capacity(list.len() + 1);
+    offsets.push(0);
+    for item in list {
+        buffer.extend_from_slice(&bytes(&item)?);
+        offsets.push(buffer.len());
+    }
+    Ok(Strings::from_parts(buffer, offsets))
 }

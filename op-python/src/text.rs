@@ -1,0 +1,62 @@
+//! The native half of `opwright.text`.
+
+use std::path::PathBuf;
+
+use ops::text::{ProgressBar, RecordJob, Vocabulary};
+use opwright::Error;
+use opwright::python::native::{self, Addition};
+use pyo3::prelude::*;
+
+use crate::interrupts::interruptible;
+
+inventory::submit!(Addition(|module| {
+    module.add_function(wrap_pyfunction!(read_pieces, module)?)?;
+    module.add_function(wrap_pyfunction!(write_records, module)?)
+}));
+
+#[pyfunction]
+fn read_pieces(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Bound<'_, PyAny>>> {
+    let vocabulary = py.detach(|| Vocabulary::read_pieces(&path))?;
+    vocabulary.tokens().iter().map(|piece| native::text(py, piece)).collect()
+}
+
+/// The arguments of `text.write_records`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Job {
+    sources: Vec<PathBuf>,
+    targets: Vec<PathBuf>,
+    vocab_file: PathBuf,
+    output: PathBuf,
+    num_shards: i64,
+    shard_id: Option<i64>,
+    max_len: i64,
+    encoding: String,
+    threads: i64,
+    progress: bool,
+}
+
+/// The files written, and the pairs kept, dropped and blank.
+#[pyfunction]
+fn write_records(py: Python<'_>, job: Job) -> PyResult<(Vec<PathBuf>, u64, u64, u64)> {
+    let size = |name: &str, value: i64| {
+        let negative = |_| Error::value(format!("`{name}` cannot be negative, but is {value}"));
+        usize::try_from(value).map_err(negative)
+    };
+    let bar = job.progress.then(ProgressBar::default);
+    let job = RecordJob {
+        num_shards: size("num_shards", job.num_shards)?,
+        shard_id: job.shard_id.map(|id| size("shard_id", id)).transpose()?,
+        max_len: size("max_len", job.max_len)?,
+        encoding: job.encoding.parse()?,
+        threads: size("threads", job.threads)?,
+        ..RecordJob::new(job.sources, job.targets, job.vocab_file, job.output)
+    };
+    let counts = interruptible(py, |check_signals| {
+        job.run(|counts| {
+            bar.iter().for_each(|bar| bar.show(counts));
+            check_signals()
+        })
+    })?;
+    Ok((job.paths(), counts.kept, counts.dropped, counts.blank))
+}

@@ -1,0 +1,154 @@
+//! The kernel of `TextBatch`.
+
+mod fields;
+mod samples;
+mod schedule;
+mod sentences;
+
+use opwright::ndarray::{ArcArray, ArcArray1, ArcArray2, Array2, Ix2, Ix3, aview1};
+use opwright::{Flat, Kernel, Result, Strings, ensure, try_zeros};
+use serde::{Deserialize, Serialize};
+
+use self::samples::Samples;
+use self::schedule::{Order, Position, Schedule};
+use super::TextBatch;
+use super::text_batch::{Buffers, Inputs, Returned, Run};
+
+/// The kernel of [`TextBatch`].
+#[derive(Debug)]
+pub struct BatchKernel {
+    samples: Samples,
+    schedule: Schedule,
+    pad_id: i32,
+    /// The widths of the source and the target, unless each batch has its own.
+    widths: Option<[usize; 2]>,
+}
+
+/// How far a [`TextBatch`] has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BatchState {
+    next: Position,
+    data_checksum: u32,
+    #[serde(skip)]
+    order: Order,
+}
+
+impl Kernel<TextBatch> for BatchKernel {
+    type State = BatchState;
+
+    fn new(op: &TextBatch) -> Result<(Self, BatchState)> {
+        let samples = Samples::load(op)?;
+        let state = BatchState { data_checksum: samples.checksum, ..BatchState::default() };
+        let kernel = Self {
+            schedule: Schedule::new(op, samples.len()),
+            samples,
+            pad_id: op.pad_id().max(0) as i32,
+            widths: op.pad_to_maxlen().then(|| [op.maxlen1() as usize, op.maxlen2() as usize]),
+        };
+        Ok((kernel, state))
+    }
+
+    fn check_state(&self, state: &BatchState) -> Result<()> {
+        let fits = state.data_checksum == self.samples.checksum;
+        ensure!(fits, "the files have changed since the state was saved");
+        Ok(())
+    }
+}
+
+impl Run for BatchKernel {
+    fn run(
+        &self,
+        state: &mut BatchState,
+        inputs: Inputs,
+        mut outputs: Buffers,
+    ) -> Result<Returned> {
+        let Self { samples, schedule, .. } = self;
+        let mut at = state.next;
+        if let &[epoch, step] = inputs.seek.flat() {
+            ensure!(epoch >= 0 && step >= 0, "input `seek` cannot be negative: [{epoch}, {step}]");
+            at = Position { epoch: epoch as u64, step: step as u64 };
+        }
+        let mut rows = schedule.samples(at, &mut state.order)?;
+        rows.iter_mut().for_each(|sample| *sample = samples.row(*sample));
+        let batch = self.gather(&rows)?;
+
+        state.next = Position { step: at.step.wrapping_add(1), ..at };
+        let (dropped, blank) = ((samples.rows - samples.len()) as u64, samples.blank as u64);
+        let counts = [schedule.num_batches, schedule.num_samples, dropped, blank];
+        outputs.counts.assign(&aview1(&counts.map(|count| count as i64)));
+        Ok(batch)
+    }
+}
+
+opwright::register_kernel!(TextBatch => BatchKernel);
+
+impl BatchKernel {
+    fn gather(&self, rows: &[usize]) -> Result<Returned> {
+        let Samples { bos, eos, labels, scores, id_lists, texts, .. } = &self.samples;
+        let (x, x_seqlens) = self.padded(0, rows, None, *eos)?;
+        let (decoder_input, _) = self.padded(1, rows, *bos, None)?;
+        let (y, y_seqlens) = self.padded(1, rows, None, *eos)?;
+        let [sents1, sents2] = [0, 1].map(|side| match &self.samples.sides {
+            Some(sides) => sentences::trimmed(&sides[side].cells, rows).collect(),
+            None => sentences::blank(rows),
+        });
+
+        let list = |(field, sample): (usize, usize)| id_lists[field].row(rows[sample]);
+        let id_list_lens =
+            Array2::from_shape_fn((id_lists.len(), rows.len()), |at| list(at).len() as i32);
+        let width = id_list_lens.iter().max().map_or(0, |&len| len as usize);
+        let mut padded_lists = try_zeros(Ix3(id_lists.len(), rows.len(), width))?;
+        let places = padded_lists.flat_mut().chunks_mut(width.max(1));
+        for (place, (at, &len)) in places.zip(id_list_lens.indexed_iter()) {
+            place[..len as usize].copy_from_slice(list(at));
+        }
+
+        let cells: Strings = texts.iter().flat_map(|it| sentences::trimmed(it, rows)).collect();
+        Ok(Returned {
+            x,
+            x_seqlens,
+            sents1,
+            decoder_input,
+            y,
+            y_seqlens,
+            sents2,
+            rows: rows.iter().map(|&row| row as i64).collect(),
+            labels: pick(labels, rows),
+            scores: pick(scores, rows),
+            id_lists: padded_lists.into_shared(),
+            id_list_lens: id_list_lens.into_shared(),
+            texts: cells.reshape(&[texts.len(), rows.len()])?,
+        })
+    }
+
+    /// The ids of one side between its marks, padded, and the lengths before the padding.
+    fn padded(
+        &self,
+        side: usize,
+        rows: &[usize],
+        before: Option<i32>,
+        after: Option<i32>,
+    ) -> Result<(ArcArray2<i32>, ArcArray1<i32>)> {
+        let ids = |row| self.samples.sides.as_ref().map_or(&[][..], |it| it[side].ids.row(row));
+        let parts = |row| [before.as_slice(), ids(row), after.as_slice()];
+        let len = |&row: &usize| parts(row).iter().map(|part| part.len() as i32).sum();
+        let lens: ArcArray1<i32> = rows.iter().map(len).collect();
+        let longest = lens.iter().max().map_or(0, |&len| len as usize);
+        let width = self.widths.map_or(longest, |widths| widths[side]);
+
+        let mut padded = try_zeros(Ix2(rows.len(), width))?;
+        if self.pad_id != 0 {
+            padded.fill(self.pad_id);
+        }
+        for (mut place, &row) in padded.flat_mut().chunks_mut(width.max(1)).zip(rows) {
+            for part in parts(row) {
+                place.split_off_mut(..part.len()).expect("the row fits").copy_from_slice(part);
+            }
+        }
+        Ok((padded.into_shared(), lens))
+    }
+}
+
+fn pick<T: Copy>(fields: &[Vec<T>], rows: &[usize]) -> ArcArray2<T> {
+    ArcArray::from_shape_fn((fields.len(), rows.len()), |(field, at)| fields[field][rows[at]])
+}

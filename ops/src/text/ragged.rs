@@ -1,0 +1,71 @@
+//! Rows of different lengths.
+
+use bytemuck::Zeroable;
+use opwright::ndarray::Ix1;
+use opwright::{Result, Strings, ensure, try_zeros};
+
+/// Rows, end to end in one buffer.
+#[derive(Clone, Debug)]
+pub(super) struct Ragged<T> {
+    pub values: Vec<T>,
+    /// Where each row starts, and where the last one ends.
+    pub splits: Vec<usize>,
+}
+
+impl<T> Default for Ragged<T> {
+    fn default() -> Self {
+        Self::with_capacity(0, 0)
+    }
+}
+
+impl<T> Ragged<T> {
+    pub fn with_capacity(rows: usize, values: usize) -> Self {
+        let mut splits = Vec::with_capacity(rows + 1);
+        splits.push(0);
+        Self { values: Vec::with_capacity(values), splits }
+    }
+
+    /// Makes a row of the values that were added since the last.
+    pub fn end_row(&mut self) {
+        self.splits.push(self.values.len());
+    }
+
+    pub fn row(&self, row: usize) -> &[T] {
+        &self.values[self.splits[row]..self.splits[row + 1]]
+    }
+
+    /// Adds one of about `parts` parts of a similar size.
+    pub fn append(&mut self, more: &Self, parts: usize)
+    where
+        T: Copy + Zeroable,
+    {
+        // This memory comes in huge pages, and what is never touched costs nothing.
+        if self.values.is_empty()
+            && let Ok(room) = try_zeros(Ix1(more.values.len().saturating_mul(2 * parts)))
+        {
+            self.values = room.into_raw_vec_and_offset().0;
+            self.values.clear();
+        }
+        let start = self.values.len();
+        self.splits.extend(more.splits[1..].iter().map(|end| start + end));
+        self.values.extend_from_slice(&more.values);
+    }
+}
+
+impl From<Ragged<u8>> for Strings {
+    fn from(rows: Ragged<u8>) -> Self {
+        Self::from_parts(rows.values, rows.splits)
+    }
+}
+
+/// The input `row_splits`, if it cuts up `len` ids.
+pub(super) fn checked_splits(row_splits: &[i64], len: usize) -> Result<Vec<usize>> {
+    let (first, last) = (row_splits[0], row_splits[row_splits.len() - 1]);
+    ensure!(
+        first == 0 && last == len as i64,
+        "input `row_splits` must run from 0 to the {len} of `ids`, but runs from {first} to {last}"
+    );
+    let fall = row_splits.array_windows().position(|[start, end]| start > end);
+    ensure!(fall.is_none(), "input `row_splits` falls after element {}", fall.unwrap_or(0));
+    Ok(row_splits.iter().map(|&split| split as usize).collect())
+}

@@ -1,0 +1,138 @@
+//! Cuts sentences into pieces.
+
+use std::ops::Range;
+
+use opwright::{Error, Result, Strings, ensure};
+
+use super::Merges;
+use super::memory::{Memory, Part};
+use super::seams::Seams;
+use crate::random::Philox;
+use crate::text::ragged::Ragged;
+use crate::text::words::{Word, is_space};
+
+/// The parts whose memory is fetched together.
+const LOOKAHEAD: usize = 48;
+const MAX_WORD_BYTES: usize = 1 << 28;
+/// The blocks of random words that each sentence has to itself.
+pub(super) const BLOCKS_PER_ROW: u128 = 1 << 28;
+
+/// What makes words stop merging early.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chance {
+    pub merge_prob: f32,
+    /// The stream of the first sentence.
+    pub stream: Philox,
+}
+
+/// What one thread encodes with.
+#[derive(Debug, Default)]
+pub(in crate::text) struct Encoder(Memory);
+
+impl Encoder {
+    /// The pieces of some rows of `text`, with every merge made.
+    pub fn encode(
+        &mut self,
+        merges: &Merges,
+        text: &Strings,
+        rows: Range<usize>,
+    ) -> Result<Ragged<i32>> {
+        self.add_rows(merges, &merges.seams, text, rows, |_| || usize::MAX)
+    }
+
+    /// The same, but a word may be finished before each merge.
+    pub(super) fn sample(
+        &mut self,
+        merges: &Merges,
+        text: &Strings,
+        rows: Range<usize>,
+        chance: Chance,
+    ) -> Result<Ragged<i32>> {
+        // One draw gives the merges before the first stop: at least k, with probability p^k.
+        let scale = 1.0 / f64::from(chance.merge_prob).ln();
+        self.add_rows(merges, &merges.word_seams, text, rows, |row| {
+            let mut random = chance.stream.skip(row as u128 * BLOCKS_PER_ROW).words();
+            move || ((1.0 - random.f64()).ln() * scale) as usize
+        })
+    }
+
+    /// `limits` gives a function for each row, which gives the most merges of each of its parts.
+    fn add_rows<Limit: FnMut() -> usize>(
+        &mut self,
+        merges: &Merges,
+        seams: &Seams,
+        text: &Strings,
+        rows: Range<usize>,
+        limits: impl Fn(usize) -> Limit,
+    ) -> Result<Ragged<i32>> {
+        let (bytes, offsets) = (text.bytes(), text.offsets());
+        let size = offsets[rows.end] - offsets[rows.start];
+        let mut encoded = Ragged::with_capacity(rows.len(), size / 2 + 16);
+        let mut parts = Vec::with_capacity(LOOKAHEAD);
+        for row in rows {
+            let (row_start, mut limit) = (offsets[row], limits(row));
+            let ids = &mut encoded.values;
+            let outcome = seams.for_each_part(
+                bytes,
+                row_start..offsets[row + 1],
+                #[inline(always)]
+                |Range { start, end }| {
+                    let has_space = is_space(bytes[start]);
+                    let word = Word::within(bytes, start + usize::from(has_space)..end);
+                    if !word.bytes.is_empty() {
+                        let part = Part::new(word, has_space | (start == row_start));
+                        self.0.prefetch(&part);
+                        parts.push(part);
+                    }
+                    if parts.len() < LOOKAHEAD {
+                        Ok(())
+                    } else {
+                        self.add(merges, &mut parts, &mut limit, ids)
+                    }
+                },
+            );
+            outcome
+                .and_then(|()| self.add(merges, &mut parts, &mut limit, ids))
+                .map_err(|error| error.context(format_args!("element {row} of input `text`")))?;
+            encoded.end_row();
+        }
+        Ok(encoded)
+    }
+
+    /// Empties `parts` into `ids`.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        merges: &Merges,
+        parts: &mut Vec<Part<'_>>,
+        limit: &mut impl FnMut() -> usize,
+        ids: &mut Vec<i32>,
+    ) -> Result<()> {
+        for part in &*parts {
+            let most = limit();
+            if !self.0.recall(part, most, ids) {
+                self.cut_anew(merges, part, most, ids)?;
+            }
+        }
+        parts.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn cut_anew(
+        &mut self,
+        merges: &Merges,
+        part: &Part<'_>,
+        most: usize,
+        ids: &mut Vec<i32>,
+    ) -> Result<()> {
+        ensure!(part.bytes.len() <= MAX_WORD_BYTES, "a word is longer than the limit of 256 MiB");
+        let text = str::from_utf8(part.bytes).map_err(|_| Error::value("this is not UTF-8"))?;
+        let start = ids.len();
+        let made = merges.cut(text, part.starts_word, most, ids);
+        if made < most {
+            self.0.remember(part, &ids[start..], made);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Spells rows of ids.
+
+use std::convert::Infallible;
+
+use opwright::Strings;
+use opwright::bstr::ByteSlice;
+
+use crate::text::parallel;
+use crate::text::ragged::Ragged;
+use crate::text::vocabulary::{Vocabulary, WORD_START};
+use crate::text::words::is_space;
+
+/// Spellings are copied this many bytes at once, and the surplus is dropped.
+const STRIDE: usize = 16;
+
+/// What each id is written as.
+#[derive(Debug)]
+pub(super) struct Joiner {
+    spellings: Strings,
+    unk: usize,
+}
+
+impl Joiner {
+    pub fn new(vocabulary: &Vocabulary, spell: impl Fn(usize, &[u8]) -> Vec<u8>) -> Self {
+        let pieces = vocabulary.tokens().iter().enumerate();
+        Self {
+            spellings: pieces.map(|(id, it)| spell(id, it)).collect(),
+            unk: vocabulary.unk as usize,
+        }
+    }
+
+    /// Gives back the text that was encoded.
+    pub fn decoder(vocabulary: &Vocabulary) -> Self {
+        Self::new(vocabulary, |_, piece| piece.replace(WORD_START, " "))
+    }
+
+    /// Each row's spellings, joined and trimmed, and then `end`.
+    pub fn join(
+        &self,
+        ids: &[i32],
+        splits: &[usize],
+        end: &[u8],
+        most_threads: usize,
+    ) -> Ragged<u8> {
+        let Ok(text) = parallel::map_rows(&mut Vec::new(), most_threads, splits, |(), rows| {
+            let count = splits[rows.end] - splits[rows.start];
+            let mut text = Ragged::with_capacity(rows.len(), 6 * count + STRIDE);
+            for row in rows {
+                self.add_row(&ids[splits[row]..splits[row + 1]], &mut text.values);
+                text.values.extend_from_slice(end);
+                text.end_row();
+            }
+            Ok::<_, Infallible>(text)
+        });
+        text
+    }
+
+    fn add_row(&self, ids: &[i32], text: &mut Vec<u8>) {
+        let (bytes, offsets) = (self.spellings.bytes(), self.spellings.offsets());
+        let start = text.len();
+        for &id in ids {
+            let id = Some(id as usize).filter(|&id| id < offsets.len() - 1).unwrap_or(self.unk);
+            let (rest, len) = (&bytes[offsets[id]..], offsets[id + 1] - offsets[id]);
+            let end = text.len() + len;
+            match rest.first_chunk::<STRIDE>().filter(|_| len <= STRIDE) {
+                Some(chunk) => text.extend_from_slice(chunk),
+                None => text.extend_from_slice(&rest[..len]),
+            }
+            text.truncate(end);
+        }
+        let is_filled = |&byte: &u8| !is_space(byte);
+        text.truncate(start + text[start..].iter().rposition(is_filled).map_or(0, |last| last + 1));
+        text.drain(start..start + text[start..].iter().position(is_filled).unwrap_or(0));
+    }
+}
