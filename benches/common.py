@@ -1,5 +1,6 @@
 """What the benchmarks share: timing, tables and the corpora."""
 
+import json
 import os
 import platform
 import statistics
@@ -11,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 PROGRAM = TARGET / "release" / "opwright"
+HEADLINES = TARGET / "headlines.json"
 
 
 def seconds_per_call(calls: Sequence[Callable[[], object]], rounds: int = 7) -> list[float]:
@@ -56,6 +58,12 @@ def print_machine() -> None:
 def compared(ours: float, theirs: float) -> list[str]:
     """Two times in microseconds, and the speed-up."""
     return [f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.1f}", f"{theirs / ours:.1f}×"]
+
+
+def headline(job: str, peer: str, speed_up: float) -> None:
+    """Keeps a figure for the README's chart."""
+    figures = json.loads(HEADLINES.read_text()) if HEADLINES.exists() else {}
+    HEADLINES.write_text(json.dumps(figures | {job: [peer, speed_up]}))
 
 
 class Targets:

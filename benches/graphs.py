@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from common import Targets, compared, print_machine, print_table, seconds_per_call
+from common import Targets, compared, headline, print_machine, print_table, seconds_per_call
 
 import opwright
 from opwright import ops
@@ -60,6 +60,8 @@ def runs() -> Iterator[list[str]]:
         np.testing.assert_array_equal(ours(), theirs())
         times = seconds_per_call([ours, theirs])
         targets.at_least(name, times[1] / times[0], target)
+        if name == "Five nodes":
+            headline("Running a graph of five nodes", "TensorFlow", times[1] / times[0])
         yield [f"`run`: {name}", *compared(*times)]
 
 
@@ -90,6 +92,8 @@ def building() -> Iterator[list[str]]:
     for name, calls, target in jobs:
         times = seconds_per_call(calls, rounds=3)
         targets.at_least(name, times[1] / times[0], target)
+        if name == "Building":
+            headline("Building a graph", "TensorFlow", times[1] / times[0])
         yield [f"{name} 10,000 nodes", *compared(*times)]
     small, large = seconds_per_call([partial(build_ours, it) for it in (10_000, 100_000)], rounds=3)
     targets.at_most("Building ten times the nodes", large / small, 13)

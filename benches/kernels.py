@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from common import Targets, compared, print_machine, print_table, seconds_per_call
+from common import Targets, compared, headline, print_machine, print_table, seconds_per_call
 from corpora import corpus
 
 import opwright
@@ -69,6 +69,7 @@ def samplers(group: str) -> Iterator[list[str]]:
             yield [name, str(sizes), *compared(our_time, their_time)]
     mean = statistics.geometric_mean(ratios)
     targets.at_least(f"geometric mean of {group} calls", mean, GEOMETRIC_MEANS[group])
+    headline(f"Candidate samplers, {group} calls", "TensorFlow", mean)
     yield ["**Geometric mean**", "", "", "", f"**{mean:.1f}×**"]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import tensorflow as tf
 import torch
-from common import Targets, compared, print_machine, print_table, seconds_per_call
+from common import Targets, compared, headline, print_machine, print_table, seconds_per_call
 from torch import Tensor
 
 import opwright
@@ -66,6 +66,7 @@ def against_cross_entropy() -> Iterator[list[str]]:
         if sparse:
             targets.at_least(name, theirs / time, 100)
         yield [name, *compared(time, theirs)]
+    headline("Sampled softmax, 8,192 of a million classes", "cross-entropy", theirs / times[1])
     fewer = our_step("sampled_softmax_loss", problem(CLASSES // 10), 1024)
     small, large = seconds_per_call([fewer, steps[0]])
     targets.at_most("A sparse step with ten times the classes", large / small, 1.5)

@@ -1,4 +1,7 @@
-"""`opwright word2vec train` beside gensim, as whole processes on two threads."""
+"""`opwright word2vec train` beside gensim, as whole processes on two threads.
+
+Parts: scaling, gensim, or headline for the first row of gensim alone.
+"""
 
 import json
 import re
@@ -11,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gensim
-from common import PROGRAM, TARGET, Targets, print_machine, print_table, run_process
+from common import PROGRAM, TARGET, Targets, headline, print_machine, print_table, run_process
 from corpora import corpus
 from gensim.test.utils import datapath
 
@@ -72,14 +75,16 @@ def theirs(case: Case, seed: int) -> tuple[float, float]:
     return run_process([sys.executable, script, corpus(case.corpus), MODEL, json.dumps(options)])
 
 
-def comparisons() -> Iterator[list[str]]:
-    for case in CASES:
+def comparisons(cases: list[Case]) -> Iterator[list[str]]:
+    for case in cases:
         runs = [[Run(*train(case, seed), *scores()) for train in (ours, theirs)] for seed in SEEDS]
         we, they = (Run(*map(statistics.mean, zip(*side))) for side in zip(*runs))
         targets.at_least(f"{case.name}, speed-up", they.seconds / we.seconds, case.least_speed_up)
         targets.at_most(f"{case.name}, memory", we.megabytes, they.megabytes)
         targets.at_least(f"{case.name}, analogies", we.analogy, they.analogy - 1)
         targets.at_least(f"{case.name}, WordSim-353", we.pairs, they.pairs - 0.02)
+        if case is CASES[0]:
+            headline("Training word2vec", "gensim", they.seconds / we.seconds)
         pairs = zip(we, they, (".2f", ".0f", ".1f", ".3f"), strict=True)
         cells = [f"{our:{form}} / {their:{form}}" for our, their, form in pairs]
         yield [case.name, f"**{they.seconds / we.seconds:.1f}×**", *cells]
@@ -120,7 +125,7 @@ if __name__ == "__main__":
     parts = sys.argv[1:] or ["scaling", "gensim"]
     if "scaling" in parts:
         print_table(["Job", "Seconds", "Ratio"], scaling())
-    if "gensim" in parts:
+    if cases := CASES if "gensim" in parts else CASES[:1] * ("headline" in parts):
         header = ["Speed-up", "Seconds", "Peak MB", "Analogies, %", "WordSim-353"]
-        print_table([f"Opwright / gensim {gensim.__version__}", *header], comparisons())
+        print_table([f"Opwright / gensim {gensim.__version__}", *header], comparisons(cases))
     targets.finish()

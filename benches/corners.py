@@ -1,0 +1,194 @@
+"""Jobs off the main path, each beside its peer and at ten times its size: corners.py [JOB...]"""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from common import (
+    PROGRAM,
+    Targets,
+    compared,
+    print_machine,
+    print_table,
+    run_process,
+    seconds_per_call,
+)
+from gensim.models import KeyedVectors
+
+from opwright import ops, word2vec
+from sample_ops import ops as sample
+
+Call = Callable[[], object]
+Job = Callable[[int], list[Call]]
+LABELS = np.zeros((8, 1), np.int64)
+scratch = TemporaryDirectory()
+FOLDER = Path(scratch.name)
+targets = Targets()
+
+
+def fixed_unigram(
+    classes: int, is_new: bool, source: Callable[[Any], dict[str, Any]]
+) -> list[Call]:
+    """TensorFlow builds a kernel for each new seed, and otherwise finds the last one again."""
+    attrs = {"true_classes": LABELS, "num_true": 1, "num_sampled": 8, "unique": False}
+    attrs |= {"range_max": classes, "distortion": 0.75, **source(np.arange(classes, 0.0, -1))}
+    seeds = count(1, int(is_new))
+    functions: list[Any] = [
+        ops.fixed_unigram_candidate_sampler,
+        tf.raw_ops.FixedUnigramCandidateSampler,
+    ]
+    return [partial(lambda call: call(**attrs, seed=next(seeds)), it) for it in functions]
+
+
+def as_list(weights: Any) -> dict[str, Any]:
+    return {"unigrams": weights.tolist()}
+
+
+def as_file(weights: Any) -> dict[str, Any]:
+    path = FOLDER / f"{len(weights)}.csv"
+    path.write_text("".join(f"w{rank},{weight:.0f}\n" for rank, weight in enumerate(weights)))
+    return {"vocab_file": str(path)}
+
+
+def strings(size: int) -> list[Call]:
+    words = [f"wörd number {index}" for index in range(size)]
+    return [partial(sample.shout, words), lambda: tf.strings.upper(words).numpy()]
+
+
+def models(words: int, dim: int) -> tuple[word2vec.Model, Any]:
+    theirs = KeyedVectors(dim)
+    vectors = np.random.default_rng(words).standard_normal((words, dim), np.float32)
+    theirs.add_vectors([f"w{index}" for index in range(words)], vectors)
+    theirs.save_word2vec_format(FOLDER / "start.bin", binary=True)
+    return word2vec.load(FOLDER / "start.bin"), theirs
+
+
+def saving(suffix: str, words: int) -> list[Call]:
+    (ours, theirs), path = models(words, 100), FOLDER / f"{words}{suffix}"
+    return [
+        partial(ours.save, path),
+        partial(theirs.save_word2vec_format, path, binary=suffix == ".bin"),
+    ]
+
+
+def loading(suffix: str, words: int) -> list[Call]:
+    saving(suffix, words)[0]()
+    path = FOLDER / f"{words}{suffix}"
+    theirs = partial(KeyedVectors.load_word2vec_format, path, binary=suffix == ".bin")
+    return [partial(word2vec.load, path), theirs]
+
+
+def nearest(words: int) -> list[Call]:
+    ours, theirs = models(words, 100)
+    assert [it[0] for it in ours.nearest("w7", 10)] == [it[0] for it in theirs.most_similar("w7")]
+    return [partial(ours.nearest, "w7", 10), partial(theirs.most_similar, "w7")]
+
+
+def nearest_program(words: int) -> list[Call]:
+    models(words, 100)
+    path = (FOLDER / "start.bin").rename(FOLDER / f"program-{words}.bin")
+    load = f"KeyedVectors.load_word2vec_format({json.dumps(str(path))}, binary=True)"
+    script = f"from gensim.models import KeyedVectors; {load}.most_similar('w7')"
+    commands: list[Any] = [
+        [PROGRAM, "word2vec", "nearest", path, "w7"],
+        [sys.executable, "-c", script],
+    ]
+    return [partial(run_process, command) for command in commands]
+
+
+# Each job's peer, its larger size, and its calls at a size.
+JOBS: dict[str, tuple[str, int, Job]] = {
+    "FixedUnigram, built from a list": (
+        "TensorFlow",
+        10**6,
+        lambda n: fixed_unigram(n, True, as_list),
+    ),
+    "FixedUnigram, built from a file": (
+        "TensorFlow",
+        10**6,
+        lambda n: fixed_unigram(n, True, as_file),
+    ),
+    "FixedUnigram's function, again": (
+        "TensorFlow",
+        10**6,
+        lambda n: fixed_unigram(n, False, as_list),
+    ),
+    "Strings in and out": ("TensorFlow", 10**6, strings),
+    "Saving vectors as text": ("gensim", 30_000, partial(saving, ".txt")),
+    "Loading vectors from text": ("gensim", 30_000, partial(loading, ".txt")),
+    "Saving binary vectors": ("gensim", 200_000, partial(saving, ".bin")),
+    "Loading binary vectors": ("gensim", 200_000, partial(loading, ".bin")),
+    "`nearest`": ("gensim", 10**6, nearest),
+    "`opwright word2vec nearest`": ("gensim", 200_000, nearest_program),
+}
+
+
+def jobs(names: list[str]) -> Iterator[list[str]]:
+    for name in names:
+        peer, size, calls = JOBS[name]
+        small = seconds_per_call(calls(size // 10), rounds=3)
+        large = seconds_per_call(calls(size), rounds=3)
+        for at, (ours, theirs) in ((size // 10, small), (size, large)):
+            targets.at_least(f"{name} at {at:,}", theirs / ours, 1)
+        # The larger job outgrows the caches, which the peer's growth shows too.
+        growth, their_growth = large[0] / small[0], large[1] / small[1]
+        targets.at_most(f"growth of {name}", growth, 1.3 * max(10, their_growth))
+        ratios = [compared(*small)[2], f"{growth:.1f}× / {their_growth:.1f}×"]
+        yield [name, peer, f"{size:,}", *compared(*large), *ratios]
+
+
+def imports() -> Iterator[list[str]]:
+    for ours, theirs in [
+        ("opwright", "numpy"),
+        ("opwright", "gensim"),
+        ("opwright.torch", "torch"),
+    ]:
+        calls = [
+            partial(run_process, [sys.executable, "-c", f"import {it}"]) for it in (ours, theirs)
+        ]
+        times = seconds_per_call(calls, rounds=5)
+        yield [f"`import {ours}`", f"`import {theirs}`", *(f"{it:.2f}" for it in times)]
+
+
+def cold_builds() -> Iterator[list[str]]:
+    """The peer is a crate with no code, which only depends on PyO3 and rust-numpy."""
+    run_process([PROGRAM, "new", FOLDER / "new"])
+    manifest = (FOLDER / "new" / "Cargo.toml").read_text()
+    (FOLDER / "bare" / "src").mkdir(parents=True)
+    (FOLDER / "bare" / "src" / "lib.rs").write_text("")
+    bare = (
+        '[dependencies]\nnumpy = "0.30"\npyo3 = { version = "0.30", features = ["abi3-py311"] }\n'
+    )
+    (FOLDER / "bare" / "Cargo.toml").write_text(manifest.partition("[dependencies]")[0] + bare)
+
+    def build(crate: str, *args: str) -> str:
+        run_process(["cargo", "fetch"], FOLDER / crate)
+        seconds, _ = run_process(
+            ["cargo", *args, "--target-dir", FOLDER / "target"], FOLDER / crate
+        )
+        shutil.rmtree(FOLDER / "target")
+        return f"{seconds:.0f}"
+
+    peer = "PyO3 and rust-numpy alone"
+    yield ["A new crate's first `cargo test`", "", build("new", "test"), ""]
+    ours = build("new", "build", "--release", "--features=opwright/extension")
+    yield ["Its first release build", peer, ours, build("bare", "build", "--release")]
+
+
+if __name__ == "__main__":
+    print_machine()
+    wanted = [it for it in JOBS if any(word in it for word in sys.argv[1:] or [""])]
+    header = ["Job", "Peer", "Size", "Opwright, µs", "Peer, µs", "Speed-up", "At a tenth", "Growth"]
+    print_table(header, jobs(wanted))
+    if not sys.argv[1:] or "start" in sys.argv:
+        rows = (row for part in (imports, cold_builds) for row in part())
+        print_table(["Job", "Peer", "Opwright, s", "Peer, s"], rows)
+    targets.finish()
