@@ -58,7 +58,7 @@ pub struct Lines {
 
 #[derive(clap::Args)]
 pub struct Records {
-    /// Text files with a sentence a line, set off by commas or spaces
+    /// Text files with a sentence a line; the list may use commas
     #[arg(long, visible_alias = "source_filepaths", required = true, num_args = 1..)]
     #[arg(value_delimiter = ',', value_name = "FILE")]
     source: Vec<PathBuf>,

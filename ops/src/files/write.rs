@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use atomic_write_file::AtomicWriteFile;
 use opwright::{Error, Result, ensure};
@@ -10,6 +11,7 @@ use opwright::{Error, Result, ensure};
 /// The buffer of a draft, and what a set of drafts may spend on their buffers.
 const BUFFER_BYTES: usize = 1 << 18;
 const ALL_BUFFERS_BYTES: usize = 1 << 25;
+const SYNC_THREADS: usize = 32;
 
 /// A file that is being written, and takes its name only when it is committed.
 ///
@@ -64,16 +66,31 @@ impl Draft {
 
     /// Names no file until all are on the disk: some file systems report a full disk only then.
     pub(crate) fn commit_all(mut drafts: Vec<Self>) -> Result<()> {
-        for Self { path, writer, staged } in &mut drafts {
-            let outcome =
-                writer.flush().and_then(|()| staged.iter().try_for_each(|it| it.sync_all()));
-            outcome.map_err(|error| Error::io("write", path, &error))?;
-        }
-        drafts.into_iter().try_for_each(|Self { path, staged, .. }| {
-            let outcome = staged.map_or(Ok(()), AtomicWriteFile::commit);
-            outcome.map_err(|error| Error::io("write", &path, &error))
-        })
+        for_each_at_once(&mut drafts, |Self { writer, staged, .. }| {
+            writer.flush().and_then(|()| staged.iter().try_for_each(|it| it.sync_all()))
+        })?;
+        for_each_at_once(&mut drafts, |it| it.staged.take().map_or(Ok(()), AtomicWriteFile::commit))
     }
+}
+
+/// Syncing is mostly waiting, and a disk takes many files' syncs in the time of one.
+fn for_each_at_once(
+    drafts: &mut [Draft],
+    act: impl Fn(&mut Draft) -> io::Result<()> + Sync,
+) -> Result<()> {
+    let act_on = |drafts: &mut [Draft]| {
+        drafts
+            .iter_mut()
+            .try_for_each(|it| act(it).map_err(|error| Error::io("write", &it.path, &error)))
+    };
+    if drafts.len() <= 1 {
+        return act_on(drafts);
+    }
+    let shares = drafts.chunks_mut(drafts.len().div_ceil(SYNC_THREADS));
+    thread::scope(|scope| {
+        let threads: Vec<_> = shares.map(|share| scope.spawn(|| act_on(share))).collect();
+        threads.into_iter().try_for_each(|it| it.join().expect("syncing does not panic"))
+    })
 }
 
 /// Makes `path` hold what `write` writes. If anything fails, an earlier file stays as it was.
