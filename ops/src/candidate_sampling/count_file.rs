@@ -6,6 +6,7 @@
 
 use std::path::Path;
 
+use opwright::bstr::ByteSlice;
 use opwright::spec::parse_float;
 use opwright::{Error, Result, ensure};
 
@@ -18,21 +19,22 @@ pub(super) struct Counts {
     pub values: Vec<f32>,
     /// The line of each value.
     pub lines: Vec<usize>,
+    has_heading: bool,
 }
 
 pub(super) fn read(path: &Path) -> Result<Counts> {
     let bytes = files::read_bytes(path, Encoding::default())?;
-    let text = String::from_utf8_lossy(&bytes);
+    let text = bytes.to_str_lossy();
     // A spreadsheet saves an empty row as bare separators.
     let is_filled =
         |(_, line): &(usize, &str)| !line.chars().all(|c| c == '"' || SEPARATORS.contains(&c));
-    let lines: Vec<(usize, &str)> = files::lines(&text).filter(is_filled).collect();
-    ensure!(!lines.is_empty(), "{} is empty", path.display());
+    let lines = || files::lines(&text).filter(is_filled);
+    ensure!(lines().next().is_some(), "{} is empty", path.display());
 
     let mut failures = Vec::new();
     let mut best: Option<Counts> = None;
     for separator in SEPARATORS {
-        match counts(&lines, separator) {
+        match counts(lines(), separator) {
             Ok(counts)
                 if best.as_ref().is_none_or(|best| counts.values.len() > best.values.len()) =>
             {
@@ -42,7 +44,7 @@ pub(super) fn read(path: &Path) -> Result<Counts> {
             Err(failure) if failure.is_ambiguous && best.is_none() => return Err(failure.at(path)),
             Err(failure) => failures.push(failure),
         }
-        if best.as_ref().is_some_and(|best| best.values.len() == lines.len()) {
+        if best.as_ref().is_some_and(|best| !best.has_heading) {
             break;
         }
     }
@@ -75,9 +77,14 @@ impl Failure {
     }
 }
 
-fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
-    let mut counts =
-        Counts { values: Vec::with_capacity(lines.len()), lines: Vec::with_capacity(lines.len()) };
+/// There must be a line.
+fn counts<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    separator: char,
+) -> Result<Counts, Failure> {
+    let mut counts = Counts { values: Vec::new(), lines: Vec::new(), has_heading: false };
+    // The heading, and then the first row.
+    let mut top = Vec::new();
     let failure = |(line, text): (usize, &str), counts_read, is_ambiguous| Failure {
         line,
         text: text.into(),
@@ -85,7 +92,15 @@ fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
         is_ambiguous,
     };
     let (mut has_decimal_comma, mut first_with_point) = (false, None);
-    for (index, &(number, line)) in lines.iter().enumerate() {
+    for (index, (number, line)) in lines.enumerate() {
+        if counts.values.is_empty() {
+            top.push((number, line));
+        }
+        if let Some(value) = plain_count(line, separator) {
+            counts.values.push(value);
+            counts.lines.push(number);
+            continue;
+        }
         let field = last_field(line, separator);
         match field.map_or(Err(false), count) {
             Ok(value) => {
@@ -105,19 +120,28 @@ fn counts(lines: &[(usize, &str)], separator: char) -> Result<Counts, Failure> {
         }
     }
     if counts.values.is_empty() {
-        return Err(failure(lines[0], 0, false));
+        return Err(failure(top[0], 0, false));
     }
     if let Some(line) = first_with_point.filter(|_| has_decimal_comma) {
         return Err(failure(line, counts.values.len(), true));
     }
-    let (heading, rows) = lines.split_at(lines.len() - counts.values.len());
+    let (heading, rows) = top.split_at(top.len() - 1);
+    counts.has_heading = !heading.is_empty();
     let fields =
         |line: &str| line.split(separator).filter(|field| !field.trim().is_empty()).count();
     let heading: Vec<_> = heading.iter().map(|&(number, line)| (number, fields(line))).collect();
     match files::broken_row(&heading, fields(rows[0].1)) {
-        Some(index) => Err(failure(lines[index], counts.values.len(), false)),
+        Some(index) => Err(failure(top[index], counts.values.len(), false)),
         None => Ok(counts),
     }
+}
+
+/// The usual case, quickly: a whole number straight after the separator.
+fn plain_count(line: &str, separator: char) -> Option<f32> {
+    let digits = line.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let (before, digits) = line.split_at(line.len() - digits);
+    let count: u32 = digits.parse().ok().filter(|_| before.ends_with(separator))?;
+    Some(count as f32)
 }
 
 /// Only with commas, as in TensorFlow, may the count be the whole line.

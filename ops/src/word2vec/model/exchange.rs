@@ -7,8 +7,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use opwright::bstr::ByteSlice;
-use opwright::ndarray::ArcArray2;
-use opwright::{Error, Flat, Result, ensure};
+use opwright::ndarray::{ArcArray2, Ix1};
+use opwright::{Error, Flat, Result, ensure, try_zeros};
 
 use super::{Format, Model};
 use crate::files::{self, Encoding};
@@ -56,6 +56,15 @@ struct Rows {
 }
 
 impl Rows {
+    /// Makes room at once for as many numbers as are claimed and could be in the file.
+    fn expect(&mut self, path: &Path, (rows, dim): (usize, usize)) -> Result<()> {
+        let most = path.metadata().map_or(0, |file| file.len() as usize / 2);
+        let room = try_zeros(Ix1(rows.saturating_mul(dim).min(most)))?;
+        self.values = room.into_raw_vec_and_offset().0;
+        self.values.clear();
+        Ok(())
+    }
+
     fn finish(self, path: &Path, claimed: Option<usize>) -> Result<Model> {
         let rows = self.words.len();
         if let Some(claimed) = claimed {
@@ -101,6 +110,7 @@ pub(super) fn read_binary(path: &Path) -> Result<Model> {
             path.display()
         )));
     };
+    rows.expect(path, (claimed, dim))?;
     while read_until(&mut file, b' ', &mut word).map_err(unreadable)? && word != b"\n" {
         numbers.clear();
         file.by_ref()
@@ -124,9 +134,10 @@ pub(super) fn read_text(path: &Path) -> Result<Model> {
     let mut file = BufReader::with_capacity(1 << 16, files::open(path, Encoding::default())?);
     let (mut rows, mut line, mut number) = (Rows::default(), Vec::new(), 0);
     let (mut claimed, mut dim) = (None, None);
-    while read_until(&mut file, b'\n', &mut line)
-        .map_err(|error| Error::io("read", path, &error))?
-    {
+    let unreadable = |error| Error::io("read", path, &error);
+    let start = file.fill_buf().map_err(unreadable)?.trim_ascii_end();
+    let end = if start.contains(&b'\r') && !start.contains(&b'\n') { b'\r' } else { b'\n' };
+    while read_until(&mut file, end, &mut line).map_err(unreadable)? {
         number += 1;
         let line = line.trim_ascii();
         if line.is_empty() {
@@ -136,6 +147,7 @@ pub(super) fn read_text(path: &Path) -> Result<Model> {
             && let Some((count, len)) = header(line)
         {
             (claimed, dim) = (Some(count), Some(len));
+            rows.expect(path, (count, len))?;
             continue;
         }
         let fault =

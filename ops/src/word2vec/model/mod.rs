@@ -17,10 +17,12 @@ use opwright::{Error, Flat, Result, Strings, ensure, process};
 pub use self::evaluate::{DEFAULT_TOP_WORDS, Evaluation, Section};
 use super::Options;
 use crate::files;
-use crate::vector::{dot, vectorized};
+use crate::vector::{dot, prefetch, vectorized};
 
 /// Rows that one thread scores at a time.
 const ROWS_PER_TASK: usize = 8192;
+/// How many floats ahead a search asks memory for.
+const PREFETCH_DISTANCE: usize = 1024;
 
 /// Words and their vectors.
 #[derive(Debug)]
@@ -196,10 +198,18 @@ impl Model {
             found
         };
         let best_of = |first: usize| {
-            let mut found = Vec::with_capacity(ROWS_PER_TASK);
-            vectorized!(simd => for (id, scale) in (first..first + ROWS_PER_TASK).zip(&scales[first..]) {
-                if terms.iter().all(|term| term.0 != id) {
-                    found.push((id, dot(simd, self.row(id), direction.flat()) * scale));
+            let (mut found, mut floor) = (Vec::new(), f32::NEG_INFINITY);
+            let rows = self.vectors.flat()[first * direction.len()..].chunks_exact(direction.len());
+            let (rows, direction) = (rows.zip(&scales[first..]), direction.flat());
+            vectorized!(simd => for (id, (row, scale)) in (first..first + ROWS_PER_TASK).zip(rows) {
+                prefetch(row.as_ptr().wrapping_add(PREFETCH_DISTANCE), row.len());
+                let similarity = dot(simd, row, direction) * scale;
+                if similarity > floor && terms.iter().all(|term| term.0 != id) {
+                    found.push((id, similarity));
+                    if found.len() / 2 > count {
+                        found = keep_best(found);
+                        floor = found.last().map_or(f32::INFINITY, |worst| worst.1);
+                    }
                 }
             });
             keep_best(found)

@@ -65,7 +65,15 @@ fn each<T>(
     if list.is_instance_of::<pyo3::types::PyDict>() || list.is_instance_of::<pyo3::types::PySet>() {
         return Err(expected("a list", list));
     }
-    inputs::items(list)?.map(|item| convert(&item?)).collect()
+    let Ok(list) = list.cast_exact::<PyList>() else {
+        return inputs::items(list)?.map(|item| convert(&item?)).collect();
+    };
+    // It may hold a whole vocabulary's weights, and a function reads them on every call.
+    let mut values = Vec::with_capacity(list.len());
+    for item in list {
+        values.push(convert(&item)?);
+    }
+    Ok(values)
 }
 
 fn int(object: &Bound<'_, PyAny>) -> PyResult<i64> {
