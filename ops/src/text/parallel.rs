@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use bytemuck::Zeroable;
 use opwright::process;
 
 use super::ragged::Ragged;
@@ -54,7 +53,7 @@ pub(super) fn for_each<W: Send, J: Send, R: Send>(
 ///
 /// `offsets` has the size of all that precedes each row, and the total. `workers` grows as needed.
 /// Of several errors, the earliest row's is returned.
-pub(super) fn map_rows<W: Default + Send, T: Copy + Send + Zeroable, E: Send>(
+pub(super) fn map_rows<W: Default + Send, T: Copy + Send, E: Send>(
     workers: &mut Vec<W>,
     most_threads: usize,
     offsets: &[usize],
@@ -66,7 +65,7 @@ pub(super) fn map_rows<W: Default + Send, T: Copy + Send + Zeroable, E: Send>(
         most => process::thread_count(most_threads).min(most),
     };
     workers.resize_with(workers.len().max(threads), W::default);
-    if threads == 1 && total <= LARGEST_CHUNK {
+    if threads == 1 {
         return work(&mut workers[0], 0..rows);
     }
     let size = (total / (threads * CHUNKS_PER_THREAD)).clamp(LEAST_CHUNK, LARGEST_CHUNK);
@@ -76,9 +75,9 @@ pub(super) fn map_rows<W: Default + Send, T: Copy + Send + Zeroable, E: Send>(
         chunks.push(start..end);
         start = end;
     }
-    let (mut all, count) = (Ok(Ragged::with_capacity(rows, 0)), chunks.len());
+    let mut all = Ok(Ragged::with_capacity(rows, 0));
     for_each(&mut workers[..threads], chunks, work, |part| match (&mut all, part) {
-        (Ok(all), Ok(part)) => all.append(&part, count),
+        (Ok(all), Ok(part)) => all.append(&part),
         (Ok(_), error) => all = error,
         (Err(_), _) => {}
     });

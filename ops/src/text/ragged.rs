@@ -1,8 +1,6 @@
 //! Rows of different lengths.
 
-use bytemuck::Zeroable;
-use opwright::ndarray::Ix1;
-use opwright::{Result, Strings, ensure, try_zeros};
+use opwright::{Result, Strings, ensure};
 
 /// Rows, end to end in one buffer.
 #[derive(Clone, Debug)]
@@ -34,18 +32,10 @@ impl<T> Ragged<T> {
         &self.values[self.splits[row]..self.splits[row + 1]]
     }
 
-    /// Adds one of about `parts` parts of a similar size.
-    pub fn append(&mut self, more: &Self, parts: usize)
+    pub fn append(&mut self, more: &Self)
     where
-        T: Copy + Zeroable,
+        T: Copy,
     {
-        // This memory comes in huge pages, and what is never touched costs nothing.
-        if self.values.is_empty()
-            && let Ok(room) = try_zeros(Ix1(more.values.len().saturating_mul(2 * parts)))
-        {
-            self.values = room.into_raw_vec_and_offset().0;
-            self.values.clear();
-        }
         let start = self.values.len();
         self.splits.extend(more.splits[1..].iter().map(|end| start + end));
         self.values.extend_from_slice(&more.values);

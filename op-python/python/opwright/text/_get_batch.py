@@ -3,15 +3,13 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
 from .. import ops
 from ._batches import Batches
 from ._fields import Data, Extras, Field, Source, Target, checked_path, field_attrs
-
-_Tokens: TypeAlias = Literal["words", "chars"]
 
 
 def get_batch(
@@ -26,7 +24,7 @@ def get_batch(
     repeat: bool = False,
     seed: int = 0,
     extras: Sequence[Field | ArrayLike] = (),
-    tokens: _Tokens | tuple[_Tokens, _Tokens] = "words",
+    tokens: Literal["words", "chars"] | tuple[str, str] = "words",
     markers: bool = True,
     pad_id: int | None = None,
     pad_to_maxlen: bool = False,

@@ -175,5 +175,6 @@ class WpmEncoder:
         elif len(ids) and not isinstance(ids[0], int) and np.ndim(ids[0]):
             flat, row_splits = list(chain.from_iterable(ids)), [0, *accumulate(map(len, ids))]
         else:
-            return cast("str", self._decode(ids, [0, len(ids)])[0])
+            sentence: str = self._decode(ids, [0, len(ids)])[0]
+            return sentence
         return cast("list[str]", self._decode(flat, row_splits).tolist())

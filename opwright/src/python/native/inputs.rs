@@ -184,8 +184,11 @@ fn int_list<T: Element + TryFrom<i64>>(object: &Bound<'_, PyAny>) -> Option<Tens
     let int = |item: Bound<'_, PyAny>| {
         item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?.try_into().ok()
     };
-    let ints: Vec<T> =
-        object.cast_exact::<PyList>().ok()?.iter().map(int).collect::<Option<_>>()?;
+    let list = object.cast_exact::<PyList>().ok()?;
+    let mut ints: Vec<T> = Vec::with_capacity(list.len());
+    for item in list {
+        ints.push(int(item)?);
+    }
     Some(ndarray::Array1::from(ints).into())
 }
 
