@@ -16,7 +16,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import tokenizers
-from common import PROGRAM, ROOT, Targets, print_machine, print_table, run_process, seconds_per_call
+from common import (
+    PROGRAM,
+    ROOT,
+    Targets,
+    headline,
+    print_machine,
+    print_table,
+    run_process,
+    seconds_per_call,
+)
 from corpora import prose
 
 from opwright import text
@@ -86,6 +95,8 @@ def encoding_row(name: str, threads: int) -> list[str]:
     ratio = max(rates[:2]) / max(rates[2:])
     targets.at_least(f"{name}: MB of text", megabytes, 30)
     targets.at_least(f"encoding {name} on {threads} threads", ratio, 5)
+    if (name, threads) == ("mixed", CORES):
+        headline("Encoding word pieces", "tokenizers", ratio)
     cells = [f"{whole:.0f}, {parts:.0f}" for whole, parts in (rates[:2], rates[2:])]
     return [f"{name}, {megabytes:.0f} MB", str(threads), *cells, f"{ratio:.1f}"]
 
@@ -199,6 +210,8 @@ def batches() -> None:
                 rounds=2,
             )
             targets.at_least(f"batches of {size}", theirs / ours, 10)
+            if size == 128:
+                headline("Batching parallel text", "tf.data", theirs / ours)
             return [str(size), f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.0f}"]
 
         header = ["Batch size (20,000 pairs, with loading)", "Ours, s", "tf.data, s", "Ratio"]

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 OUTSIDE = ROOT.parent / "shared" / "data" / "outside"
+PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "opwright"
 RECORDED = ROOT / "testdata" / "tensorflow"
 
 
@@ -20,10 +22,17 @@ def cases(name):
     return [json.loads(line) for line in (RECORDED / name).read_text("utf-8").splitlines()]
 
 
+def run_page(page):
+    """Runs the Python in a page of the manual, as one program."""
+    text = (ROOT / page).read_text("utf-8")
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    assert blocks
+    exec("\n".join(blocks), {})  # noqa: S102
+
+
 def command(*args, **options):
     """Runs the `opwright` program that scripts/test has built."""
-    program = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "opwright"
-    return subprocess.run([program, *args], check=True, capture_output=True, **options).stdout
+    return subprocess.run([PROGRAM, *args], check=True, capture_output=True, **options).stdout
 
 
 @pytest.fixture(scope="session")

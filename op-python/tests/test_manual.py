@@ -1,11 +1,9 @@
 """The Python in the manual runs."""
 
-import re
-
 import pytest
-from conftest import ROOT
+from conftest import run_page
 
-PAGES = ["README.md", "docs/python.md", "docs/word2vec.md", "docs/text.md"]
+PAGES = ["README.md", "docs/python.md", "docs/word2vec.md", "docs/text.md", "docs/graphs.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -20,8 +18,4 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for name in ("train.en", "train.de"):
         (tmp_path / name).write_text("a cat\n" * 50)
     (tmp_path / "pairs.csv").write_text("question,answer,label\n" + "a cat,cat,1\n" * 50)
-    blocks = re.findall(
-        r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
-    )
-    assert blocks
-    exec("\n".join(blocks), {})  # noqa: S102
+    run_page(page)

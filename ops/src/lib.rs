@@ -22,5 +22,6 @@ pub mod text;
 pub mod word2vec;
 
 mod ids;
+mod pages;
 mod random;
 mod vector;

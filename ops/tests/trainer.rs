@@ -262,6 +262,7 @@ fn every_format_gives_back_what_was_saved() {
         let loaded = Model::load(&path).unwrap();
         assert!(loaded.words() == model.words() && loaded.vectors() == model.vectors());
     }
+    assert_eq!(load("m.txt", "2 1\ra 1\rb 3\r").unwrap().words().len(), 2);
     let glove = load("m.txt", "\u{feff}a 1 2 \r\n\r\nb\t3\t4").unwrap();
     assert!(
         glove.words().iter().eq(["a", "b"]) && glove.vectors() == array![[1.0, 2.0], [3.0, 4.0]]

@@ -76,7 +76,7 @@ macro_rules! strings {
         }
     )*};
 }
-strings!(AsRef::<[u8]>::as_ref; &str, String, &String, &[u8], Vec<u8>, &BStr, BString);
+strings!(AsRef::<[u8]>::as_ref; &str, &&str, String, &String, &[u8], Vec<u8>, &BStr, BString);
 strings!(path_bytes; &Path, PathBuf, &PathBuf);
 
 fn path_bytes(path: &impl AsRef<Path>) -> &[u8] {

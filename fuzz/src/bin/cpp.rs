@@ -1,6 +1,7 @@
 //! The scanner of `.cc` files.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use op_spec::read;
 

@@ -1,6 +1,7 @@
 //! The files that the op library reads. The first byte picks the kind.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use std::path::Path;
 use std::sync::LazyLock;

@@ -1,6 +1,7 @@
 //! `GraphDef` files, text and binary: imported, exported again, and run if they are small.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use ops as _;
 use opwright::graph::{Graph, GraphDef, Session};

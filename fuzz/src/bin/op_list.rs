@@ -1,6 +1,7 @@
 //! `OpList` files, text and binary.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use op_spec::proto::OpList;
 

@@ -1,6 +1,7 @@
 //! Args, attrs, shapes, expressions and docs. Each line is a clause, which its first letter picks.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use op_spec::read::{self, Argument, Chain, Text};
 

@@ -87,10 +87,8 @@ impl LineReader {
 
     fn read_block(&mut self) -> Result<()> {
         let len = self.read_whole_lines()?;
-        let (sound_len, name) = self.encoding.sound_len(&self.buffer[..len]);
-        if sound_len < len {
-            let hint = "name its encoding with --encoding (`encoding=` in Python)";
-            return Err(self.fault(sound_len, &format!("this is not {name} text; {hint}")));
+        if let Some((at, problem)) = self.encoding.first_fault(&self.buffer[..len]) {
+            return Err(self.fault(at, &problem));
         }
         let mut from = 0;
         while let Some(offset) = memchr::memchr(b'\r', &self.buffer[from..len]) {

@@ -19,8 +19,8 @@ const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {
-    /// The length of the start of `decoded` that is sound text, and the name of this encoding.
-    pub(crate) fn sound_len(self, decoded: &[u8]) -> (usize, &'static str) {
+    /// Where `decoded` stops being sound text, if it does, and what to tell the user.
+    pub(crate) fn first_fault(self, decoded: &[u8]) -> Option<(usize, String)> {
         // A decoder marks what it could not read with U+FFFD. UTF-16 without a byte order mark is
         // valid UTF-8, but for its zero bytes.
         let faults = [
@@ -28,8 +28,10 @@ impl Encoding {
             memchr::memchr(0, decoded),
             simdutf8::compat::from_utf8(decoded).err().map(|error| error.valid_up_to()),
         ];
-        let len = faults.into_iter().flatten().min().unwrap_or(decoded.len());
-        (len, self.0.unwrap_or(encoding_rs::UTF_8).name())
+        let at = faults.into_iter().flatten().min()?;
+        let name = self.0.unwrap_or(encoding_rs::UTF_8).name();
+        let hint = "name its encoding with --encoding (`encoding=` in Python)";
+        Some((at, format!("this is not {name} text; {hint}")))
     }
 }
 
@@ -151,4 +153,9 @@ pub(crate) fn at_line(path: &Path, line: usize) -> String {
 pub(crate) fn excerpt(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(60)];
     format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// ASCII white space. Unlike the standard library's, it includes the vertical tab.
+pub(crate) fn is_space(byte: u8) -> bool {
+    matches!(byte, b'\t'..=b'\r' | b' ')
 }

@@ -6,6 +6,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 use opwright::Strings;
 
+use crate::files::is_space;
+
 /// Words shorter than this are their own key, so finding one never touches its spelling.
 const KEY_BYTES: usize = 16;
 /// The low bytes of a number, by their count. Looking them up is quicker than a wide shift.
@@ -18,11 +20,6 @@ static MASKS: [u128; KEY_BYTES] = {
     masks
 };
 const EACH_BYTE: u128 = u128::MAX / 0xff;
-
-/// ASCII white space. Unlike the standard library's, it includes the vertical tab.
-pub(super) fn is_space(byte: u8) -> bool {
-    matches!(byte, b'\t'..=b'\r' | b' ')
-}
 
 pub(super) fn is_space_char(c: char) -> bool {
     u8::try_from(c).is_ok_and(is_space)

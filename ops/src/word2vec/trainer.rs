@@ -256,15 +256,13 @@ impl Table {
     const LINE: usize = 16;
 
     fn zeros(rows: usize, dim: usize) -> Result<Self> {
-        let memory = MmapMut::map_anon(rows * dim.next_multiple_of(Self::LINE) * size_of::<f32>())
-            .map_err(|_| {
-                Error::value(format!(
-                    "there is not enough memory for {rows} vectors of {dim} numbers"
-                ))
-            })?;
-        // Only a hint: without huge pages, most rows miss the TLB and training is slower.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory =
+            crate::pages::zeroed(rows * dim.next_multiple_of(Self::LINE) * size_of::<f32>())
+                .ok_or_else(|| {
+                    Error::value(format!(
+                        "there is not enough memory for {rows} vectors of {dim} numbers"
+                    ))
+                })?;
         Ok(Self { memory, rows, dim })
     }
 

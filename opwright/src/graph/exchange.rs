@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use op_spec::{ArgType, AttrValue, print};
 
-use super::nodes::{Nodes, Options, Record};
+use super::nodes::{Nodes, Options};
 use super::placement::device_name;
+use super::record::Record;
 use super::{Graph, GraphDef, NodeAttr, NodeDef, Operand, PRIMITIVES, Placeholder, blame};
 use crate::{Error, Group, IntoAttr, Op, OpInfo, Result, Shape, ensure, registry};
 

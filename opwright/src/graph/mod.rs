@@ -24,6 +24,7 @@ mod nodes;
 mod placement;
 mod plan;
 mod primitives;
+mod record;
 mod schedule;
 mod session;
 mod step;

@@ -6,7 +6,8 @@ use std::fmt;
 
 use op_spec::print;
 
-use super::nodes::{Nodes, Record};
+use super::nodes::Nodes;
+use super::record::Record;
 use super::{Node, PRIMITIVES};
 use crate::registry::{self, CPU};
 use crate::{Error, Result, ensure};

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
-use super::nodes::{Nodes, Record};
+use super::nodes::Nodes;
 use super::placement::Placer;
 use super::primitives::downcast;
+use super::record::Record;
 use super::schedule::Schedule;
 use super::step::{Action, Source, Step, Variable};
 use super::{Assign, Const, Identity, NoOp, Node, Output, Placeholder, VariableV2};
 use crate::registry::DynInstance;
-use crate::{Error, Op, Result, Shape, Tensor, ensure};
+use crate::{Error, Group, Op, Result, Shape, Tensor, ensure};
 
 /// What a run is asked for and given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -150,10 +151,7 @@ impl Planner {
 }
 
 /// What [`Step::variables`] holds.
-fn variables(
-    record: &Record,
-    inputs: &[crate::Group<Source>],
-) -> Result<Vec<(Arc<Variable>, bool)>> {
+fn variables(record: &Record, inputs: &[Group<Source>]) -> Result<Vec<(Arc<Variable>, bool)>> {
     let mut found = BTreeMap::new();
     for (arg, group) in record.attrs.info().def.inputs.iter().zip(inputs) {
         for source in group.iter() {
@@ -179,7 +177,7 @@ impl Residents {
         &mut self,
         nodes: &Nodes,
         record: &Record,
-        inputs: &[crate::Group<Source>],
+        inputs: &[Group<Source>],
     ) -> Result<(Action, Option<Source>)> {
         let Record { node, attrs, .. } = record;
         Ok(if let Some(constant) = downcast::<Const>(attrs) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGua
 
 use smallvec::SmallVec;
 
-use super::nodes::Record;
+use super::record::Record;
 use super::{Feed, primitives};
 use crate::registry::DynInstance;
 use crate::{DType, Error, Group, Input, Result, Shape, Tensor};

@@ -7,9 +7,10 @@ use opwright::{Error, Result, Strings, ensure};
 use super::Merges;
 use super::memory::{Memory, Part};
 use super::seams::Seams;
+use crate::files::is_space;
 use crate::random::Philox;
 use crate::text::ragged::Ragged;
-use crate::text::words::{Word, is_space};
+use crate::text::words::Word;
 
 /// The parts whose memory is fetched together.
 const LOOKAHEAD: usize = 48;

@@ -5,10 +5,10 @@ use std::convert::Infallible;
 use opwright::Strings;
 use opwright::bstr::ByteSlice;
 
+use crate::files::is_space;
 use crate::text::parallel;
 use crate::text::ragged::Ragged;
 use crate::text::vocabulary::{Vocabulary, WORD_START};
-use crate::text::words::is_space;
 
 /// Spellings are copied this many bytes at once, and the surplus is dropped.
 const STRIDE: usize = 16;

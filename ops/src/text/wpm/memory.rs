@@ -83,10 +83,7 @@ impl Default for Memory {
 }
 
 fn new_table(buckets: usize) -> Option<MmapMut> {
-    let table = MmapMut::map_anon(buckets * size_of::<Bucket>()).ok()?;
-    #[cfg(target_os = "linux")]
-    let _ = table.advise(memmap2::Advice::HugePage);
-    Some(table)
+    crate::pages::zeroed(buckets * size_of::<Bucket>())
 }
 
 impl Memory {

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use opwright::{Error, Result};
 
-use super::table::is_space;
-use crate::files::{self, Encoding};
+use crate::files::{self, Encoding, is_space};
 
 const BLOCK_BYTES: usize = 1 << 18;
 /// Text with a longer run of bytes between spaces is not a corpus of words.
@@ -41,9 +40,7 @@ pub(super) struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Fails at once if a file is missing, rather than after reading those before it.
     pub fn new(paths: &'a [&'a Path], text: Text) -> Result<Self> {
-        for path in paths.iter().filter(|path| **path != Path::new(files::STDIN)) {
-            std::fs::metadata(path).map_err(|error| Error::io("read", path, &error))?;
-        }
+        files::check_readable(paths.iter().copied())?;
         Ok(Self {
             paths,
             reader: None,
@@ -106,13 +103,9 @@ impl<'a> Blocks<'a> {
             }
         }
         if let Text::Encoded(encoding) = self.text
-            && let (len, name) = encoding.sound_len(bytes)
-            && len < bytes.len()
+            && let Some((at, problem)) = encoding.first_fault(bytes)
         {
-            let problem = format!(
-                "this is not {name} text; name its encoding with --encoding (`encoding=` in Python)"
-            );
-            return Err(fault(self.lines_before + files::count_lines(&bytes[..len]), &problem));
+            return Err(fault(self.lines_before + files::count_lines(&bytes[..at]), &problem));
         }
         self.lines_before += files::count_lines(bytes);
         Ok(())

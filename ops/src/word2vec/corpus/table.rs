@@ -14,10 +14,6 @@ pub(super) const LINE_END: u32 = 0;
 /// Words shorter than this are their own key, so finding one never touches its spelling.
 const KEY_BYTES: usize = 16;
 
-pub(super) fn is_space(byte: u8) -> bool {
-    matches!(byte, b'\t'..=b'\r' | b' ')
-}
-
 /// Words in order of first appearance.
 pub(super) struct WordTable {
     slots: HashTable<Slot>,

@@ -207,7 +207,7 @@ impl Model {
                 if similarity > floor && terms.iter().all(|term| term.0 != id) {
                     found.push((id, similarity));
                     if found.len() / 2 > count {
-                        found = keep_best(found);
+                        found = keep_best(std::mem::take(&mut found));
                         floor = found.last().map_or(f32::INFINITY, |worst| worst.1);
                     }
                 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList, PyString};
 
 use super::arrays::{descr_of, dtype_of};
-use super::{expected, inputs, locate, outputs};
+use super::{casts, expected, inputs, locate, outputs, strings};
 use crate::{DType, Draft, Func, IntoAttr, OpInfo, Shape, Tensor};
 
 /// Attrs from objects, each with the position of its attr. `None` means the default.
@@ -85,7 +85,7 @@ fn int(object: &Bound<'_, PyAny>) -> PyResult<i64> {
 }
 
 fn float(object: &Bound<'_, PyAny>) -> PyResult<f32> {
-    inputs::narrow(object.extract()?)
+    casts::narrow(object.extract()?)
 }
 
 fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
@@ -100,7 +100,7 @@ fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
                 .getattr_opt(pyo3::intern!(object.py(), "__fspath__"))?
                 .map(|it| it.call0())
                 .transpose()?;
-            AttrValue::String(inputs::bytes(path.as_ref().unwrap_or(object))?.into_owned().into())
+            AttrValue::String(strings::bytes(path.as_ref().unwrap_or(object))?.into_owned().into())
         }
         AttrKind::Type => AttrValue::Type(dtype(object)?),
         AttrKind::Shape => AttrValue::Message(Message::from_shape(&shape(object)?)),

@@ -1,21 +1,20 @@
-//! The classes under a package's generated `Graph`. Their docs are in `_graph.pyi`.
+//! The class under a package's generated `Graph`. Its docs are in `_graph.pyi`.
 
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
-use op_spec::{ArgDef, ArgType, OpDef};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyString, PyTuple};
 
-use super::inputs::{self, Prepared};
-use super::kernel::Spec;
+use super::handles::{Node, Output};
+use super::operands::operands;
 use super::session::Session;
-use super::{attrs, by_name, expected, guarded, locate, outputs, package};
-use crate::graph::{self, Graph, GraphDef, Operand, PRIMITIVES};
-use crate::{Error, Group};
+use super::spec::Spec;
+use super::{attrs, by_name, expected, guarded, inputs, locate, outputs, package};
+use crate::Error;
+use crate::graph::{self, Graph, GraphDef, PRIMITIVES};
 
 pub(super) fn module<'py>(native: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyModule>> {
     let (py, path) = (native.py(), native.name()?);
@@ -56,7 +55,7 @@ impl GraphBase {
     }
 
     fn wrap(&self, node: graph::Node) -> Node {
-        Node(Member { graph: self.graph.clone(), id: node })
+        Node::new(&self.graph, node)
     }
 
     fn export(&self, producer: Option<i32>) -> GraphDef {
@@ -174,49 +173,6 @@ impl GraphBase {
     }
 }
 
-/// The inputs of a new node. Plain values convert as in a direct call of the op, but take their
-/// dtype from any tensor of the graph that shares their type attr.
-fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Operand>>> {
-    let py = args.py();
-    let as_output = |object: &Bound<'_, PyAny>| Some(object.cast::<Output>().ok()?.get().0.id);
-    let mut groups = Vec::new();
-    for (arg, object) in op.inputs.iter().zip(args) {
-        let blame = |error| locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name));
-        groups.push(inputs::per_tensor(arg, object, Ok).map_err(blame)?);
-    }
-    let objects =
-        || op.inputs.iter().zip(&groups).flat_map(|(arg, it)| it.iter().map(move |it| (arg, it)));
-    let mut decided = vec![None; op.attrs.len()];
-    for (arg, object) in objects() {
-        if let (ArgType::Attr(attr), Some(output)) = (arg.ty, as_output(object)) {
-            decided[attr].get_or_insert(ArgType::Fixed(output.dtype()));
-        }
-    }
-
-    let (mut plain_args, mut plain_objects) = (Vec::new(), Vec::new());
-    for (arg, object) in objects().filter(|(_, object)| as_output(object).is_none()) {
-        let ty = arg.ty.attr().and_then(|attr| decided[attr]).unwrap_or(arg.ty);
-        let arg = ArgDef { ty, count: None, is_ref: false, ..arg.clone() };
-        plain_objects.push(if arg.is_list() {
-            PyList::new(py, [object])?.into_any()
-        } else {
-            object.clone()
-        });
-        plain_args.push(arg);
-    }
-    let plain = OpDef { inputs: plain_args.into(), ..op.clone() };
-    let constants = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?)?;
-    let mut constants = constants.iter().flat_map(|group| group.iter());
-    let mut operand = |object: &Bound<'_, PyAny>| match as_output(object) {
-        Some(output) => Ok(Operand::Output(output)),
-        None => match constants.next().expect("each plain value was converted") {
-            Prepared::Borrowed(memory) => memory.to_tensor(py).map(Operand::Constant),
-            Prepared::Owned(tensor) => Ok(Operand::Constant(tensor.clone())),
-        },
-    };
-    Ok(groups.iter().map(|group| group.try_map(&mut operand)).collect::<crate::Result<_>>()?)
-}
-
 /// A `with` block that sets options of new nodes.
 #[pyclass(frozen)]
 struct Scope {
@@ -238,94 +194,5 @@ impl Scope {
         let mut scopes = self.graph.get().scopes();
         scopes.get_mut(&thread::current().id()).and_then(Vec::pop);
         scopes.retain(|_, open| !open.is_empty());
-    }
-}
-
-/// A node or a tensor, with the graph that knows about it.
-pub(super) struct Member<T> {
-    graph: Graph,
-    pub id: T,
-}
-
-impl<T: PartialEq> PartialEq for Member<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
-impl<T: Hash> Hash for Member<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
-    }
-}
-
-/// One node of a graph.
-#[pyclass(frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
-pub(super) struct Node(pub Member<graph::Node>);
-
-#[pymethods]
-impl Node {
-    #[getter]
-    fn name(&self) -> PyResult<String> {
-        Ok(self.0.graph.name(self.0.id)?)
-    }
-
-    #[getter]
-    fn op(&self) -> PyResult<&'static str> {
-        Ok(&self.0.graph.attrs(self.0.id)?.info().def.name)
-    }
-
-    #[getter]
-    fn outputs(&self) -> PyResult<Vec<Output>> {
-        let groups = self.0.graph.outputs(self.0.id)?;
-        Ok(groups
-            .iter()
-            .flat_map(|it| it.iter())
-            .map(|&it| Output::new(&self.0.graph, it))
-            .collect())
-    }
-
-    fn __repr__(&self) -> PyResult<String> {
-        Ok(format!("<Node {}: {}>", self.name()?, self.op()?))
-    }
-}
-
-/// One tensor of a graph.
-#[pyclass(frozen, eq, hash, generic)]
-#[derive(PartialEq, Hash)]
-pub(super) struct Output(pub Member<graph::Output>);
-
-impl Output {
-    fn new(graph: &Graph, id: graph::Output) -> Self {
-        Self(Member { graph: graph.clone(), id })
-    }
-}
-
-#[pymethods]
-impl Output {
-    #[getter]
-    fn node(&self) -> Node {
-        Node(Member { graph: self.0.graph.clone(), id: self.0.id.node() })
-    }
-
-    #[getter]
-    fn name(&self) -> PyResult<String> {
-        Ok(self.0.graph.output_name(self.0.id)?)
-    }
-
-    #[getter]
-    fn dtype<'py>(&self, py: Python<'py>) -> Bound<'py, PyAny> {
-        attrs::write_dtype(py, self.0.id.dtype())
-    }
-
-    #[getter]
-    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        outputs::shape(py, &self.0.graph.shape(self.0.id)?)
-    }
-
-    fn __repr__(&self) -> PyResult<String> {
-        let shape = self.0.graph.shape(self.0.id)?;
-        Ok(format!("<Output {}: {}{shape}>", self.name()?, self.0.id.dtype()))
     }
 }

@@ -6,16 +6,48 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyComplex, PyFloat, PyInt, PyList, PyRange, PyString, PyTuple};
+use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyRange, PyTuple};
 
 use super::arrays::{Array, Memory, descr_of, dtype_of};
+use super::casts::{check_cast, narrow, rank};
+use super::claims::Claim;
+use super::strings::{is_text, strings};
 use super::{expected, locate};
-use crate::{DType, Element, Group, Strings, Tensor};
+use crate::{DType, Element, Group, Input, Result, Tensor};
 
 /// One input tensor, ready for a call that does not hold the GIL.
 pub(super) enum Prepared {
     Borrowed(Memory),
     Owned(Tensor),
+}
+
+impl Prepared {
+    /// What a call must hold while it uses the tensor.
+    pub fn claim(&self) -> Option<Claim> {
+        if let Self::Borrowed(memory) = self { Some(memory.claim()) } else { None }
+    }
+
+    /// A view of the tensor.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Memory::input`].
+    #[expect(unsafe_code)]
+    pub unsafe fn input(&self) -> Input<'_> {
+        match self {
+            // SAFETY: the caller has promised what this asks.
+            Self::Borrowed(memory) => unsafe { memory.input() },
+            Self::Owned(tensor) => Input::View(tensor.view()),
+        }
+    }
+
+    /// The tensor, apart from Python's memory.
+    pub fn to_tensor(&self, py: Python<'_>) -> Result<Tensor> {
+        match self {
+            Self::Borrowed(memory) => memory.to_tensor(py),
+            Self::Owned(tensor) => Ok(tensor.clone()),
+        }
+    }
 }
 
 /// Converts the inputs of a call, one object for each in the spec.
@@ -77,10 +109,7 @@ pub(super) fn items<'py>(
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object)?;
     let source = Source::Array { array, object: object.clone(), is_plain: true };
-    match source.convert(dtype.or(source.dtype()), false)? {
-        Prepared::Borrowed(memory) => Ok(memory.to_tensor(object.py())?),
-        Prepared::Owned(tensor) => Ok(tensor),
-    }
+    Ok(source.convert(dtype.or(source.dtype()), false)?.to_tensor(object.py())?)
 }
 
 /// An input before its dtype is settled.
@@ -227,117 +256,4 @@ fn choose_dtype<'a, 'py: 'a>(
         holds_kind && (allowed.is_empty() || allowed.contains(dtype))
     };
     candidates.find(fits).or(Some(natural))
-}
-
-/// Orders the kinds of values, so that each can stand for those before it.
-fn rank(dtype: DType) -> usize {
-    let kinds =
-        [dtype == DType::Bool, dtype.is_integer(), dtype.is_float(), dtype.is_complex(), true];
-    kinds.iter().position(|&is_kind| is_kind).unwrap_or_default()
-}
-
-/// Refuses a cast that would change a value. Only Python's own floats may be rounded.
-fn check_cast(array: &Array<'_>, to: DType, is_plain: bool) -> PyResult<()> {
-    let from = dtype_of(&array.dtype()).filter(|from| from.is_element() && rank(*from) <= rank(to));
-    let target = descr_of(array.py(), to)?;
-    match from {
-        _ if array.is_empty() && is_plain => Ok(()),
-        Some(from) if to.holds(from) || from == DType::Bool => Ok(()),
-        Some(from) if from.is_integer() && (to.is_integer() || !is_plain) => {
-            for end in ["min", "max"].into_iter().filter(|_| !array.is_empty()) {
-                let value: i128 = array.call_method0(end)?.call_method0("item")?.extract()?;
-                if !exact_integers(to).contains(&value) {
-                    return Err(PyValueError::new_err(format!("{target} cannot hold {value}")));
-                }
-            }
-            Ok(())
-        }
-        Some(_) if is_plain => {
-            // A cast that overflows is a warning in NumPy, unless it is told to raise.
-            let numpy = array.py().import("numpy")?;
-            let options = pyo3::types::IntoPyDict::into_py_dict([("over", "raise")], array.py())?;
-            let cast = numpy
-                .call_method("errstate", (), Some(&options))?
-                .call1((array.getattr("astype")?,))?;
-            cast.call1((target,))
-                .map(drop)
-                .map_err(|_| PyValueError::new_err(format!("a value is too large for {target}")))
-        }
-        _ => Err(PyTypeError::new_err(format!(
-            "it must be {target}, and {} does not convert without loss",
-            array.dtype()
-        ))),
-    }
-}
-
-/// The integers that a dtype holds without a gap.
-fn exact_integers(dtype: DType) -> std::ops::RangeInclusive<i128> {
-    let bits = 8 * crate::with_element!(dtype, T => size_of::<T>(), _ => 0);
-    let mantissa = match dtype {
-        _ if dtype.is_signed() => return -(1 << (bits - 1))..=(1 << (bits - 1)) - 1,
-        _ if dtype.is_integer() => return 0..=(1 << bits) - 1,
-        DType::BFloat16 => half::bf16::MANTISSA_DIGITS,
-        DType::Half => half::f16::MANTISSA_DIGITS,
-        DType::Float | DType::Complex64 => f32::MANTISSA_DIGITS,
-        _ => f64::MANTISSA_DIGITS,
-    };
-    -(1 << mantissa)..=1 << mantissa
-}
-
-/// Rounds a Python float to `f32`, unless it would become infinite.
-pub(super) fn narrow(value: f64) -> PyResult<f32> {
-    let overflows = value.is_finite() && (value as f32).is_infinite();
-    if overflows {
-        Err(PyValueError::new_err(format!("{value:e} is too large for float32")))
-    } else {
-        Ok(value as f32)
-    }
-}
-
-fn is_text(object: &Bound<'_, PyAny>) -> bool {
-    object.is_instance_of::<PyString>() || object.is_instance_of::<PyBytes>()
-}
-
-/// The bytes of a `bytes` or a `str`. Bytes that came out as lone surrogates go back as they were.
-pub fn bytes<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<std::borrow::Cow<'a, [u8]>> {
-    let Ok(text) = object.cast::<PyString>() else {
-        let bytes = object.cast::<PyBytes>().map_err(|_| expected("str or bytes", object))?;
-        return Ok(bytes.as_bytes().into());
-    };
-    text.to_str().map(|text| text.as_bytes().into()).or_else(|_| {
-        let encoded = text.call_method1("encode", ("utf-8", "surrogateescape"))?;
-        Ok(encoded.cast::<PyBytes>()?.as_bytes().to_vec().into())
-    })
-}
-
-fn strings(object: &Bound<'_, PyAny>) -> PyResult<Strings> {
-    if let Ok(list) = object.cast::<PyList>()
-        && let Ok(flat) = flat_strings(list)
-    {
-        return Ok(flat);
-    }
-    // As objects, since NumPy's fixed-width strings drop trailing zero bytes.
-    let array: Array<'_> =
-        object.py().import("numpy")?.call_method1("asarray", (object, "object"))?.cast_into()?;
-    let items = array.call_method0("ravel")?.call_method0("tolist")?;
-    Ok(flat_strings(items.cast()?)?.reshape(array.shape())?)
-}
-
-fn flat_strings(list: &Bound<'_, PyList>) -> PyResult<Strings> {
-    // A sample gives the size, since visiting every string twice would take longer than the copy.
-    const SAMPLE_STEP: usize = 64;
-    let sample = (SAMPLE_STEP / 2..list.len()).step_by(SAMPLE_STEP);
-    let sampled = sample.map(|index| Ok(bytes(&list.get_item(index)?)?.len()));
-    let room = sampled.sum::<PyResult<usize>>()?.saturating_mul(2 * SAMPLE_STEP);
-    let mut buffer = Vec::new();
-    // If the guess is too large to be had, the buffer grows as it goes.
-    let _ = buffer.try_reserve_exact(room);
-    crate::process::prefer_huge_pages(buffer.spare_capacity_mut());
-    let mut offsets = Vec::with_capacity(list.len() + 1);
-    offsets.push(0);
-    for item in list {
-        buffer.extend_from_slice(&bytes(&item)?);
-        offsets.push(buffer.len());
-    }
-    Ok(Strings::from_parts(buffer, offsets))
 }

@@ -1,8 +1,7 @@
-//! The classes that generated Python wraps.
+//! The class that generated Python wraps.
 
-use std::sync::{Mutex, PoisonError, TryLockError};
+use std::sync::{Mutex, TryLockError};
 
-use foldhash::HashMap;
 use numpy::PyUntypedArray;
 use op_spec::AttrValue;
 use pyo3::exceptions::{PyAttributeError, PyValueError};
@@ -10,98 +9,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use super::claims::{self, Claim};
-use super::foreign::{Converter, ForeignCall};
 use super::inputs::{self, Prepared};
 use super::outputs::{self, SharedStrings};
 use super::{attrs, guarded, locate, package, symbolic};
 use crate::registry::{self, CPU, DynInstance};
-use crate::{Attrs, Draft, Error, Group, Input, OpInfo, Result, Tensor, TensorInfo};
+use crate::{Attrs, Error, Group, OpInfo, Result, Tensor, TensorInfo};
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
-/// Kernels without state that the function form keeps, to save building their tables again.
-const STATELESS_KERNELS: usize = 16;
-
-/// The attrs with their defaults, and the `name` of a stateful op's call.
-type SharedKey = (Vec<Option<AttrValue>>, Option<String>);
-
-/// One op.
-#[pyclass(frozen)]
-pub(super) struct Spec {
-    pub op: &'static OpInfo,
-    /// The positions of the attrs that callers pass, in the order in which they do.
-    parameters: Vec<usize>,
-    /// The kernels of the function form. No Python code runs under this lock.
-    shared: Mutex<HashMap<SharedKey, Py<Kernel>>>,
-}
-
-impl Spec {
-    pub fn new(op: &'static OpInfo) -> Self {
-        let parameters = op.def.parameters().into_iter().map(|(index, _)| index).collect();
-        Self { op, parameters, shared: Mutex::default() }
-    }
-
-    fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
-        attrs::read(self.op, self.parameters.iter().copied().zip(objects))
-    }
-
-    pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
-        Ok(self.draft(objects)?.check()?)
-    }
-}
-
-#[pymethods]
-impl Spec {
-    #[getter]
-    fn name(&self) -> &'static str {
-        &self.op.def.name
-    }
-
-    /// A new kernel.
-    #[pyo3(signature = (*attrs))]
-    fn kernel(&self, attrs: &Bound<'_, PyTuple>) -> PyResult<Kernel> {
-        Kernel::new(attrs.py(), self.attrs(attrs)?)
-    }
-
-    /// The one kernel for these attrs and this name.
-    #[pyo3(signature = (name, *attrs))]
-    fn shared(&self, name: Option<String>, attrs: &Bound<'_, PyTuple>) -> PyResult<Py<Kernel>> {
-        let (py, is_stateful) = (attrs.py(), self.op.def.is_stateful());
-        // Only attrs that have passed their checks are found, so those need not be repeated.
-        let key = (self.draft(attrs)?.filled(), name.filter(|_| is_stateful));
-        let lock = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = lock().get(&key) {
-            return Ok(kernel.clone_ref(py));
-        }
-        let kernel = Py::new(py, Kernel::new(py, self.attrs(attrs)?)?)?;
-        let mut shared = lock();
-        if !is_stateful && shared.len() >= STATELESS_KERNELS {
-            shared.clear();
-        }
-        // Another thread may have made one meanwhile, and then both must use that one.
-        Ok(shared.entry(key).or_insert(kernel).clone_ref(py))
-    }
-
-    /// A function that runs the op on another library's tensors.
-    fn foreign(
-        &self,
-        find_kernel: Py<PyAny>,
-        to_array: Converter,
-        from_array: Converter,
-    ) -> ForeignCall {
-        ForeignCall { inputs: self.op.def.inputs.len(), find_kernel, to_array, from_array }
-    }
-
-    /// The dtypes and symbolic shapes of the outputs. It builds no kernel.
-    fn symbolic<'py>(
-        &self,
-        attrs: &Bound<'py, PyTuple>,
-        inputs: &Bound<'py, PyTuple>,
-        new_size: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        symbolic::outputs(&self.attrs(attrs)?, inputs, new_size)
-    }
-}
 
 /// An op with its attrs, its kernel and its state.
 #[pyclass(frozen)]
@@ -122,7 +37,7 @@ pub(super) fn detached<T: Send>(
 }
 
 impl Kernel {
-    fn new(py: Python<'_>, attrs: Attrs) -> PyResult<Self> {
+    pub fn new(py: Python<'_>, attrs: Attrs) -> PyResult<Self> {
         let has_kernel = registry::devices(attrs.info()).contains(&CPU);
         let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
         let instance = detached(py, attrs.info(), create)?.into();
@@ -157,14 +72,9 @@ impl Kernel {
         let prepared = inputs::prepare(op.def, inputs)?;
         self.with_instance(py, self.claims(&prepared)?, |instance| {
             let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
-            let view = |group| {
-                Group::map_ref(group, |input| match input {
-                    #[expect(unsafe_code)]
-                    // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
-                    Prepared::Borrowed(memory) => unsafe { memory.input() },
-                    Prepared::Owned(tensor) => Input::View(tensor.view()),
-                })
-            };
+            #[expect(unsafe_code)]
+            // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
+            let view = |group| Group::map_ref(group, |input| unsafe { Prepared::input(input) });
             instance.run(&mut prepared.iter().map(view).collect::<Vec<_>>())
         })
     }
@@ -178,10 +88,7 @@ impl Kernel {
                 .iter()
                 .zip(inputs)
                 .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
-            tensors.filter_map(|(arg, input)| match input {
-                Prepared::Borrowed(memory) => Some((arg, memory.claim())),
-                Prepared::Owned(_) => None,
-            })
+            tensors.filter_map(|(arg, input)| Some((arg, input.claim()?)))
         };
         for (index, (arg, claim)) in borrowed().enumerate().filter(|(_, (arg, _))| arg.is_ref) {
             let mut others = borrowed().enumerate().filter(|(other, _)| *other != index);
@@ -227,7 +134,7 @@ impl Kernel {
         outputs::results(py, results, |info| outputs::shape(py, &info.shape))
     }
 
-    fn _symbolic<'py>(
+    fn symbolic<'py>(
         &self,
         inputs: &Bound<'py, PyTuple>,
         new_size: &Bound<'py, PyAny>,
@@ -235,17 +142,17 @@ impl Kernel {
         symbolic::outputs(&self.attrs, inputs, new_size)
     }
 
-    fn _save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+    fn save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let save = |it: Option<&mut DynInstance>| it.map_or(Ok(Vec::new()), |it| it.save_state());
         Ok(PyBytes::new(py, &self.with_instance(py, Vec::new(), save)?))
     }
 
-    fn _load_state(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {
+    fn load_state(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {
         self.with_instance(py, Vec::new(), |it| it.map_or(Ok(()), |it| it.load_state(state)))
     }
 
     /// Equal for equal attrs, in every process.
-    fn _digest(&self) -> String {
+    fn digest(&self) -> String {
         op_spec::emit::python::digest(self.attrs.info().def, self.attrs.values())
     }
 
@@ -282,7 +189,7 @@ impl Kernel {
         let restore = py.import(this.get_type().module()?)?.getattr("restore")?;
         Ok((
             restore,
-            (PICKLE_VERSION, &*def.name, attrs, kernel._save_state(py)?).into_pyobject(py)?,
+            (PICKLE_VERSION, &*def.name, attrs, kernel.save_state(py)?).into_pyobject(py)?,
         ))
     }
 }
@@ -315,6 +222,6 @@ pub(super) fn restore(
         ));
     }
     let kernel = Kernel::new(module.py(), attrs::read(op, objects.into_iter())?.check()?)?;
-    kernel._load_state(module.py(), state.as_bytes())?;
+    kernel.load_state(module.py(), state.as_bytes())?;
     Ok(kernel)
 }

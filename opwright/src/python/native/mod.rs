@@ -1,17 +1,22 @@
-//! The `_native` extension: one generic kernel class, driven by the specs.
+//! The `_native` extension: one generic kernel class and the graph classes, driven by the specs.
 //!
 //! Only `arrays` touches NumPy's memory, and `claims` keeps calls from touching the same
 //! memory at once. All else here is safe code.
 
 mod arrays;
 mod attrs;
+mod casts;
 mod claims;
 mod foreign;
 mod graph;
+mod handles;
 mod inputs;
 mod kernel;
+mod operands;
 mod outputs;
 mod session;
+mod spec;
+mod strings;
 mod symbolic;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,9 +25,11 @@ use pyo3::exceptions::{PyImportError, PyRuntimeError, PyTypeError, PyValueError}
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-pub use self::inputs::{bytes, tensor};
-use self::kernel::{Kernel, Spec};
+pub use self::inputs::tensor;
+use self::kernel::Kernel;
 pub use self::outputs::{array, text};
+use self::spec::Spec;
+pub use self::strings::bytes;
 use super::{Package, REFRESH_COMMAND, defs, python};
 use crate::{Error, ErrorKind, OpInfo, Result};
 

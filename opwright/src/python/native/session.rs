@@ -8,12 +8,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple};
 
 use super::arrays::Memory;
-use super::graph::{GraphBase, Node, Output};
+use super::graph::GraphBase;
+use super::handles::{Node, Output};
 use super::inputs::{self, Prepared};
 use super::outputs::SharedStrings;
 use super::{claims, expected, guarded, locate};
+use crate::Tensor;
 use crate::graph::{self, Feed, Graph};
-use crate::{Input, Tensor};
 
 /// Runs a graph, and owns the state of its kernels and variables.
 #[pyclass(frozen)]
@@ -170,21 +171,12 @@ impl Session {
             let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
             fed.push(self.feed(&key, &value)?);
         }
-        let claim = |(_, value): &(_, Prepared)| match value {
-            Prepared::Borrowed(memory) => Some(memory.claim()),
-            Prepared::Owned(_) => None,
-        };
         let (values, _) = py.detach(|| {
-            let _held = claims::acquire(fed.iter().filter_map(claim).collect());
-            let feeds = fed.iter().map(|(output, value)| {
-                let value = match value {
-                    #[expect(unsafe_code)]
-                    // SAFETY: the claims are held until the run is over, and each is viewed once.
-                    Prepared::Borrowed(memory) => unsafe { memory.input() },
-                    Prepared::Owned(tensor) => Input::View(tensor.view()),
-                };
-                Feed { output: *output, value }
-            });
+            let _held = claims::acquire(fed.iter().filter_map(|(_, it)| it.claim()).collect());
+            #[expect(unsafe_code)]
+            // SAFETY: the claims are held until the run is over, and each feed is viewed once.
+            let view = |value| unsafe { Prepared::input(value) };
+            let feeds = fed.iter().map(|(output, it)| Feed { output: *output, value: view(it) });
             guarded(|| "a kernel".into(), || session.run(wanted, &feeds.collect::<Vec<_>>()))
         })?;
         self.assemble(py, form, &mut values.into_iter())

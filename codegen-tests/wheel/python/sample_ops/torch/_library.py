@@ -37,7 +37,7 @@ class _State:
 
     def __init__(self, kernel: Any) -> None:
         number = next(_NUMBERS)
-        self.kernel, self.key, self.token = kernel, kernel._digest(), _token(number)
+        self.kernel, self.key, self.token = kernel, kernel.digest(), _token(number)
         _STATES[number] = self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -83,7 +83,7 @@ class Op:
 
         def fake_module(*args: Any) -> Any:
             state = next(it for it in _STATES.values() if it.key == args[-2])
-            return self._fake(state.kernel._symbolic, args[:count])
+            return self._fake(state.kernel.symbolic, args[:count])
 
         token = "Tensor(state!) _state"
         extras = ["str? name", token] if stateful else []
@@ -212,10 +212,10 @@ class StatefulModule(_Base):
         self._state = _State(self._kernel)
 
     def get_extra_state(self) -> torch.Tensor:
-        return torch.from_numpy(np.frombuffer(self._kernel._save_state(), np.uint8).copy())
+        return torch.from_numpy(np.frombuffer(self._kernel.save_state(), np.uint8).copy())
 
     def set_extra_state(self, state: torch.Tensor) -> None:
-        self._kernel._load_state(state.numpy(force=True).tobytes())
+        self._kernel.load_state(state.numpy(force=True).tobytes())
 
 
 def attr(name: str) -> property:

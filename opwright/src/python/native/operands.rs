@@ -1,0 +1,53 @@
+//! From Python objects to the inputs of a graph's node.
+
+use op_spec::{ArgDef, ArgType, OpDef};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use super::handles::Output;
+use super::{inputs, locate};
+use crate::Group;
+use crate::graph::Operand;
+
+/// The inputs of a new node. Plain values convert as in a direct call of the op, but take their
+/// dtype from any tensor of the graph that shares their type attr.
+pub(super) fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Operand>>> {
+    let py = args.py();
+    let as_output = |object: &Bound<'_, PyAny>| Some(object.cast::<Output>().ok()?.get().0.id);
+    let mut groups = Vec::new();
+    for (arg, object) in op.inputs.iter().zip(args) {
+        let blame = |error| locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name));
+        groups.push(inputs::per_tensor(arg, object, Ok).map_err(blame)?);
+    }
+    let objects =
+        || op.inputs.iter().zip(&groups).flat_map(|(arg, it)| it.iter().map(move |it| (arg, it)));
+    let mut decided = vec![None; op.attrs.len()];
+    for (arg, object) in objects() {
+        if let (ArgType::Attr(attr), Some(output)) = (arg.ty, as_output(object)) {
+            decided[attr].get_or_insert(ArgType::Fixed(output.dtype()));
+        }
+    }
+
+    let (mut plain_args, mut plain_objects) = (Vec::new(), Vec::new());
+    for (arg, object) in objects().filter(|(_, object)| as_output(object).is_none()) {
+        let ty = arg.ty.attr().and_then(|attr| decided[attr]).unwrap_or(arg.ty);
+        let arg = ArgDef { ty, count: None, is_ref: false, ..arg.clone() };
+        plain_objects.push(if arg.is_list() {
+            PyList::new(py, [object])?.into_any()
+        } else {
+            object.clone()
+        });
+        plain_args.push(arg);
+    }
+    let plain = OpDef { inputs: plain_args.into(), ..op.clone() };
+    let constants = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?)?;
+    let mut constants = constants.iter().flat_map(|group| group.iter());
+    let mut operand = |object: &Bound<'_, PyAny>| match as_output(object) {
+        Some(output) => Ok(Operand::Output(output)),
+        None => {
+            let constant = constants.next().expect("each plain value was converted");
+            constant.to_tensor(py).map(Operand::Constant)
+        }
+    };
+    Ok(groups.iter().map(|group| group.try_map(&mut operand)).collect::<crate::Result<_>>()?)
+}
