@@ -131,12 +131,17 @@ pub(super) fn read_binary(path: &Path) -> Result<Model> {
 }
 
 pub(super) fn read_text(path: &Path) -> Result<Model> {
-    let mut file = BufReader::with_capacity(1 << 16, files::open(path, Encoding::default())?);
+    let unreadable = |error| Error::io("read", path, &error);
+    let (mut file, mut start) = (files::open(path, Encoding::default())?, Vec::new());
+    file.by_ref().take(1 << 20).read_to_end(&mut start).map_err(unreadable)?;
+    let end = if start.trim_ascii_end().contains(&b'\n') || !start.contains(&b'\r') {
+        b'\n'
+    } else {
+        b'\r'
+    };
+    let mut file = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
     let (mut rows, mut line, mut number) = (Rows::default(), Vec::new(), 0);
     let (mut claimed, mut dim) = (None, None);
-    let unreadable = |error| Error::io("read", path, &error);
-    let start = file.fill_buf().map_err(unreadable)?.trim_ascii_end();
-    let end = if start.contains(&b'\r') && !start.contains(&b'\n') { b'\r' } else { b'\n' };
     while read_until(&mut file, end, &mut line).map_err(unreadable)? {
         number += 1;
         let line = line.trim_ascii();
