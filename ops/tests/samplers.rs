@@ -204,6 +204,7 @@ fn a_count_file_that_is_broken_or_ambiguous_names_its_line() {
         from_file("a;1.200\nb;12,5\n", 2),
         "line 1: \"a;1.200\" could have a decimal mark",
     );
+    assert_refused(from_file("a\t40\nb\t1.200\n", 2), "line 2: \"b\\t1.200\" could have a decimal");
     assert_refused(from_file("a\nb\n", 2), "line 1");
     assert_refused(
         from_file("a,1\nb,2\n", 3),

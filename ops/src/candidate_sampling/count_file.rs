@@ -92,6 +92,7 @@ fn counts<'a>(
         is_ambiguous,
     };
     let (mut has_decimal_comma, mut first_with_point) = (false, None);
+    let (mut points, mut thousands_points) = (0, 0);
     for (index, (number, line)) in lines.enumerate() {
         if counts.values.is_empty() {
             top.push((number, line));
@@ -105,7 +106,11 @@ fn counts<'a>(
         match field.map_or(Err(false), count) {
             Ok(value) => {
                 match field.unwrap_or_default().rmatches(['.', ',']).next() {
-                    Some(".") => first_with_point = first_with_point.or(Some((number, line))),
+                    Some(".") => {
+                        first_with_point = first_with_point.or(Some((number, line)));
+                        points += 1;
+                        thousands_points += usize::from(field.is_some_and(is_grouped_by_point));
+                    }
                     Some(_) => has_decimal_comma |= value.fract() != 0.0,
                     None => {}
                 }
@@ -122,7 +127,11 @@ fn counts<'a>(
     if counts.values.is_empty() {
         return Err(failure(top[0], 0, false));
     }
-    if let Some(line) = first_with_point.filter(|_| has_decimal_comma) {
+    // Counts such as `1.200` and `40`, from a place where the comma is the decimal mark.
+    let has_whole_numbers = points < counts.values.len();
+    let may_group =
+        separator != ',' && points == thousands_points && (has_whole_numbers || separator == ';');
+    if let Some(line) = first_with_point.filter(|_| has_decimal_comma || may_group) {
         return Err(failure(line, counts.values.len(), true));
     }
     let (heading, rows) = top.split_at(top.len() - 1);
@@ -134,6 +143,10 @@ fn counts<'a>(
         Some(index) => Err(failure(top[index], counts.values.len(), false)),
         None => Ok(counts),
     }
+}
+
+fn is_grouped_by_point(field: &str) -> bool {
+    count(&field.replace('.', ",")) == Err(true)
 }
 
 /// The usual case, quickly: a whole number straight after the separator.

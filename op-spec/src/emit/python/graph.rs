@@ -2,7 +2,7 @@
 
 use super::module::{attr_parameters, named_tuple};
 use super::source::{Source, block, docstring, string, wrap};
-use super::stub::{annotated_attrs, name_parameter, result};
+use super::stub::{annotated_attrs, def, name_parameter, result};
 use super::types::Types;
 use super::{Face, parameter, section, specs_preamble, title};
 use crate::{ArgDef, OpDef};
@@ -98,8 +98,7 @@ pub(super) fn stub(ops: &[&OpDef], primitives: &[&OpDef]) -> String {
         }
         parameters.extend(annotated_attrs(op, &mut types));
         parameters.push(name_parameter(&mut types.source));
-        let def = wrap(&format!("def {}", face.function), &parameters, &format!(" -> {result}"));
-        methods.push(block(&def, &[doc(face)], ""));
+        methods.push(block(&def(&face.function, &[&parameters], &result), &[doc(face)], ""));
     }
     items.push(class(methods));
     let definitions = types.definitions.join("\n");

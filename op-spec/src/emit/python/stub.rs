@@ -34,9 +34,6 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         .map(|it| format!("{}: {}", parameter(&it.name), types.input(op, it)))
         .collect();
     let attrs = annotated_attrs(op, types);
-    let def = |name: &str, parameters: &[&[String]], result: &str| {
-        wrap(&format!("def {name}"), &parameters.concat(), &format!(" -> {result}"))
-    };
 
     let this = &["self".to_owned()];
     let mut members =
@@ -87,6 +84,11 @@ pub(super) fn result(
     } else {
         format!("{tuple}[{}]", variables.join(", "))
     })
+}
+
+/// A `def` line, without its colon.
+pub(super) fn def(name: &str, parameters: &[&[String]], result: &str) -> String {
+    wrap(&format!("def {name}"), &parameters.concat(), &format!(" -> {result}"))
 }
 
 pub(super) fn name_parameter(source: &mut Source) -> String {

@@ -1,7 +1,7 @@
 //! `torch/ops.pyi`.
 
-use super::super::source::{block, docstring, wrap};
-use super::super::stub::{name_parameter, result};
+use super::super::source::{block, docstring};
+use super::super::stub::{def, name_parameter, result};
 use super::super::types::Types;
 use super::super::{Face, parameter};
 use super::{exports, scalar_dtype, start};
@@ -28,9 +28,6 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         .map(|it| format!("{}: {}", parameter(&it.name), input(it, types)))
         .collect();
     let attrs: Vec<String> = face.attrs().into_iter().map(|it| attr_parameter(it, types)).collect();
-    let def = |name: &str, parameters: &[&[String]], result: &str| {
-        wrap(&format!("def {name}"), &parameters.concat(), &format!(" -> {result}"))
-    };
 
     let this = &["self".to_owned()];
     let mut members =
