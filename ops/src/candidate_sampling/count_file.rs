@@ -153,7 +153,8 @@ fn is_grouped_by_point(field: &str) -> bool {
 fn plain_count(line: &str, separator: char) -> Option<f32> {
     let digits = line.bytes().rev().take_while(u8::is_ascii_digit).count();
     let (before, digits) = line.split_at(line.len() - digits);
-    let count: u32 = digits.parse().ok().filter(|_| before.ends_with(separator))?;
+    let count: u32 =
+        digits.parse().ok().filter(|_| before.bytes().last() == Some(separator as u8))?;
     Some(count as f32)
 }
 

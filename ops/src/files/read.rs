@@ -109,7 +109,10 @@ pub(crate) fn count_lines(bytes: &[u8]) -> usize {
 
 /// The lines that are not blank, trimmed, each with its number.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
+    let mut start = 0;
+    let line = move |end: usize| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    (1..).zip(ends.map(line)).filter(|(_, line)| !line.is_empty())
 }
 
 /// Lines that may stand above the first row of a table: a title and a header.

@@ -28,6 +28,14 @@ impl<T> Ragged<T> {
         self.splits.push(self.values.len());
     }
 
+    /// Ends rows until there are `count`.
+    #[inline(always)]
+    pub fn end_rows(&mut self, count: usize) {
+        while self.splits.len() <= count {
+            self.end_row();
+        }
+    }
+
     pub fn row(&self, row: usize) -> &[T] {
         &self.values[self.splits[row]..self.splits[row + 1]]
     }

@@ -26,6 +26,13 @@ pub(super) struct Chance {
     pub stream: Philox,
 }
 
+/// A part whose memory is being fetched. Sentences are short, so these wait across their ends.
+struct Pending<'a> {
+    part: Part<'a>,
+    row: usize,
+    most_merges: usize,
+}
+
 /// What one thread encodes with.
 #[derive(Debug, Default)]
 pub(in crate::text) struct Encoder(Memory);
@@ -69,11 +76,10 @@ impl Encoder {
         let (bytes, offsets) = (text.bytes(), text.offsets());
         let size = offsets[rows.end] - offsets[rows.start];
         let mut encoded = Ragged::with_capacity(rows.len(), size / 2 + 16);
-        let mut parts = Vec::with_capacity(LOOKAHEAD);
-        for row in rows {
+        let (mut pending, first_row) = (Vec::with_capacity(LOOKAHEAD), rows.start);
+        for row in rows.clone() {
             let (row_start, mut limit) = (offsets[row], limits(row));
-            let ids = &mut encoded.values;
-            let outcome = seams.for_each_part(
+            seams.for_each_part(
                 bytes,
                 row_start..offsets[row + 1],
                 #[inline(always)]
@@ -83,39 +89,39 @@ impl Encoder {
                     if !word.bytes.is_empty() {
                         let part = Part::new(word, has_space | (start == row_start));
                         self.0.prefetch(&part);
-                        parts.push(part);
+                        pending.push(Pending { part, row, most_merges: limit() });
                     }
-                    if parts.len() < LOOKAHEAD {
+                    if pending.len() < LOOKAHEAD {
                         Ok(())
                     } else {
-                        self.add(merges, &mut parts, &mut limit, ids)
+                        self.add(merges, &mut pending, first_row, &mut encoded)
                     }
                 },
-            );
-            outcome
-                .and_then(|()| self.add(merges, &mut parts, &mut limit, ids))
-                .map_err(|error| error.context(format_args!("element {row} of input `text`")))?;
-            encoded.end_row();
+            )?;
         }
+        self.add(merges, &mut pending, first_row, &mut encoded)?;
+        encoded.end_rows(rows.len());
         Ok(encoded)
     }
 
-    /// Empties `parts` into `ids`.
+    /// Empties `pending` into `encoded`.
     #[inline(never)]
     fn add(
         &mut self,
         merges: &Merges,
-        parts: &mut Vec<Part<'_>>,
-        limit: &mut impl FnMut() -> usize,
-        ids: &mut Vec<i32>,
+        pending: &mut Vec<Pending<'_>>,
+        first_row: usize,
+        encoded: &mut Ragged<i32>,
     ) -> Result<()> {
-        for part in &*parts {
-            let most = limit();
-            if !self.0.recall(part, most, ids) {
-                self.cut_anew(merges, part, most, ids)?;
+        for Pending { part, row, most_merges } in &*pending {
+            encoded.end_rows(row - first_row);
+            if !self.0.recall(part, *most_merges, &mut encoded.values) {
+                self.cut_anew(merges, part, *most_merges, &mut encoded.values).map_err(
+                    |error| error.context(format_args!("element {row} of input `text`")),
+                )?;
             }
         }
-        parts.clear();
+        pending.clear();
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use op_spec::{AttrDef, AttrKind, AttrValue, Message};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyList, PyString};
+use pyo3::types::{PyBool, PyFloat, PyList, PyString};
 
 use super::arrays::{descr_of, dtype_of};
 use super::{casts, expected, inputs, locate, outputs, strings};
@@ -84,7 +84,15 @@ fn int(object: &Bound<'_, PyAny>) -> PyResult<i64> {
     }
 }
 
+#[inline]
 fn float(object: &Bound<'_, PyAny>) -> PyResult<f32> {
+    // Most are plain and in range, and a long list of them is read on each call of a function.
+    if let Ok(float) = object.cast_exact::<PyFloat>()
+        && let narrow = float.value() as f32
+        && narrow.is_finite()
+    {
+        return Ok(narrow);
+    }
     casts::narrow(object.extract()?)
 }
 
