@@ -1,10 +1,14 @@
+import multiprocessing
 import pickle
+import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from conftest import PROGRAM
 
 import opwright
 import sample_ops
@@ -106,6 +110,27 @@ def test_threads_share_a_session():
     assert session.run(counter) == 40
 
 
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_during_a_run_is_an_error_in_the_child_not_a_hang():
+    g = sample_ops.Graph()
+    counter = g.variable_v2([], np.int64)
+    slow, session = g.slow_bump(counter, 1500), sample_ops.Session(g)
+    session.run(g.assign(counter, 0))
+
+    def exit_code_of_a_child():
+        child = multiprocessing.get_context("fork").Process(target=session.run, args=[counter])
+        child.daemon = True
+        child.start()
+        child.join(30)
+        return child.exitcode
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(session.run, slow)
+        time.sleep(0.3)
+        assert exit_code_of_a_child() == 1
+    assert exit_code_of_a_child() == 0
+
+
 def test_lists_and_escaped_names_work_in_a_graph():
     g = sample_ops.Graph()
     x = g.placeholder(np.float32)
@@ -143,6 +168,17 @@ def test_a_long_chain_builds_runs_and_drops():
     for _ in range(100_000):
         total = g.add(total, one)
     assert opwright.Session(g).run(total) == 100_001
+
+
+def test_the_word2vec_example_learns_analogies_on_two_threads(tmp_path):
+    # Each word stands between its row's mark and its column's, which makes analogies of them.
+    cells = np.random.default_rng(1).integers([4, 40], size=(60_000, 2))
+    (tmp_path / "corpus").write_text("".join(f"r{r} w{r}_{c} c{c} " for r, c in cells))
+    questions = [f"w0_{c} w0_{c + 1} w{r}_{c} w{r}_{c + 1}" for r in (1, 2, 3) for c in range(39)]
+    (tmp_path / "questions").write_text("\n".join(questions))
+    args = [PROGRAM.parent / "examples" / "word2vec_graph", "corpus", "questions"]
+    report = subprocess.run(args, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
+    assert float(re.findall(r"([\d.]+)% of 117 analogies", report)[-1]) > 50, report
 
 
 def test_pytorch_is_imported_only_on_request():

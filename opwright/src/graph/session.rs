@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::plan::{Plan, Request, Residents};
 use super::step::{Source, owned};
+use super::users::Users;
 use super::{Fetch, Graph, Output, Placement};
 use crate::{Error, Input, Result, Shape, Tensor, ensure};
 
@@ -36,12 +37,14 @@ pub struct Session {
     graph: Graph,
     plans: Mutex<HashMap<Request, Arc<Plan>>>,
     residents: Mutex<Residents>,
+    users: Users,
 }
 
 impl Session {
     /// A session in which no kernel exists yet, and no variable has a value.
     pub fn new(graph: &Graph) -> Self {
-        Self { graph: graph.clone(), plans: Mutex::default(), residents: Mutex::default() }
+        let (plans, residents, users) = Default::default();
+        Self { graph: graph.clone(), plans, residents, users }
     }
 
     /// Runs the nodes that `fetches` need, but not those that only make fed tensors.
@@ -49,6 +52,7 @@ impl Session {
     /// Nodes that use the same variable run in the order in which they were added. A variable that
     /// is fetched gives its value at the end of the run.
     pub fn run<F: Fetch>(&self, fetches: F, feeds: &[Feed<'_>]) -> Result<F::Value> {
+        let _user = self.users.enter()?;
         let fed = feeds.iter().map(|feed| feed.output).collect();
         let mut request = Request { feeds: fed, ..Request::default() };
         fetches.list(&mut request.fetches, &mut request.targets);
@@ -68,6 +72,7 @@ impl Session {
 
     /// Where each node runs or would run, or an error if one cannot be placed.
     pub fn placement(&self) -> Result<Placement> {
+        let _user = self.users.enter()?;
         // A copy, since looking must not settle a choice that nodes added later would change.
         let mut placer = lock(&self.residents).placer.clone();
         let nodes = self.graph.read();

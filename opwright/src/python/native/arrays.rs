@@ -42,11 +42,14 @@ pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
     })
 }
 
-/// NumPy's dtype for one of ours. It knows `bfloat16` once `ml_dtypes` has been imported.
+/// NumPy's dtype for one of ours. It knows `bfloat16` only if `ml_dtypes` is installed.
 pub(super) fn descr_of(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyArrayDescr>> {
     static DESCRS: [PyOnceLock<Py<PyArrayDescr>>; DType::ALL.len()] =
         [const { PyOnceLock::new() }; DType::ALL.len()];
     let descr = DESCRS[dtype as usize - 1].get_or_try_init(py, || {
+        if dtype == DType::BFloat16 {
+            _ = py.import("ml_dtypes");
+        }
         let descr = PyArrayDescr::new(py, numpy_name(dtype).unwrap_or(dtype.name()));
         descr
             .map(Bound::unbind)

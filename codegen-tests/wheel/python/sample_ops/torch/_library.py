@@ -2,7 +2,6 @@
 # mypy: allow-untyped-calls
 """Registers ops with `torch.library`. Opwright writes this file."""
 
-import contextlib
 import functools
 import importlib
 import itertools
@@ -13,10 +12,6 @@ from typing import Any
 
 import numpy as np
 import torch
-
-# This teaches NumPy bfloat16. No other dtype needs it.
-with contextlib.suppress(ImportError):
-    importlib.import_module("ml_dtypes")
 
 _NAMESPACE = __name__.split(".")[-3]
 _LIBRARY = torch.library.Library(_NAMESPACE, "FRAGMENT")
@@ -160,7 +155,9 @@ class Op:
         if not tensor.is_cpu:
             raise self._wrong_device(tensor)
         if tensor.dtype is torch.bfloat16:
-            return tensor.view(torch.int16).numpy(force=True).view("bfloat16")
+            # Only this dtype needs the package, which is slow to load.
+            dtype = importlib.import_module("ml_dtypes").bfloat16
+            return tensor.view(torch.int16).numpy(force=True).view(dtype)
         return tensor.numpy(force=True)
 
     def _wrong_device(self, tensor: torch.Tensor) -> ValueError:
