@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 OUTSIDE = ROOT.parent / "shared" / "data" / "outside"
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "opwright"
 RECORDED = ROOT / "testdata" / "tensorflow"
+RELEASES = sorted(it for it in (ROOT / "testdata" / "stored").iterdir() if it.is_dir())
 
 
 def pytest_runtest_setup(item):
@@ -20,6 +21,23 @@ def pytest_runtest_setup(item):
 
 def cases(name):
     return [json.loads(line) for line in (RECORDED / name).read_text("utf-8").splitlines()]
+
+
+def assert_same(found, due):
+    """Nested lists are equal, but for the last digits of floats, which depend on the CPU."""
+    if isinstance(due, list):
+        for pair in zip(found, due, strict=True):
+            assert_same(*pair)
+    else:
+        assert found == (pytest.approx(due, rel=1e-4, abs=1e-5) if type(due) is float else due)
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request, monkeypatch):
+    """Enters the folder of what a release has stored, and gives how each case went on there."""
+    monkeypatch.chdir(request.param)
+    lines = Path("results.jsonl").read_text("utf-8").splitlines()
+    return {it["id"]: it["result"] for it in map(json.loads, lines)}
 
 
 def run_page(page):
