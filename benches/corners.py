@@ -1,8 +1,13 @@
 """Jobs off the main path, each beside its peer and at ten times its size: corners.py [JOB...]"""
 
+import contextlib
 import json
+import os
 import shutil
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -23,6 +28,7 @@ from common import (
 )
 from gensim.models import KeyedVectors
 
+import opwright
 from opwright import ops, word2vec
 from sample_ops import ops as sample
 
@@ -145,6 +151,35 @@ def jobs(names: list[str]) -> Iterator[list[str]]:
         yield [name, peer, f"{size:,}", *compared(*large), *ratios]
 
 
+def interrupts() -> Iterator[list[str]]:
+    """How long a call that would take many seconds goes on after Ctrl-C."""
+    model, _ = models(100_000, 200)
+    questions = np.random.default_rng(1).integers(100_000, size=(60_000, 4))
+    np.savetxt(FOLDER / "questions", questions, fmt="w%d", header=": all", comments="")
+    g = opwright.Graph()
+    x = g.constant(np.ones(1_000_000, np.complex128))
+    for _ in range(5_000):
+        x = g.real_div(x, x)
+    calls: dict[str, Call] = {
+        "`evaluate` on 100,000 words": partial(model.evaluate, FOLDER / "questions"),
+        "`Session.run` of 5,000 large nodes": partial(opwright.Session(g).run, x),
+        "A unique sample of 2²⁴ classes": partial(
+            ops.LogUniformCandidateSampler(1, 2**24, True, 2**24), [[0]]
+        ),
+    }
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for name, call in calls.items():
+        waits = []
+        for head_start in (0.3, 0.52, 0.74, 0.96):
+            threading.Timer(head_start, os.kill, (os.getpid(), signal.SIGINT)).start()
+            start = time.perf_counter()
+            with contextlib.suppress(KeyboardInterrupt):
+                call()
+            waits.append(time.perf_counter() - start - head_start)
+        targets.at_most(f"seconds that {name} goes on", max(waits), 0.5)
+        yield [name, f"{max(waits):.2f}"]
+
+
 def imports() -> Iterator[list[str]]:
     for ours, theirs in [
         ("opwright", "numpy"),
@@ -188,6 +223,8 @@ if __name__ == "__main__":
     wanted = [it for it in JOBS if any(word in it for word in sys.argv[1:] or [""])]
     header = ["Job", "Peer", "Size", "Opwright, µs", "Peer, µs", "Speed-up", "At a tenth", "Growth"]
     print_table(header, jobs(wanted))
+    if not sys.argv[1:] or "interrupt" in sys.argv:
+        print_table(["Call", "Longest of four waits after Ctrl-C, s"], interrupts())
     if not sys.argv[1:] or "start" in sys.argv:
         rows = (row for part in (imports, cold_builds) for row in part())
         print_table(["Job", "Peer", "Opwright, s", "Peer, s"], rows)

@@ -113,11 +113,14 @@ def overhead() -> Iterator[list[str]]:
     def drift_by_hand(x: Tensor, token: Tensor) -> Tensor:
         return torch.from_numpy(drift(x.numpy(force=True)))
 
-    # Without the token, `torch.compile` would merge and drop its calls.
-    @torch.library.custom_op("by_hand::sample", mutates_args=["token"])
-    def sample_by_hand(labels: Tensor, token: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    @torch.library.custom_op("by_hand::sample", mutates_args=())
+    def sample_with_key(labels: Tensor, key: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         ids, true, sampled = sampler(labels.numpy())
         return torch.from_numpy(ids), torch.from_numpy(true), torch.from_numpy(sampled)
+
+    # It draws a key, as it must to follow PyTorch's generator, but is spared reading it.
+    def sample_by_hand(labels: Tensor) -> object:
+        return sample_with_key(labels, torch.randint(2**62, (3,)))
 
     x, labels = torch.ones(1), torch.ones(1, 1, dtype=torch.int64)
     tracked, module = (
@@ -136,8 +139,8 @@ def overhead() -> Iterator[list[str]]:
             partial(sample.drift, x),
             partial(drift_by_hand, x, labels),
         ],
-        "A sampler's module": [partial(module, labels), partial(sample_by_hand, labels, x)],
-        "A sampler's function": [function, partial(sample_by_hand, labels, x)],
+        "A sampler's module": [partial(module, labels), partial(sample_by_hand, labels)],
+        "A sampler's function": [function, partial(sample_by_hand, labels)],
     }
     for name, calls in cases.items():
         times = seconds_per_call(calls, rounds=21)

@@ -83,4 +83,5 @@ fn weight<T: Float>(ids: ArrayView2<i64>, rows: usize, scale: f32, is_mean: bool
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/writing-ops.md")]
 #[doc = include_str!("../../docs/graphs.md")]
+#[doc = include_str!("../../docs/randomness.md")]
 struct Manual;

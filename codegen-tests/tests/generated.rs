@@ -244,7 +244,7 @@ fn the_registry_finds_kernels_by_crate_device_and_dtype() -> Result<()> {
             .contains("must be of type type")
     );
     let attrs = Count::INFO.draft().attr("out", AttrValue::Type(DType::Int32))?.check()?;
-    let (mut first, mut second) =
+    let (first, second) =
         (DynInstance::new(attrs.clone(), "TEN")?, DynInstance::new(attrs, "TEN")?);
     first.run(&mut [])?;
     second.load_state(&first.save_state()?)?;

@@ -78,7 +78,12 @@ fn select(mut specs: Vec<Spec>, args: &Args) -> Result<Vec<Spec>> {
         let spec =
             spec.with_context(|| format!("--only names `{name}`, but there is no such op"))?;
         // A block must declare the gradients of its ops. Other kinds stand without them.
-        let gradient = spec.def.gradient.as_deref().filter(|_| matches!(args.kind, Kind::Spec));
+        let gradient = spec
+            .def
+            .gradient
+            .as_ref()
+            .map(|it| &*it.op)
+            .filter(|_| matches!(args.kind, Kind::Spec));
         wanted
             .extend(gradient.filter(|name| !wanted.iter().any(|it| it == name)).map(str::to_owned));
         next += 1;

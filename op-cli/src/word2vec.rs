@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::ArgMatches;
+use clap::parser::ValueSource::CommandLine;
 use ops::files::Encoding;
 use ops::word2vec::{
     DEFAULT_TOP_WORDS, Evaluation, Model, Options, Progress, ProgressBar, Trainer,
@@ -52,6 +54,9 @@ pub struct Query {
 
 #[derive(clap::Args)]
 pub struct Train {
+    // First, since clap takes each argument out of the matches as it fills its field.
+    #[command(flatten)]
+    named: Named,
     /// Text files, plain, gzip or zstd, with a sentence a line; `-` is standard input
     #[arg(required_unless_present = "train_data")]
     corpus: Vec<PathBuf>,
@@ -74,6 +79,30 @@ pub struct Train {
     eval: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "Training")]
     options: Options,
+}
+
+/// The names of the arguments that the user has typed, whatever their values.
+struct Named(Vec<String>);
+
+impl clap::FromArgMatches for Named {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let is_typed = |id: &&clap::Id| matches.value_source(id.as_str()) == Some(CommandLine);
+        Ok(Self(matches.ids().filter(is_typed).map(|id| id.to_string()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|named| *self = named)
+    }
+}
+
+impl clap::Args for Named {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        command
+    }
 }
 
 pub fn run(command: Command) -> Result<()> {
@@ -117,7 +146,7 @@ fn train(args: Train) -> Result<()> {
         Ok(())
     });
     if let Some(path) = &args.resume {
-        trainer = trainer.resume(path)?;
+        trainer = trainer.resume_with(path, &args.named.0)?;
     }
     if let Some(path) = &args.checkpoint {
         trainer = trainer.checkpoint(path)?;

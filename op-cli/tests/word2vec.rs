@@ -111,3 +111,34 @@ fn a_full_disk_keeps_the_earlier_output() {
     assert_eq!(fs::read(folder.path("model.bin")).unwrap(), b"earlier");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_flag_that_is_typed_must_agree_with_the_checkpoint_even_at_its_default() {
+    let folder = folder();
+    folder.ok("word2vec train corpus.txt -o at.safetensors --dim 200 --window 2 --epochs 1");
+    let resume = "word2vec train corpus.txt -o m.bin --resume at.safetensors --epochs 2";
+    for (flag, words) in [
+        ("--dim 100", "`dim` is 100, but the checkpoint was trained with 200"),
+        ("--window_size 5", "`window` is 5, but the checkpoint was trained with 2"),
+    ] {
+        assert!(folder.err(&format!("{resume} {flag}")).contains(words));
+    }
+    assert!(folder.ok(&format!("{resume} --dim 200 --negative 5")).starts_with("epoch 2: "));
+}
+
+#[test]
+fn a_run_that_trains_no_pair_fails_and_says_why() {
+    let folder = folder().with("commas.txt", "a,b,c\nb,c,d\n".repeat(50));
+    let folder = folder.with("rare.txt", (0..50).map(|it| format!("a {it}\n")).collect::<String>());
+    for (args, words) in [
+        ("commas.txt", "no pair was trained, since no line has two words"),
+        ("rare.txt", "no line has two words that occur `min_count` = 5 times"),
+        ("corpus.txt --subsample 1e-20", "no pair was trained, since `subsample` = 1e-20 dropped"),
+        ("corpus.txt --subsample 1e-60", "too small for float32"),
+    ] {
+        let run = folder.run(&format!("word2vec train {args} -o m.bin --checkpoint c.safetensors"));
+        let error = String::from_utf8(run.stderr).unwrap();
+        assert!(!run.status.success() && error.contains(words), "{args}: {error}");
+        assert!(!folder.path("m.bin").exists() && !folder.path("c.safetensors").exists());
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! The checks are free `const` items, the only kind that `cargo check` evaluates.
 
+use op_spec::lost_in_f32;
 use op_spec::names::rust_attr;
 use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -51,8 +52,11 @@ pub(crate) fn expand(runtime: &TokenStream, call: TokenStream) -> syn::Result<To
             [TokenTree::Punct(sign), number] => format!("{sign}{number}"),
             _ => value.to_string(),
         };
-        let (operand, members) =
-            constant(&written).unwrap_or((quote!(__rt::Value::Unknown), vec![]));
+        let constant = constant(&written);
+        if constant.is_some() {
+            check_floats(attr, &written)?;
+        }
+        let (operand, members) = constant.unwrap_or((quote!(__rt::Value::Unknown), vec![]));
         given.push(quote! {
             __rt::Given { name: #attr, value: #operand, members: &[#(#members),*], text: #text }
         });
@@ -77,6 +81,22 @@ pub(crate) fn expand(runtime: &TokenStream, call: TokenStream) -> syn::Result<To
 fn check(span: Span, culprit: TokenStream) -> TokenStream {
     let span = Span::call_site().located_at(span);
     quote_spanned!(span=> const _: () = __rt::assert_given(__OP, __GIVEN, __rt::#culprit);)
+}
+
+/// rustc would round a tiny literal to 0 without a word.
+fn check_floats(attr: &str, written: &[TokenTree]) -> syn::Result<()> {
+    written.iter().try_for_each(|token| match token {
+        TokenTree::Group(list) if list.delimiter() == Delimiter::Bracket => {
+            check_floats(attr, &tokens(&list.stream()))
+        }
+        TokenTree::Literal(literal)
+            if let Lit::Float(float) = Lit::new(literal.clone())
+                && let Some(loss) = float.base10_parse().ok().and_then(lost_in_f32) =>
+        {
+            Err(syn::Error::new(literal.span(), format!("attr `{attr}`: {loss}")))
+        }
+        _ => Ok(()),
+    })
 }
 
 /// The tokens of an expression, without the invisible groups that `macro_rules!` puts around it.

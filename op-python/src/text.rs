@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use ops::text::{ProgressBar, RecordJob, Vocabulary};
-use opwright::Error;
 use opwright::python::native::{self, Addition};
+use opwright::{Error, process};
 use pyo3::prelude::*;
 
-use crate::interrupts::interruptible;
+use crate::detached;
 
 inventory::submit!(Addition(|module| {
     module.add_function(wrap_pyfunction!(read_pieces, module)?)?;
@@ -16,7 +16,7 @@ inventory::submit!(Addition(|module| {
 
 #[pyfunction]
 fn read_pieces(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Bound<'_, PyAny>>> {
-    let vocabulary = py.detach(|| Vocabulary::read_pieces(&path))?;
+    let vocabulary = detached(py, || Vocabulary::read_pieces(&path))?;
     vocabulary.tokens().iter().map(|piece| native::text(py, piece)).collect()
 }
 
@@ -52,10 +52,10 @@ fn write_records(py: Python<'_>, job: Job) -> PyResult<(Vec<PathBuf>, u64, u64, 
         threads: size("threads", job.threads)?,
         ..RecordJob::new(job.sources, job.targets, job.vocab_file, job.output)
     };
-    let counts = interruptible(py, |check_signals| {
+    let counts = detached(py, || {
         job.run(|counts| {
             bar.iter().for_each(|bar| bar.show(counts));
-            check_signals()
+            process::check_interrupt()
         })
     })?;
     Ok((job.paths(), counts.kept, counts.dropped, counts.blank))

@@ -1,17 +1,20 @@
 //! The native half of `opwright.word2vec`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use ops::word2vec::{self, Evaluation, Options, Progress, ProgressBar, Sentences, Trainer};
 use opwright::bstr::BStr;
 use opwright::python::native::{self, Addition};
+use opwright::spec::lost_in_f32;
 use opwright::{DType, Error, Flat, Result, ensure};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
-use pyo3::{IntoPyObjectExt, intern};
+use serde_json::{Map, Value, json};
 
-use crate::interrupts::interruptible;
+use crate::detached;
 
 inventory::submit!(Addition(|module| {
     module.add("DEFAULT_TOP_WORDS", word2vec::DEFAULT_TOP_WORDS)?;
@@ -34,10 +37,10 @@ struct Run {
 }
 
 impl Run {
-    fn trainer<'a>(&self, options: &Options) -> Result<Trainer<'a>> {
-        let mut trainer = Trainer::new(options.clone())?;
+    fn trainer<'a>(&self, options: Options, named: &[String]) -> Result<Trainer<'a>> {
+        let mut trainer = Trainer::new(options)?;
         if let Some(path) = &self.resume {
-            trainer = trainer.resume(path)?;
+            trainer = trainer.resume_with(path, named)?;
         }
         match &self.checkpoint {
             Some(path) => trainer.checkpoint(path),
@@ -48,7 +51,8 @@ impl Run {
 
 #[pymethods]
 impl Model {
-    /// Trains on `paths`, or on `sentences` if there are no paths. `options` is JSON.
+    /// Trains on `paths`, or on `sentences` if there are no paths. `options` is JSON, with the
+    /// options that the caller has given.
     #[staticmethod]
     fn train(
         paths: Vec<PathBuf>,
@@ -56,18 +60,18 @@ impl Model {
         options: &str,
         run: Run,
     ) -> PyResult<Self> {
-        let options: Options = read_options(options)?;
+        let (options, named) = read_options(options)?;
         let encoding = run.encoding.parse()?;
         let py = sentences.py();
         // Before the sentences are read, since a generator gives them only once.
-        let trainer = py.detach(|| run.trainer(&options))?;
+        let trainer = detached(py, || run.trainer(options, &named))?;
         let sentences = paths.is_empty().then(|| read_sentences(sentences)).transpose()?;
 
-        let model = interruptible(py, |check_signals| {
+        let model = detached(py, || {
             let bar = run.progress.then(ProgressBar::default);
             let trainer = trainer.watch(|progress: Progress| {
                 bar.iter().for_each(|bar| bar.show(progress));
-                check_signals()
+                Ok(())
             });
             match sentences {
                 Some(sentences) => trainer.train_sentences(sentences),
@@ -79,11 +83,11 @@ impl Model {
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Ok(Self(py.detach(|| word2vec::Model::load(&path))?))
+        Ok(Self(detached(py, || word2vec::Model::load(&path))?))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        Ok(py.detach(|| self.0.save(&path))?)
+        detached(py, || self.0.save(&path))
     }
 
     fn words<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
@@ -104,7 +108,7 @@ impl Model {
 
     fn nearest<'py>(&self, word: &Bound<'py, PyAny>, count: usize) -> PyResult<Neighbours<'py>> {
         let (py, word) = (word.py(), spelling(word)?);
-        neighbours(py, py.detach(|| self.0.nearest(word, count))?)
+        neighbours(py, detached(py, || self.0.nearest(word, count))?)
     }
 
     fn analogy<'py>(
@@ -114,7 +118,7 @@ impl Model {
     ) -> PyResult<Neighbours<'py>> {
         let (py, [a, b, c]) = (words[0].py(), words.each_ref().map(spelling));
         let words = [a?, b?, c?];
-        neighbours(py, py.detach(|| self.0.analogy(words, count))?)
+        neighbours(py, detached(py, || self.0.analogy(words, count))?)
     }
 
     /// A list of sections for analogies, or a tuple for pairs.
@@ -124,7 +128,7 @@ impl Model {
         path: PathBuf,
         top_words: usize,
     ) -> PyResult<Bound<'py, PyAny>> {
-        match py.detach(|| self.0.evaluate(&path, top_words))? {
+        match detached(py, || self.0.evaluate(&path, top_words))? {
             Evaluation::Pairs { spearman, used, skipped } => {
                 (spearman, used, skipped).into_bound_py_any(py)
             }
@@ -138,14 +142,26 @@ impl Model {
     }
 }
 
-fn read_options(json: &str) -> PyResult<Options> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(
-        |error| {
-            let cause = error.inner().to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            PyValueError::new_err(format!("bad `{}`: {cause}", error.path()))
-        },
-    )
+/// The options, and the names of those that are given.
+fn read_options(json: &str) -> PyResult<(Options, Vec<String>)> {
+    let refuse = |name: &dyn Display, cause: &dyn Display| {
+        let cause = cause.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        PyValueError::new_err(format!("bad `{name}`: {cause}"))
+    };
+    let given: Map<String, Value> =
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json))
+            .map_err(|error| refuse(error.path(), error.inner()))?;
+    let mut options = json!(Options::default());
+    for (name, value) in &given {
+        if let Some(loss) = value.as_f64().and_then(lost_in_f32) {
+            return Err(refuse(name, &loss));
+        }
+        options[name] = value.clone();
+    }
+    let options = serde_path_to_error::deserialize(options)
+        .map_err(|error| refuse(error.path(), error.inner()))?;
+    Ok((options, given.keys().cloned().collect()))
 }
 
 fn neighbours<'py>(py: Python<'py>, found: Vec<(&BStr, f32)>) -> PyResult<Neighbours<'py>> {
@@ -174,6 +190,7 @@ fn with_spelling<T>(word: &Bound<'_, PyAny>, take: impl FnOnce(&[u8]) -> Result<
 
 fn read_sentences(corpus: &Bound<'_, PyAny>) -> PyResult<Sentences> {
     let mut sentences = Sentences::new();
+    let [dtype_name, kind_name] = ["dtype", "kind"].map(|it| PyString::intern(corpus.py(), it));
     for (number, sentence) in corpus.try_iter()?.enumerate() {
         let sentence = sentence?;
         corpus.py().check_signals()?;
@@ -183,9 +200,8 @@ fn read_sentences(corpus: &Bound<'_, PyAny>) -> PyResult<Sentences> {
             ))
             .into());
         }
-        let dtype = sentence.getattr_opt(intern!(corpus.py(), "dtype"))?;
-        let kind =
-            dtype.and_then(|it| it.getattr(intern!(corpus.py(), "kind")).ok()?.extract().ok());
+        let dtype = sentence.getattr_opt(&dtype_name)?;
+        let kind = dtype.and_then(|it| it.getattr(&kind_name).ok()?.extract().ok());
         if let Some('i' | 'u') = kind {
             let ids = native::tensor(&sentence, Some(DType::Int64))?
                 .into_array::<i64>()

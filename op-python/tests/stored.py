@@ -130,6 +130,16 @@ def cases():
     }
 
 
+class SeedingUnpickler(pickle.Unpickler):
+    """Gives each op a seed, with which it takes up the stream that was stored."""
+
+    def find_class(self, module, name):
+        found = super().find_class(module, name)
+        if name != "restore":
+            return found
+        return lambda version, op, attrs, state: found(version, op, attrs | {"seed": 1}, state)
+
+
 def resume_training():
     model = word2vec.train("corpus.txt", resume="word2vec.safetensors", epochs=3, **TRAINING)
     return {"words": list(model.words), "losses": model.losses, "vectors": plain(model.vectors)}

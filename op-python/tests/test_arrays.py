@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from opwright import ops
+import sample_ops
+from opwright import ops, text
 from sample_ops import ops as sample
 
 TABLE = np.arange(12, dtype=np.float32).reshape(3, 4)
@@ -171,3 +172,20 @@ def test_a_shared_output_is_read_only_and_outlives_its_op(tmp_path):
         assert np.shares_memory(getattr(first, name), getattr(second, name))
         with pytest.raises(ValueError):
             getattr(first, name).flags.writeable = True
+
+
+def test_masked_elements_are_refused_wherever_arrays_go():
+    masked, g = np.ma.masked_equal([1.0, 2.0], 2), sample_ops.Graph()
+    fed = g.placeholder(np.float64)
+    for call in (
+        lambda: ops.mul(masked, 2.0),
+        lambda: ops.mul([[masked, masked]], 2.0),
+        lambda: sample.join([masked.astype(np.float32)]),
+        lambda: sample.shout(np.ma.masked_equal(["a", "b"], "b")),
+        lambda: g.constant(masked),
+        lambda: sample_ops.Session(g).run(fed, {fed: masked}),
+        lambda: text.batch_arrays([masked], 1),
+    ):
+        with pytest.raises(ValueError, match="has masked elements"):
+            call()
+    assert ops.mul(np.ma.masked_equal([1.0, 2.0], 3), 2.0).tolist() == [2, 4]

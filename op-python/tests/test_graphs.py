@@ -1,9 +1,7 @@
-import multiprocessing
 import pickle
 import re
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -108,27 +106,6 @@ def test_threads_share_a_session():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(session.run, [bump] * 40))
     assert session.run(counter) == 40
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_fork_during_a_run_is_an_error_in_the_child_not_a_hang():
-    g = sample_ops.Graph()
-    counter = g.variable_v2([], np.int64)
-    slow, session = g.slow_bump(counter, 1500), sample_ops.Session(g)
-    session.run(g.assign(counter, 0))
-
-    def exit_code_of_a_child():
-        child = multiprocessing.get_context("fork").Process(target=session.run, args=[counter])
-        child.daemon = True
-        child.start()
-        child.join(30)
-        return child.exitcode
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(session.run, slow)
-        time.sleep(0.3)
-        assert exit_code_of_a_child() == 1
-    assert exit_code_of_a_child() == 0
 
 
 def test_lists_and_escaped_names_work_in_a_graph():

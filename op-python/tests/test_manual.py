@@ -3,7 +3,14 @@
 import pytest
 from conftest import run_page
 
-PAGES = ["README.md", "docs/python.md", "docs/word2vec.md", "docs/text.md", "docs/graphs.md"]
+PAGES = [
+    "README.md",
+    "docs/python.md",
+    "docs/word2vec.md",
+    "docs/text.md",
+    "docs/graphs.md",
+    "docs/randomness.md",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -27,7 +27,8 @@ def draw(sampler):
 
 def test_functions_have_tensorflows_parameters():
     signature = (
-        "(true_classes, num_true, num_sampled, unique, range_max, seed=0, seed2=0, name=None)"
+        "(true_classes, num_true, num_sampled, unique, range_max, seed=0, seed2=0, name=None,"
+        " *, rng=None)"
     )
     assert str(inspect.signature(ops.log_uniform_candidate_sampler)) == signature
     assert "Requires `!unique || num_sampled <= range_max`" in ops.UniformCandidateSampler.__doc__
@@ -69,6 +70,11 @@ def test_shapes_come_in_the_form_of_the_outputs():
         ({"num_true": None}, TypeError, "attr `num_true` is not set"),
         ({"unique": "yes"}, TypeError, "attr `unique`: expected a bool, got str"),
         ({"unigrams": "123"}, TypeError, "attr `unigrams`: expected a list, got str"),
+        ({"distortion": 1e-60}, ValueError, "attr `distortion`: 1e-60 is too small for float32"),
+        ({"distortion": np.float64(-1e60)}, ValueError, "-1e60 is too large for float32"),
+        ({"unigrams": [0.0, 1e-60]}, ValueError, "attr `unigrams`: 1e-60 is too small"),
+        ({"unigrams": np.array([0, 1e-60])}, ValueError, "attr `unigrams`: 1e-60 is too small"),
+        ({"unigrams": np.ma.masked_equal([1, 2], 2)}, ValueError, "masked elements"),
         ({"unigrams": {1: 2}}, TypeError, "attr `unigrams`: expected a list, got dict"),
         ({"vocab_file": "no such file"}, FileNotFoundError, "cannot read no such file"),
     ],
@@ -110,8 +116,8 @@ def test_awkward_names_defaults_and_docs_survive():
 
 def test_a_pickle_resumes_exactly(tmp_path):
     for sampler in (
-        ops.LearnedUnigramCandidateSampler(**ATTRS),
-        ops.FixedUnigramCandidateSampler(**ATTRS, unigrams=np.arange(10_000) / 7),
+        ops.LearnedUnigramCandidateSampler(**ATTRS, seed=1),
+        ops.FixedUnigramCandidateSampler(**ATTRS, unigrams=np.arange(10_000) / 7, seed2=1),
     ):
         draw(sampler)
         twins = [pickle.loads(pickle.dumps(sampler)), copy.deepcopy(sampler)]
@@ -193,7 +199,7 @@ def test_forked_workers_finish_and_unseeded_streams_differ():
 
 
 def test_an_op_travels_to_a_spawned_worker():
-    sampler = ops.UniformCandidateSampler(**ATTRS)
+    sampler = ops.UniformCandidateSampler(**ATTRS, seed=1)
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         theirs = pool.apply(sampler, ([[3]],))
     assert theirs.sampled_candidates.tolist() == draw(sampler)

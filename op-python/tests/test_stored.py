@@ -1,5 +1,6 @@
 """What a released build has stored opens, and goes on as it did there."""
 
+import io
 import pickle
 from pathlib import Path
 
@@ -11,12 +12,28 @@ from conftest import assert_same
 from opwright import word2vec
 
 CASES = stored.cases()
+UNSEEDED = [name for name in CASES if name.endswith("-unseeded") and name != "all-unseeded"]
 
 
-@pytest.mark.parametrize("name", CASES)
+def go_on(name, unpickler=pickle.Unpickler):
+    return CASES[name][1](unpickler(io.BytesIO(Path(f"{name}.pickle").read_bytes())).load())
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name not in UNSEEDED])
 def test_a_pickle_goes_on(name, release):
-    _, go_on = CASES[name]
-    assert_same(go_on(pickle.loads(Path(f"{name}.pickle").read_bytes())), release[name])
+    assert_same(go_on(name), release[name])
+
+
+@pytest.mark.parametrize("name", UNSEEDED)
+def test_an_unseeded_op_draws_anew_and_has_lost_nothing(name, release):
+    assert go_on(name) != go_on(name)
+    assert_same(go_on(name, stored.SeedingUnpickler), release[name])
+
+
+@pytest.mark.parametrize("name", ["learned-unseeded", "thread_unsafe-unseeded"])
+def test_an_unseeded_op_keeps_what_it_has_learnt(name, release):
+    true_counts = [[counts for _, counts, _ in calls] for calls in (go_on(name), release[name])]
+    assert_same(*true_counts)
 
 
 def test_a_checkpoint_opens_and_resumes(release):

@@ -86,8 +86,9 @@ def test_a_pickled_encoder_goes_on_in_a_worker_without_its_file(vocab: Path, met
     assert second == encoder.encode(sentences) != first
 
 
-def test_a_pickled_op_notices_another_vocabulary(vocab: Path) -> None:
-    saved = pickle.dumps(ops.WpmEncode(vocab))
+@pytest.mark.parametrize("op", [ops.WpmEncode, ops.WpmDecode])
+def test_a_pickled_op_notices_another_vocabulary(op: type, vocab: Path) -> None:
+    saved = pickle.dumps(op(vocab))
     vocab.write_text("\n".join(reversed(PIECES)), "utf-8")
     with pytest.raises(ValueError, match="the vocabulary has changed"):
         pickle.loads(saved)

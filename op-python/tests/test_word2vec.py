@@ -1,6 +1,9 @@
 """`opwright.word2vec`, and its agreement with the command line and with gensim."""
 
 import _thread
+import operator
+import pickle
+import random
 import threading
 
 import numpy as np
@@ -63,6 +66,26 @@ def test_a_checkpoint_resumes(model, corpus, tmp_path):
     word2vec.train(corpus, **OPTIONS, checkpoint=tmp_path / "at.safetensors")
     longer = word2vec.train(corpus, resume=tmp_path / "at.safetensors", epochs=3)
     assert longer.losses[:2] == model.losses and len(longer.losses) == 3
+    with pytest.raises(ValueError, match="`dim` is 100, but the checkpoint was trained with 12"):
+        word2vec.train(corpus, resume=tmp_path / "at.safetensors", dim=100)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda words: words.sort(),
+        lambda words: words.reverse(),
+        lambda words: words.pop(0),
+        lambda words: operator.iadd(words, ["new"]),
+        lambda words: operator.delitem(words, slice(5)),
+        random.Random(1).shuffle,
+    ],
+)
+def test_changing_the_list_of_words_does_not_change_the_model(model, change):
+    words, due = model.words, list(model.words)
+    assert model.words is words and type(pickle.loads(pickle.dumps(words))) is list
+    change(words)
+    assert model.words == due != words
 
 
 @pytest.mark.parametrize(
@@ -75,6 +98,8 @@ def test_a_checkpoint_resumes(model, corpus, tmp_path):
         ("no such file", {}, FileNotFoundError, "no such file"),
         (SENTENCES, {"window": -1}, ValueError, "`window`"),
         (SENTENCES, {"learning_rate": float("nan")}, ValueError, "`learning_rate`"),
+        (SENTENCES, {"subsample": 1e-60}, ValueError, "`subsample`: 1e-60 is too small"),
+        ([["a"], ["b"]] * 9, {}, ValueError, "no pair was trained, since no line has two words"),
         (SENTENCES, {"encoding": "klingon"}, ValueError, "unknown encoding"),
     ],
 )

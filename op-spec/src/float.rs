@@ -7,6 +7,17 @@ pub fn parse_float<F: FromStr>(text: &str) -> Option<F> {
     text.parse().ok().or_else(|| format!("{:e}", parse_hex(text)?).parse().ok())
 }
 
+/// Says so if rounding to `f32` would turn a number into 0 or into infinity.
+#[inline]
+pub fn lost_in_f32(value: f64) -> Option<String> {
+    let rounded = value as f32;
+    let is_lost = f64::from(rounded) != value && (rounded == 0.0 || rounded.is_infinite());
+    is_lost.then(|| {
+        let size = if rounded == 0.0 { "small" } else { "large" };
+        format!("{value:e} is too {size} for float32, which would make it {rounded}")
+    })
+}
+
 fn parse_hex(text: &str) -> Option<f64> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let body = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X"))?;

@@ -1,4 +1,4 @@
-//! The op spec language: TensorFlow's `REGISTER_OP`, plus shapes, `Require` and `Gradient`.
+//! The op spec language: TensorFlow's `REGISTER_OP`, plus shapes, conditions, gradients and keys.
 //!
 //! Data flows one way. `read` turns text into a checked [`OpDef`], and `emit` turns that into
 //! Rust, Python or Markdown without checking anything again. The model, the [`constraint`] checks
@@ -25,6 +25,7 @@ pub mod read;
 mod dtype;
 mod expr;
 mod float;
+mod gradient;
 mod model;
 #[cfg(feature = "parse")]
 mod schema;
@@ -35,7 +36,8 @@ mod value;
 
 pub use dtype::DType;
 pub use expr::{Expr, Operator, Scope, Value};
-pub use float::parse_float;
+pub use float::{lost_in_f32, parse_float};
+pub use gradient::{Gradient, GradientInput};
 pub use model::{
     ArgDef, ArgType, AttrDef, AttrKind, Deprecation, DimRule, Flag, List, OpDef, Requirement, Role,
     Str,

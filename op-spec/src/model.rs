@@ -8,12 +8,15 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{AttrValue, DType, Expr};
+use crate::{AttrValue, DType, Expr, Gradient};
 
 /// Text that is either compiled in or loaded.
 pub type Str = Cow<'static, str>;
 /// A list that is either compiled in or loaded.
 pub type List<T> = Cow<'static, [T]>;
+
+/// The attrs by which TensorFlow seeds a random op.
+pub(crate) const SEED_ATTRS: [&str; 2] = ["seed", "seed2"];
 
 /// One op.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -35,7 +38,7 @@ pub struct OpDef {
     /// Its `Require` clauses.
     pub requirements: List<Requirement>,
     /// The op that computes its gradient.
-    pub gradient: Option<Str>,
+    pub gradient: Option<Gradient>,
     /// Its flags, sorted.
     pub flags: List<Flag>,
     /// Its `Deprecated` clause.
@@ -81,9 +84,20 @@ impl OpDef {
         parameters
     }
 
-    /// Whether two calls with equal inputs may differ.
+    /// Whether its kernel may keep a state from call to call.
     pub fn is_stateful(&self) -> bool {
         self.flags.contains(&Flag::Stateful)
+    }
+
+    /// Whether each call gets a random key.
+    pub fn is_random(&self) -> bool {
+        self.flags.contains(&Flag::Random)
+    }
+
+    /// The positions of `seed` and `seed2`, if it is random and has them.
+    pub fn seed_attrs(&self) -> Option<[usize; 2]> {
+        let [seed, seed2] = SEED_ATTRS;
+        self.is_random().then(|| Some([self.attr_index(seed)?, self.attr_index(seed2)?]))?
     }
 }
 
@@ -281,24 +295,26 @@ pub enum Flag {
     Commutative,
     AllowsUninitializedInput,
     DistributedCommunication,
+    Random,
 }
 
 impl Flag {
-    /// Every flag, with its clause and its field in TensorFlow's `OpDef` message.
-    pub const ALL: [(Self, &str, &str); 5] = [
-        (Self::Aggregate, "SetIsAggregate", "is_aggregate"),
-        (Self::Stateful, "SetIsStateful", "is_stateful"),
-        (Self::Commutative, "SetIsCommutative", "is_commutative"),
+    /// Every flag, with its clause and any field that it has in TensorFlow's `OpDef` message.
+    pub const ALL: [(Self, &str, Option<&str>); 6] = [
+        (Self::Aggregate, "SetIsAggregate", Some("is_aggregate")),
+        (Self::Stateful, "SetIsStateful", Some("is_stateful")),
+        (Self::Commutative, "SetIsCommutative", Some("is_commutative")),
         (
             Self::AllowsUninitializedInput,
             "SetAllowsUninitializedInput",
-            "allows_uninitialized_input",
+            Some("allows_uninitialized_input"),
         ),
         (
             Self::DistributedCommunication,
             "SetIsDistributedCommunication",
-            "is_distributed_communication",
+            Some("is_distributed_communication"),
         ),
+        (Self::Random, "SetIsRandom", None),
     ];
 
     /// The clause that sets it.

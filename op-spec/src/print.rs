@@ -38,7 +38,7 @@ pub fn chain(op: &OpDef, shape_fn: Option<&str>) -> String {
     op.outputs.iter().for_each(|output| clause("Output", format!("{:?}", arg(op, output))));
     op.attrs.iter().for_each(|def| clause("Attr", format!("{:?}", attr(def))));
     op.requirements.iter().for_each(|rule| clause("Require", format!("{:?}", rule.text)));
-    op.gradient.iter().for_each(|gradient| clause("Gradient", format!("{gradient:?}")));
+    op.gradient.iter().for_each(|gradient| clause("Gradient", format!("{:?}", gradient.op)));
     shape_fn.into_iter().for_each(|code| clause("SetShapeFn", code.into()));
     op.flags.iter().for_each(|flag| clause(flag.clause(), String::new()));
     if let Some(notice) = &op.deprecation {

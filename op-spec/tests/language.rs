@@ -34,6 +34,10 @@ fn each_mistake_gives_one_error() {
         ("Attr n: int; Atr m: int; Require m > 0", "did you mean `Attr`?"),
         ("Attr n: int <= 5", "put others in `.Require(...)`"),
         ("Attr s: string = 'open", "no closing quote"),
+        ("Attr eps: float = 1e-60", "1e-60 is too small for float32, which would make it 0"),
+        ("Attr w: list(float) = [1, -1e60]", "too large for float32, which would make it -inf"),
+        ("Attr t: tensor = { dtype: DT_FLOAT float_val: 0x1p-200 }", "too small for float32"),
+        ("Attr eps: float; Require eps >= 1e-60", "too small for float32"),
     ] {
         assert_one_error(op(clauses), words);
     }
@@ -89,6 +93,18 @@ fn docs_are_shared_out_by_name() {
     assert_eq!((&*op.summary, &*op.description), ("Adds.", "First.\n\n  Second: indented."));
     assert_eq!(op.inputs[0].description, "One,\ntwo,\n  three.");
     assert_eq!(op.attrs[0].description, "Later.");
+}
+
+#[test]
+fn a_random_op_has_both_seeds_or_neither_and_leaves_its_callers_their_names() {
+    let random = |clauses: &str| ops(&format!(r#"REGISTER_OP("X"){clauses}.SetIsRandom();"#));
+    let seeded = random(r#".Attr("seed2: int = 0").Attr("k: int").Attr("seed: int")"#).unwrap();
+    assert_eq!((seeded[0].seed_attrs(), seeded[0].is_stateful()), (Some([2, 0]), false));
+    assert_eq!(op("Attr seed: int; Attr seed2: int; Input rng: float").unwrap().seed_attrs(), None);
+    assert_eq!(random(r#".Input("seed: int64[2]")"#).unwrap()[0].seed_attrs(), None);
+    assert_one_error(random(r#".Attr("seed: int = 0")"#), "`seed` and `seed2`, or neither");
+    assert_one_error(random(r#".Input("rng: float")"#), "gets `rng` from its caller");
+    assert_one_error(random(r#".Attr("generator: string")"#), "gets `generator` from its caller");
 }
 
 #[test]

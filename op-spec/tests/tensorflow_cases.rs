@@ -7,6 +7,9 @@ use op_spec::proto::OpList;
 use op_spec::read::{Argument, Chain, Text, check};
 use serde_json::Value;
 
+/// TensorFlow makes these infinity and 0. We refuse them.
+const LOST_DEFAULTS: [&str; 2] = ["rate: float = 1e39", "rate: float = 1e-50"];
+
 fn read(case: &Value) -> Option<OpDef> {
     let text = |value: &Value| Text::new(value.as_str().unwrap(), ());
     let mut chain = Chain::new(text(&case["name"]));
@@ -16,7 +19,7 @@ fn read(case: &Value) -> Option<OpDef> {
         }
     }
     for (_, clause, field) in op_spec::Flag::ALL {
-        if case["flags"][field] == true {
+        if field.is_some_and(|field| case["flags"][field] == true) {
             chain.clause(clause, (), &[]).unwrap();
         }
     }
@@ -33,7 +36,8 @@ fn read(case: &Value) -> Option<OpDef> {
 fn check_cases(path: &Path) -> usize {
     let cases = testdata::cases(path);
     for case in &cases {
-        let is_valid = case["accepted"] == true && case["drops_text"] != true;
+        let is_lost = LOST_DEFAULTS.iter().any(|&attr| case["attrs"][0] == attr);
+        let is_valid = case["accepted"] == true && case["drops_text"] != true && !is_lost;
         let theirs = is_valid.then(|| {
             OpList::from_text(&format!("op {{ {} }}", case["op_def"].as_str().unwrap())).unwrap()
         });

@@ -157,3 +157,24 @@ fn broken_graphs_name_the_cause() {
     }
     assert!(GraphDef::from_bytes(b"node { }").unwrap_err().contains("not a binary GraphDef"));
 }
+
+#[test]
+fn a_string_constant_may_be_packed_as_tensorflows_cpp_packs_it() -> Result<()> {
+    let constant = |content: &str| {
+        let tensor = format!(
+            "dtype: DT_STRING tensor_shape {{ dim {{ size: 2 }} }} tensor_content: '{content}'"
+        );
+        let g = import(&format!(
+            "node {{ name: 'c' op: 'Const' attr {{ key: 'dtype' value {{ type: DT_STRING }} }}
+                     attr {{ key: 'value' value {{ tensor {{ {tensor} }} }} }} }}"
+        ))?;
+        Session::new(&g).run(g.output("c")?, &[])
+    };
+    assert_eq!(constant(r"\002\002axby")?, Strings::from_iter(["ax", "by"]).into());
+    let long = "z".repeat(130);
+    assert_eq!(constant(&format!(r"\000\202\001{long}"))?, Strings::from_iter(["", &long]).into());
+    for broken in [r"\002\002axb", r"\002\002axbyz", r"\002", r"\377\377"] {
+        assert!(constant(broken).unwrap_err().to_string().contains("does not hold 2 strings"));
+    }
+    Ok(())
+}

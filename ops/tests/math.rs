@@ -3,7 +3,7 @@
 use ops::math::*;
 use opwright::half::{bf16, f16};
 use opwright::ndarray::{Array, ArrayD, IxDyn, arr0, array};
-use opwright::num_complex::Complex32;
+use opwright::num_complex::{Complex32, Complex64};
 use opwright::{DType, Element, Shape, Strings, Tensor, op};
 
 fn counting(shape: &[usize], step: i64) -> ArrayD<i64> {
@@ -98,4 +98,34 @@ fn casts_follow_the_spec() {
     let mut to_string = op!(Cast { DstT: DType::String }).unwrap().kernel().unwrap();
     let error = to_string.run(Tensor::scalar(1).view()).unwrap_err();
     assert_eq!(error.to_string(), "op Cast: it cannot convert int32 to string");
+}
+
+#[test]
+fn complex_division_overflows_only_where_its_result_does() {
+    let mut div = op!(RealDiv).unwrap().kernel().unwrap();
+    let is_close = |found: Complex64, due: Complex64, tolerance: f64| {
+        let size = |it: Complex64| it.re.abs().max(it.im.abs());
+        found.is_finite() && size(found - due) <= tolerance * size(due)
+    };
+    // (3 + 4i) / (1 + 2i) is 2.2 - 0.4i, and turning the divisor turns the result back.
+    let mut cases =
+        vec![((1.0, 1.0), (1.0, 1.0), (1.0, 0.0)), ((1.0, 0.0), (2.0, 0.0), (0.5, 0.0))];
+    cases.extend([((3.0, 4.0), (1.0, 2.0), (2.2, -0.4)), ((3.0, 4.0), (-2.0, 1.0), (-0.4, -2.2))]);
+    for (x, y, due) in cases {
+        let [x, y, due] = [x, y, due].map(|(re, im)| Complex64::new(re, im));
+        for (a, b) in [(1.0, 1.0), (1e20, 1e20), (1.0, 1e19), (1e-30, 1e-30), (8e37, 8e37)] {
+            let narrow = |it: Complex64| arr0(Complex32::new(it.re as f32, it.im as f32));
+            let found = div.run(&narrow(x * a), &narrow(y * b)).unwrap()[[]];
+            let found = Complex64::new(found.re.into(), found.im.into());
+            assert!(is_close(found, due * (a / b), 1e-6), "{x} * {a} over {y} * {b}: {found}");
+        }
+        for (a, b) in [(1e200, 1e200), (1.0, 1e200), (1e-200, 1e-200), (4e307, 8e307), (4e307, 1.0)]
+        {
+            let found = div.run(&arr0(x * a), &arr0(y * b)).unwrap()[[]];
+            assert!(is_close(found, due * (a / b), 1e-14), "{x} * {a} over {y} * {b}: {found}");
+        }
+    }
+    let mut one_over =
+        |re| div.run(&arr0(Complex32::ONE), &arr0(Complex32::new(re, 0.0))).unwrap()[[]];
+    assert_eq!((one_over(f32::INFINITY), one_over(0.0).re), (Complex32::ZERO, f32::INFINITY));
 }

@@ -3,6 +3,7 @@
 use ops::word2vec::{NegTrain, Skipgram};
 use opwright::ndarray::{Array1, Array2};
 use opwright::registry::{self, CPU, DynInstance};
+use opwright::spec::proto::OpList;
 use opwright::{Group, Input, Op, Result, Tensor};
 use serde_json::Value;
 use testdata::{cases, floats, ints, list, tensorflow};
@@ -22,11 +23,7 @@ fn matrix<T>(rows: &Value, elements: Vec<T>, columns_if_empty: usize) -> Array2<
     Array2::from_shape_vec((list(rows).len(), columns), elements).unwrap()
 }
 
-fn call_sampler(
-    sampler: &mut DynInstance,
-    case: &Value,
-    call: &Value,
-) -> Result<Vec<Group<Tensor>>> {
+fn call_sampler(sampler: &DynInstance, case: &Value, call: &Value) -> Result<Vec<Group<Tensor>>> {
     let num_true = ints(&case["attrs"]["num_true"])[0] as usize;
     let mut inputs =
         vec![Tensor::from(matrix(&call["true_classes"], ints(&call["true_classes"]), num_true))];
@@ -45,8 +42,7 @@ fn samplers_draw_the_same_ids() {
     for case in cases(&tensorflow("sampler_cases.jsonl")).into_iter().filter(has_right_ids) {
         let (id, op) = (&case["id"], registry::find("ops", case["op"].as_str().unwrap()).unwrap());
         let (attrs, _file) = with_file(&case, "vocab_file", "vocab_file_content");
-        let mut sampler = match testdata::attrs(op, &attrs).and_then(|it| DynInstance::new(it, CPU))
-        {
+        let sampler = match testdata::attrs(op, &attrs).and_then(|it| DynInstance::new(it, CPU)) {
             Ok(sampler) => sampler,
             Err(error) => {
                 assert_eq!(case["error"], true, "{id}: {error}");
@@ -54,7 +50,7 @@ fn samplers_draw_the_same_ids() {
             }
         };
         for call in list(&case["calls"]) {
-            let outputs = call_sampler(&mut sampler, &case, call);
+            let outputs = call_sampler(&sampler, &case, call);
             assert_eq!(outputs.is_err(), call["error"] == true, "{id}: {outputs:?}");
             for (output, tensor) in op.def.outputs.iter().zip(outputs.unwrap_or_default()) {
                 let due = &call[&*output.name];
@@ -181,8 +177,7 @@ fn shapes_are_at_least_as_exact() {
 #[test]
 fn signatures_are_tensorflows() {
     let catalogue = std::fs::read(tensorflow("tf_ops.pb")).unwrap();
-    let theirs =
-        opwright::spec::proto::OpList::from_bytes(&catalogue).unwrap().check(&mut Vec::new());
+    let theirs = OpList::from_bytes(&catalogue).unwrap().check(&mut Vec::new());
     let mut compared = 0;
     for ours in registry::ops() {
         let Some(theirs) = theirs.iter().find(|it| it.name == ours.def.name) else { continue };
@@ -191,7 +186,9 @@ fn signatures_are_tensorflows() {
             args.chain(op.attrs.iter().take(theirs.attrs.len()).map(opwright::spec::print::attr))
                 .collect::<Vec<_>>()
         };
-        assert_eq!((signature(ours.def), &ours.def.flags), (signature(theirs), &theirs.flags));
+        // TensorFlow calls a random op stateful, and so does our export.
+        let exported = OpList::from_ops(std::slice::from_ref(ours.def)).check(&mut Vec::new());
+        assert_eq!((signature(ours.def), &exported[0].flags), (signature(theirs), &theirs.flags));
         compared += 1;
     }
     assert_eq!(compared, 22);

@@ -339,3 +339,13 @@ fn evaluation_files_read_as_people_save_them() {
     );
     assert!(message(evaluate(": turns\nnorth up east\n")).contains("line 2: expected four words"));
 }
+
+#[test]
+fn similarity_does_not_depend_on_how_long_the_vectors_are() {
+    for length in [1e-30, 1.0, 1e30] {
+        let vectors = array![[3.0, 4.0], [4.0, 3.0], [-3.0, -4.0]] * length;
+        let model = Model::new(Strings::from_iter(["a", "b", "c"]), vectors.into()).unwrap();
+        let found: Vec<f32> = model.nearest("a", 2).unwrap().iter().map(|it| it.1).collect();
+        assert!((found[0] - 0.96).abs() < 1e-6 && (found[1] + 1.0).abs() < 1e-6, "{found:?}");
+    }
+}

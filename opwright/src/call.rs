@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::context::{Operand, Viewable};
 use crate::infer::{Expected, Inference};
+use crate::random::Philox;
 use crate::typed::{FromArg, FromBuffer, IntoOutput};
 use crate::{Attrs, DType, Error, Group, Result, Shape, Tensor, TensorView, TensorViewMut, ensure};
 
@@ -65,6 +66,7 @@ pub struct Call<'a, 'b> {
     inputs: IterMut<'a, Group<Input<'b>>>,
     buffers: IterMut<'a, Group<Tensor>>,
     returned: SmallVec<[Group<Tensor>; 1]>,
+    rng: Option<&'a mut Philox>,
 }
 
 #[doc(hidden)]
@@ -75,6 +77,10 @@ impl<'a> Call<'a, '_> {
 
     pub fn buffer<T: FromBuffer<'a>>(&mut self) -> T {
         T::from_buffer(self.buffers.next().expect("the glue takes each buffer once"))
+    }
+
+    pub fn rng(&mut self) -> &'a mut Philox {
+        self.rng.take().expect("the call of a random op has a key")
     }
 
     pub fn give(&mut self, output: impl IntoOutput) {
@@ -134,19 +140,21 @@ impl Verdict {
         attrs: &Attrs,
         generics: &[DType],
         inputs: &mut [Group<Input<'_>>],
+        rng: Option<&mut Philox>,
         invoke: Invoker<'_>,
     ) -> Result<Vec<Group<Tensor>>> {
         let blame = |error| attrs.info().blame(error);
         if self.signature.as_ref() != Some(&signature(generics, inputs)) {
             *self = Self::new(attrs, generics, inputs).map_err(blame)?;
         }
-        self.run(attrs, inputs, invoke).map_err(blame)
+        self.run(attrs, inputs, rng, invoke).map_err(blame)
     }
 
     fn run(
         &self,
         attrs: &Attrs,
         inputs: &mut [Group<Input<'_>>],
+        rng: Option<&mut Philox>,
         invoke: Invoker<'_>,
     ) -> Result<Vec<Group<Tensor>>> {
         let def = attrs.info().def;
@@ -183,6 +191,7 @@ impl Verdict {
             inputs: inputs.iter_mut(),
             buffers: outputs.iter_mut(),
             returned: SmallVec::new(),
+            rng,
         };
         invoke(&self.generics, &mut call)?;
 

@@ -1,5 +1,7 @@
 //! What every kernel has, whatever its op.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,7 +17,8 @@ use crate::{DType, Element, Op, Result};
     label = "implement `opwright::Kernel<{O}>` for it"
 )]
 pub trait Kernel<O>: Sized + Send + Sync + 'static {
-    /// All that calls change, or `()`. With the attrs, this is what a pickle holds.
+    /// All that calls change. It must be `()` unless the spec has `.SetIsStateful()`. With the
+    /// attrs, this is what a pickle holds.
     type State: Serialize + DeserializeOwned + Send + 'static;
 
     /// Raise this when `State` changes its layout, so that older states are refused, not misread.
@@ -29,7 +32,30 @@ pub trait Kernel<O>: Sized + Send + Sync + 'static {
         let _ = state;
         Ok(())
     }
+
+    /// What `new` has read, such as "the vocabulary", and its checksum. A saved op is refused if
+    /// that has changed since.
+    fn checksum(&self) -> Option<(&'static str, u32)> {
+        None
+    }
+
+    /// The files that `new` reads. A Python function makes a new kernel when one of them changes.
+    fn files(op: &O) -> Vec<PathBuf> {
+        let _ = op;
+        Vec::new()
+    }
 }
+
+/// The state of a kernel whose op is not stateful.
+#[diagnostic::on_unimplemented(
+    message = "this kernel keeps the state `{Self}`, but its op is not stateful",
+    label = "add `.SetIsStateful()` to the spec, or make `State` `()`",
+    note = "callers share, drop and repeat the calls of an op that is not stateful"
+)]
+pub trait NoState {}
+
+#[diagnostic::do_not_recommend]
+impl NoState for () {}
 
 impl<O: Op> Kernel<O> for O {
     type State = ();

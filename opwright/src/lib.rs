@@ -34,7 +34,7 @@
 //! ```
 //!
 //! [`register_op!`] lists what a spec generates, and [`Kernel`] says how a kernel keeps tables and
-//! state. Callers that know an op only by name use the [`registry`]. With the `graph` feature,
+//! state. A [`random`] op gets its numbers from its caller. Callers that know an op only by name use the [`registry`]. With the `graph` feature,
 //! the same ops compose into graphs.
 
 #![deny(unsafe_code)]
@@ -44,6 +44,7 @@ pub mod graph;
 pub mod process;
 #[cfg(feature = "python")]
 pub mod python;
+pub mod random;
 pub mod registry;
 
 mod attr_types;
@@ -72,7 +73,7 @@ pub use kernel::Kernel;
 pub use op_spec::{self as spec, DType, Dim, Shape};
 pub use strings::Strings;
 pub use tensor::{Flat, Tensor, TensorView, TensorViewMut, try_zeros};
-pub use {bstr, half, ndarray, num_complex, num_traits, rayon, serde};
+pub use {bstr, half, ndarray, num_complex, num_traits, rand, rayon, serde};
 
 /// What generated code refers to. Nothing here is stable.
 #[doc(hidden)]
@@ -105,7 +106,8 @@ pub mod __private {
     pub use crate::graph::typed::{add_node, operand, operands};
     #[cfg(feature = "graph")]
     pub use crate::graph::{Graph, IntoOperand, Kind, Node, Output};
-    pub use crate::kernel::{Invoke, Runnable};
+    pub use crate::kernel::{Invoke, NoState, Runnable};
+    pub use crate::random::{Philox, RandomState};
     pub use crate::registry::{Block, Registration};
     pub use crate::typed::{infer_shapes, info, infos, input, nothing, only, run, scalar};
     pub use crate::{

@@ -11,7 +11,7 @@
 /// | `Mode` | An enum for each attr, here `mode`, that is limited to a set of strings. |
 /// | `AllowedT` | For each type attr, the trait of its element types, with their arithmetic. |
 /// | `Run` | The trait that a kernel implements. |
-/// | `Inputs` | The inputs as a kernel sees them: `ndarray` views of the declared rank. |
+/// | `Inputs` | The inputs as a kernel sees them: `ndarray` views of the declared rank. A [random](crate::random) op also has `rng`. |
 /// | `Buffers` | The outputs that the shape rule sizes, for the kernel to fill. |
 /// | `Returned` | The other outputs, which the kernel returns. A single one comes bare. |
 /// | `Instance` | A kernel with its state. Its `run` checks the inputs and calls the kernel. |

@@ -35,7 +35,16 @@ impl Tensor {
     /// Reads a `TensorProto`. As in TensorFlow, the last listed value fills what remains.
     pub fn from_proto(proto: &Message) -> Result<Self> {
         let (dtype, sizes) = header(proto)?;
+        let content = proto.values("tensor_content").find_map(AttrValue::as_bytes);
+        let content = content.filter(|content| !content.is_empty());
         if dtype == DType::String {
+            if let Some(content) = content {
+                let count = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+                let fault =
+                    || Error::value(format!("tensor_content does not hold {count} strings"));
+                let strings = packed_strings(content, count).ok_or_else(fault)?;
+                return strings.reshape(&sizes).map(Self::String);
+            }
             let listed: Vec<&[u8]> =
                 proto.values("string_val").filter_map(AttrValue::as_bytes).collect();
             let mut strings = try_zeros::<Option<&&[u8]>, _>(ndarray::IxDyn(&sizes))?;
@@ -48,7 +57,6 @@ impl Tensor {
             dtype,
             T => {
                 let mut array = try_zeros::<T, _>(ndarray::IxDyn(&sizes))?;
-                let content = proto.values("tensor_content").find_map(AttrValue::as_bytes);
                 let due = array.len() * size_of::<T>();
                 ensure!(content.is_none_or(|it| it.len() == due), "tensor_content must have {due} bytes");
                 let bytes = content.map_or_else(|| listed_bytes(proto, dtype, size_of::<T>()).into(), Cow::from);
@@ -80,6 +88,18 @@ pub(crate) fn header(proto: &Message) -> Result<(DType, Vec<usize>)> {
         "the tensor has shape {shape}, and may fill at most {MAX_FILLED_BYTES} bytes by repeating a value"
     );
     Ok((dtype, sizes.to_vec()))
+}
+
+/// Strings as TensorFlow's C++ packs them: each one's length as a varint, and then all their bytes.
+fn packed_strings(mut content: &[u8], count: usize) -> Option<Strings> {
+    let mut offsets = vec![0_usize];
+    for index in 0..count {
+        // postcard's varints are protobuf's.
+        let len: usize;
+        (len, content) = postcard::take_from_bytes(content).ok()?;
+        offsets.push(offsets[index].checked_add(len)?);
+    }
+    (offsets[count] == content.len()).then(|| Strings::from_parts(content.into(), offsets))
 }
 
 fn fill<T: Copy>(elements: &mut [T], values: &[T]) -> Result<()> {

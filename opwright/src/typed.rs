@@ -5,27 +5,34 @@
 
 use ndarray::{ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
-use crate::call::{Input, Verdict};
+use crate::call::{Call, Input, Verdict};
 use crate::kernel::{Chosen, Invoke};
+use crate::random::{Philox, Stream};
 use crate::{
-    Attrs, Element, Group, Kernel, Op, Result, Shape, Strings, Tensor, TensorInfo, TensorView,
-    TensorViewMut,
+    Attrs, DType, Element, Group, Kernel, Op, Result, Shape, Strings, Tensor, TensorInfo,
+    TensorView, TensorViewMut,
 };
 
 const CHECKED: &str = "the arg was checked against the spec";
 
-/// A typed call.
+/// A typed call. A random op has a `stream`.
 pub fn run<O: Op + Invoke<K, Types>, K: Kernel<O>, Types: Chosen, R>(
     op: &O,
     kernel: &K,
     state: &mut K::State,
+    stream: Option<&mut Stream>,
     verdict: &mut Verdict,
     inputs: &mut [Group<Input<'_>>],
     finish: fn(&mut Results<Tensor>) -> R,
 ) -> Result<R> {
-    let outputs = verdict.execute(op.attrs(), &Types::dtypes(), inputs, &mut |_, call| {
-        O::invoke(kernel, state, call)
-    })?;
+    let mut execute = |rng: Option<&mut Philox>| {
+        let invoke = &mut |_: &[DType], call: &mut Call<'_, '_>| O::invoke(kernel, state, call);
+        verdict.execute(op.attrs(), &Types::dtypes(), inputs, rng, invoke)
+    };
+    let outputs = match stream {
+        Some(stream) => stream.draw(O::INFO.def, |rng| execute(Some(rng)))?,
+        None => execute(None)?,
+    };
     Ok(finish(&mut Results(outputs.into_iter())))
 }
 

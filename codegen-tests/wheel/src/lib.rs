@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod probes;
+
 use std::time::Duration;
 
 use opwright::ndarray::{ArcArray1, Axis, Slice};

@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("30594f7606603bab")
+_SPECS = _native.specs("ed4eaa48245bf422")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -226,7 +226,7 @@ class Graph(GraphBase):
 
         With it a sampled loss becomes the full loss, which is useful in tests.
 
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -337,7 +337,7 @@ class Graph(GraphBase):
         Requires `distortion > -inf && distortion < inf`.
         Requires `num_reserved_ids >= 0`.
         Requires `shard < num_shards`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -352,7 +352,7 @@ class Graph(GraphBase):
             num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
             shard: `int >= 0`, default `0`. The part that this sampler draws from.
             unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -397,6 +397,7 @@ class Graph(GraphBase):
 
         Requires `!unique || num_sampled <= range_max`.
         Requires `range_max <= 1073741824`.
+        Random: each call draws anew, or takes the next draws of its seeds.
         Stateful: equal calls may give different results.
 
         Args:
@@ -405,7 +406,7 @@ class Graph(GraphBase):
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
             range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -442,7 +443,7 @@ class Graph(GraphBase):
         Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
         Requires `!unique || num_sampled <= range_max`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -450,7 +451,7 @@ class Graph(GraphBase):
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
             range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -518,7 +519,7 @@ class Graph(GraphBase):
 
         Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
         Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -528,7 +529,7 @@ class Graph(GraphBase):
             lr: `float[]`. The learning rate.
             vocab_count: `list(int)`. How often each word occurs.
             num_negative_samples: `int`. Negatives a pair.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -771,6 +772,7 @@ class Graph(GraphBase):
 
         Requires `!unique || num_sampled <= range_max`.
         Requires `range_max <= 1073741824`.
+        Random: each call draws anew, or takes the next draws of its seeds.
         Stateful: equal calls may give different results.
 
         Args:
@@ -779,7 +781,7 @@ class Graph(GraphBase):
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
             range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -814,7 +816,7 @@ class Graph(GraphBase):
         """Draws classes that are all equally likely.
 
         Requires `!unique || num_sampled <= range_max`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -822,7 +824,7 @@ class Graph(GraphBase):
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
             range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -873,7 +875,7 @@ class Graph(GraphBase):
         Requires `negative <= 1000`.
         Requires `subsample >= 0`.
         Requires `exponent > -inf && exponent < inf`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -887,7 +889,7 @@ class Graph(GraphBase):
             subsample: `float`, default `0.001`. As for `Skipgram`.
             exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
             threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+            seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             name: The node's name. One that is taken gets a suffix.
 
@@ -963,7 +965,7 @@ class Graph(GraphBase):
 
         Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
         Requires `merge_prob >= 0 && merge_prob <= 1`.
-        Stateful: equal calls may give different results.
+        Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
             text: `string[n]`. The sentences, in UTF-8.
@@ -971,7 +973,7 @@ class Graph(GraphBase):
                 pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
             merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
             seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
-                threads. If both are 0, each kernel draws differently.
+                threads. If both are 0, each call draws anew.
             seed2: `int`, default `0`. The second half of the seed.
             vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
             threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.

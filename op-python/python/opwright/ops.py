@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("30594f7606603bab")
+_SPECS = _native.specs("ed4eaa48245bf422")
 
 __all__ = [
     "Add",
@@ -190,7 +190,7 @@ class AllCandidateSampler(_Op):
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -215,18 +215,19 @@ class AllCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(AllCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(AllCandidateSamplerOutputs, self._kernel.run_random(rng, true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -241,12 +242,14 @@ def all_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -255,7 +258,8 @@ def all_candidate_sampler(
         unique: `bool`. Has no effect, since the classes always differ.
         seed: `int`, default `0`. Has no effect.
         seed2: `int`, default `0`. Has no effect.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -270,7 +274,7 @@ def all_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(AllCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(AllCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
 
 
 class Cast(_Op):
@@ -439,7 +443,7 @@ class FixedUnigramCandidateSampler(_Op):
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -453,7 +457,7 @@ class FixedUnigramCandidateSampler(_Op):
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -500,18 +504,19 @@ class FixedUnigramCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(FixedUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(FixedUnigramCandidateSamplerOutputs, self._kernel.run_random(rng, true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -533,6 +538,8 @@ def fixed_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Draws classes by weights that are given in a list or in a file.
 
@@ -545,7 +552,7 @@ def fixed_unigram_candidate_sampler(
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -560,9 +567,10 @@ def fixed_unigram_candidate_sampler(
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -584,7 +592,7 @@ def fixed_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(FixedUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(FixedUnigramCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
 
 
 LearnedUnigramCandidateSamplerOutputs = namedtuple(
@@ -607,6 +615,7 @@ class LearnedUnigramCandidateSampler(_Op):
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -614,7 +623,7 @@ class LearnedUnigramCandidateSampler(_Op):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -635,18 +644,22 @@ class LearnedUnigramCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(LearnedUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(LearnedUnigramCandidateSamplerOutputs, self._kernel.run_random(
+            rng,
+            true_classes,
+        ))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -662,6 +675,8 @@ def learned_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Draws classes as often as they have been true so far.
 
@@ -670,6 +685,7 @@ def learned_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -678,9 +694,10 @@ def learned_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -696,7 +713,7 @@ def learned_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(LearnedUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(LearnedUnigramCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
 
 
 LogUniformCandidateSamplerOutputs = namedtuple(
@@ -717,14 +734,14 @@ class LogUniformCandidateSampler(_Op):
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -745,18 +762,19 @@ class LogUniformCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(LogUniformCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(LogUniformCandidateSamplerOutputs, self._kernel.run_random(rng, true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -772,13 +790,15 @@ def log_uniform_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -786,9 +806,10 @@ def log_uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -804,7 +825,7 @@ def log_uniform_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(LogUniformCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(LogUniformCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
 
 
 class Maximum(_Op):
@@ -894,12 +915,12 @@ class NegTrain(_Op):
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -911,7 +932,7 @@ class NegTrain(_Op):
     def __init__(self, vocab_count, num_negative_samples, seed=0, seed2=0):
         self._kernel = _SPECS["NegTrain"].kernel(vocab_count, num_negative_samples, seed, seed2)
 
-    def __call__(self, w_in, w_out, examples, labels, lr):
+    def __call__(self, w_in, w_out, examples, labels, lr, *, rng=None):
         """Runs the op.
 
         Args:
@@ -920,8 +941,9 @@ class NegTrain(_Op):
             examples: `int32[batch]`. The centre word of each pair.
             labels: `int32[batch]`. Its neighbour.
             lr: `float[]`. The learning rate.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
         """
-        return self._kernel.run(w_in, w_out, examples, labels, lr)
+        return self._kernel.run_random(rng, w_in, w_out, examples, labels, lr)
 
     def infer_shapes(self, w_in=None, w_out=None, examples=None, labels=None, lr=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -939,6 +961,8 @@ def neg_train(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -946,7 +970,7 @@ def neg_train(
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -956,12 +980,13 @@ def neg_train(
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
     """
     _kernel = _SPECS["NegTrain"].shared(name, vocab_count, num_negative_samples, seed, seed2)
-    return _kernel.run(w_in, w_out, examples, labels, lr)
+    return _kernel.run_random(rng, w_in, w_out, examples, labels, lr)
 
 
 class RealDiv(_Op):
@@ -1489,6 +1514,7 @@ class ThreadUnsafeUnigramCandidateSampler(_Op):
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1496,7 +1522,7 @@ class ThreadUnsafeUnigramCandidateSampler(_Op):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1517,18 +1543,22 @@ class ThreadUnsafeUnigramCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, self._kernel.run_random(
+            rng,
+            true_classes,
+        ))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -1546,6 +1576,8 @@ def thread_unsafe_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
@@ -1553,6 +1585,7 @@ def thread_unsafe_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1561,9 +1594,10 @@ def thread_unsafe_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1579,7 +1613,10 @@ def thread_unsafe_unigram_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, _kernel.run_random(
+        rng,
+        true_classes,
+    ))
 
 
 UniformCandidateSamplerOutputs = namedtuple(
@@ -1598,14 +1635,14 @@ class UniformCandidateSampler(_Op):
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1626,18 +1663,19 @@ class UniformCandidateSampler(_Op):
             seed2,
         )
 
-    def __call__(self, true_classes):
+    def __call__(self, true_classes, *, rng=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return _new(UniformCandidateSamplerOutputs, self._kernel.run(true_classes))
+        return _new(UniformCandidateSamplerOutputs, self._kernel.run_random(rng, true_classes))
 
     def infer_shapes(self, true_classes=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -1653,11 +1691,13 @@ def uniform_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -1665,9 +1705,10 @@ def uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1683,7 +1724,7 @@ def uniform_candidate_sampler(
         seed,
         seed2,
     )
-    return _new(UniformCandidateSamplerOutputs, _kernel.run(true_classes))
+    return _new(UniformCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
 
 
 Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words_seen"])
@@ -1706,7 +1747,7 @@ class Word2vecStep(_Op):
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int) >= 1`. How often each word occurs.
@@ -1716,7 +1757,7 @@ class Word2vecStep(_Op):
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1754,7 +1795,7 @@ class Word2vecStep(_Op):
             seed2,
         )
 
-    def __call__(self, w_in, w_out, words, lr):
+    def __call__(self, w_in, w_out, words, lr, *, rng=None):
         """Runs the op.
 
         Args:
@@ -1762,13 +1803,14 @@ class Word2vecStep(_Op):
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
             words: `int32[n]`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             loss: `double[]`. The sum of the logistic loss over all terms.
             terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
             words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
         """
-        return _new(Word2vecStepOutputs, self._kernel.run(w_in, w_out, words, lr))
+        return _new(Word2vecStepOutputs, self._kernel.run_random(rng, w_in, w_out, words, lr))
 
     def infer_shapes(self, w_in=None, w_out=None, words=None, lr=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -1790,6 +1832,8 @@ def word2vec_step(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
@@ -1804,7 +1848,7 @@ def word2vec_step(
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -1818,9 +1862,10 @@ def word2vec_step(
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         loss: `double[]`. The sum of the logistic loss over all terms.
@@ -1839,7 +1884,7 @@ def word2vec_step(
         seed,
         seed2,
     )
-    return _new(Word2vecStepOutputs, _kernel.run(w_in, w_out, words, lr))
+    return _new(Word2vecStepOutputs, _kernel.run_random(rng, w_in, w_out, words, lr))
 
 
 class WpmDecode(_Op):
@@ -1932,14 +1977,14 @@ class WpmEncode(_Op):
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_file: `string`, default `''`. A piece a line, perhaps followed by a score. A piece's id is its position. The
             pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
         merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
         seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
-            threads. If both are 0, each kernel draws differently.
+            threads. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
@@ -1970,17 +2015,18 @@ class WpmEncode(_Op):
             threads,
         )
 
-    def __call__(self, text):
+    def __call__(self, text, *, rng=None):
         """Runs the op.
 
         Args:
             text: `string[n]`. The sentences, in UTF-8.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             ids: `int32[?]`. The pieces of all sentences, end to end.
             row_splits: `int64[n + 1]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
         """
-        return _new(WpmEncodeOutputs, self._kernel.run(text))
+        return _new(WpmEncodeOutputs, self._kernel.run_random(rng, text))
 
     def infer_shapes(self, text=None):
         """The shapes of the outputs. `None` is an unknown size or rank."""
@@ -1996,6 +2042,8 @@ def wpm_encode(
     vocab=[],  # noqa: B006
     threads=0,
     name=None,
+    *,
+    rng=None,
 ):
     """Cuts sentences into word pieces, as Lingvo's word-piece model does.
 
@@ -2005,7 +2053,7 @@ def wpm_encode(
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         text: `string[n]`. The sentences, in UTF-8.
@@ -2013,11 +2061,12 @@ def wpm_encode(
             pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
         merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
         seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
-            threads. If both are 0, each kernel draws differently.
+            threads. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         ids: `int32[?]`. The pieces of all sentences, end to end.
@@ -2032,7 +2081,7 @@ def wpm_encode(
         vocab,
         threads,
     )
-    return _new(WpmEncodeOutputs, _kernel.run(text))
+    return _new(WpmEncodeOutputs, _kernel.run_random(rng, text))
 
 
 WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])

@@ -293,7 +293,7 @@ class AllCandidateSampler:
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -327,11 +327,17 @@ class AllCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> AllCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> AllCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -351,12 +357,14 @@ def all_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> AllCandidateSamplerOutputs:
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -365,7 +373,8 @@ def all_candidate_sampler(
         unique: `bool`. Has no effect, since the classes always differ.
         seed: `int`, default `0`. Has no effect.
         seed2: `int`, default `0`. Has no effect.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -561,7 +570,7 @@ class FixedUnigramCandidateSampler:
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -575,7 +584,7 @@ class FixedUnigramCandidateSampler:
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -631,11 +640,17 @@ class FixedUnigramCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> FixedUnigramCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> FixedUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -665,6 +680,8 @@ def fixed_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> FixedUnigramCandidateSamplerOutputs:
     """Draws classes by weights that are given in a list or in a file.
 
@@ -677,7 +694,7 @@ def fixed_unigram_candidate_sampler(
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -692,9 +709,10 @@ def fixed_unigram_candidate_sampler(
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -729,6 +747,7 @@ class LearnedUnigramCandidateSampler:
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -736,7 +755,7 @@ class LearnedUnigramCandidateSampler:
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -768,11 +787,17 @@ class LearnedUnigramCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> LearnedUnigramCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> LearnedUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -796,6 +821,8 @@ def learned_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> LearnedUnigramCandidateSamplerOutputs:
     """Draws classes as often as they have been true so far.
 
@@ -804,6 +831,7 @@ def learned_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -812,9 +840,10 @@ def learned_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -847,14 +876,14 @@ class LogUniformCandidateSampler:
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -886,11 +915,17 @@ class LogUniformCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> LogUniformCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> LogUniformCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -914,13 +949,15 @@ def log_uniform_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> LogUniformCandidateSamplerOutputs:
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -928,9 +965,10 @@ def log_uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1028,12 +1066,12 @@ class NegTrain:
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1064,6 +1102,8 @@ class NegTrain:
         examples: _Int32Like,
         labels: _Int32Like,
         lr: _FloatLike,
+        *,
+        rng: np.random.Generator | int | None = None,
     ) -> None:
         """Runs the op.
 
@@ -1073,6 +1113,7 @@ class NegTrain:
             examples: `int32[batch]`. The centre word of each pair.
             labels: `int32[batch]`. Its neighbour.
             lr: `float[]`. The learning rate.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
         """
 
     def infer_shapes(
@@ -1097,6 +1138,8 @@ def neg_train(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> None:
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -1104,7 +1147,7 @@ def neg_train(
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -1114,9 +1157,10 @@ def neg_train(
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
     """
 
 
@@ -1719,6 +1763,7 @@ class ThreadUnsafeUnigramCandidateSampler:
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1726,7 +1771,7 @@ class ThreadUnsafeUnigramCandidateSampler:
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1758,11 +1803,17 @@ class ThreadUnsafeUnigramCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1786,6 +1837,8 @@ def thread_unsafe_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
@@ -1793,6 +1846,7 @@ def thread_unsafe_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1801,9 +1855,10 @@ def thread_unsafe_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1834,14 +1889,14 @@ class UniformCandidateSampler:
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1873,11 +1928,17 @@ class UniformCandidateSampler:
     @property
     def seed2(self) -> int: ...
 
-    def __call__(self, true_classes: _Int64Like) -> UniformCandidateSamplerOutputs:
+    def __call__(
+        self,
+        true_classes: _Int64Like,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> UniformCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1898,11 +1959,13 @@ def uniform_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> UniformCandidateSamplerOutputs:
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -1910,9 +1973,10 @@ def uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1953,7 +2017,7 @@ class Word2vecStep:
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int) >= 1`. How often each word occurs.
@@ -1963,7 +2027,7 @@ class Word2vecStep:
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -2013,6 +2077,8 @@ class Word2vecStep:
         w_out: NDArray[np.float32],
         words: _Int32Like,
         lr: _FloatLike,
+        *,
+        rng: np.random.Generator | int | None = None,
     ) -> Word2vecStepOutputs:
         """Runs the op.
 
@@ -2021,6 +2087,7 @@ class Word2vecStep:
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
             words: `int32[n]`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             loss: `double[]`. The sum of the logistic loss over all terms.
@@ -2053,6 +2120,8 @@ def word2vec_step(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> Word2vecStepOutputs:
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
@@ -2067,7 +2136,7 @@ def word2vec_step(
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -2081,9 +2150,10 @@ def word2vec_step(
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         loss: `double[]`. The sum of the logistic loss over all terms.
@@ -2194,14 +2264,14 @@ class WpmEncode:
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_file: `string`, default `''`. A piece a line, perhaps followed by a score. A piece's id is its position. The
             pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
         merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
         seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
-            threads. If both are 0, each kernel draws differently.
+            threads. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
@@ -2235,11 +2305,17 @@ class WpmEncode:
     @property
     def threads(self) -> int: ...
 
-    def __call__(self, text: _StringLike) -> WpmEncodeOutputs:
+    def __call__(
+        self,
+        text: _StringLike,
+        *,
+        rng: np.random.Generator | int | None = None,
+    ) -> WpmEncodeOutputs:
         """Runs the op.
 
         Args:
             text: `string[n]`. The sentences, in UTF-8.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
             ids: `int32[?]`. The pieces of all sentences, end to end.
@@ -2259,6 +2335,8 @@ def wpm_encode(
     vocab: Sequence[_Text] | None = [],
     threads: int | None = 0,
     name: str | None = None,
+    *,
+    rng: np.random.Generator | int | None = None,
 ) -> WpmEncodeOutputs:
     """Cuts sentences into word pieces, as Lingvo's word-piece model does.
 
@@ -2268,7 +2346,7 @@ def wpm_encode(
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         text: `string[n]`. The sentences, in UTF-8.
@@ -2276,11 +2354,12 @@ def wpm_encode(
             pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
         merge_prob: `float`, default `1.0`. Before each merge, a word goes on with this probability, or else is finished.
         seed: `int`, default `0`. With `seed2`, fixes the draws, however the sentences are split among calls and
-            threads. If both are 0, each kernel draws differently.
+            threads. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
     Returns:
         ids: `int32[?]`. The pieces of all sentences, end to end.

@@ -1,11 +1,11 @@
 """Train, query and score word vectors."""
 
 import json
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, MutableSequence, Sequence
+from functools import wraps
 from itertools import chain, islice
 from os import PathLike
-from typing import NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,16 +46,41 @@ class Pairs(NamedTuple):
     skipped: int
 
 
+def _noting_change(method: Callable[..., Any]) -> Any:
+    @wraps(method)
+    def change(words: "_Words", *args: Any, **options: Any) -> Any:
+        words.is_changed = True
+        return method(words, *args, **options)
+
+    return change
+
+
+class _Words(list[str]):
+    """A list that a model hands out until somebody changes it, so that `words[i]` needs no copy."""
+
+    is_changed = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self.copy(),)
+
+
+for _name in {*dir(MutableSequence), "__imul__", "sort"} - {*dir(Sequence)}:
+    setattr(_Words, _name, _noting_change(getattr(list, _name)))
+
+
 class Model:
     """Words and their vectors. `train` and `load` make one."""
 
     def __init__(self, native: _native.Word2vec) -> None:
         self._native = native
+        self._words: _Words | None = None
 
-    @cached_property
+    @property
     def words(self) -> list[str]:
-        """The words, most frequent first."""
-        return self._native.words()
+        """The words, most frequent first. Changing this list does not change the model."""
+        if self._words is None or self._words.is_changed:
+            self._words = _Words(self._native.words())
+        return self._words
 
     @property
     def vectors(self) -> NDArray[np.float32]:
@@ -109,18 +134,18 @@ def load(path: _Path) -> Model:
 def train(
     corpus: _Path | Iterable[_Path] | Iterable[Iterable[_Word]] | NDArray[np.integer],
     *,
-    dim: int = 100,
-    window: int = 5,
-    negative: int = 5,
-    subsample: float = 1e-3,
-    min_count: int = 5,
+    dim: int | None = None,
+    window: int | None = None,
+    negative: int | None = None,
+    subsample: float | None = None,
+    min_count: int | None = None,
     epochs: int | None = None,
-    learning_rate: float = 0.025,
-    min_learning_rate: float = 1e-4,
-    exponent: float = 0.75,
-    cbow: bool = False,
-    threads: int = 0,
-    seed: int = 1,
+    learning_rate: float | None = None,
+    min_learning_rate: float | None = None,
+    exponent: float | None = None,
+    cbow: bool | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
     encoding: str = "utf-8",
     checkpoint: _Path | None = None,
     resume: _Path | None = None,
@@ -128,22 +153,24 @@ def train(
 ) -> Model:
     """Trains word vectors by skip-gram or CBOW, with negative sampling.
 
+    An option that is `None` has the value in brackets, or that of a checkpoint that is resumed.
+
     Args:
         corpus: A text file or a list of them, with a sentence a line; or an iterable of
             sentences, which is read once. A sentence is a list of words or an array of integer
             ids, and an id becomes the word that spells it.
-        dim: Numbers in each vector.
-        window: The furthest that a neighbour can be.
-        negative: Negative samples for each word.
-        subsample: Words with a larger share of the corpus are often dropped. 0 keeps all.
-        min_count: Words that occur less often are left out.
-        epochs: Passes over the corpus: 5, unless a checkpoint that is resumed has another number.
-        learning_rate: The learning rate at the start.
-        min_learning_rate: The learning rate at the end, unless it starts lower.
-        exponent: Negatives are drawn in proportion to their counts to this power.
-        cbow: Predict each word from the mean of its neighbours, not from each.
-        threads: The most threads to use, or 0 for one a core. Only 1 gives identical runs.
-        seed: Fixes the first vectors and every draw.
+        dim: Numbers in each vector (100).
+        window: The furthest that a neighbour can be (5).
+        negative: Negative samples for each word (5).
+        subsample: Words with a larger share of the corpus are often dropped (0.001). 0 keeps all.
+        min_count: Words that occur less often are left out (5).
+        epochs: Passes over the corpus (5).
+        learning_rate: The learning rate at the start (0.025).
+        min_learning_rate: The learning rate at the end, unless it starts lower (0.0001).
+        exponent: Negatives are drawn in proportion to their counts to this power (0.75).
+        cbow: Predict each word from the mean of its neighbours, not from each (False).
+        threads: The most threads to use, or 0 for one a core (0). Only 1 gives identical runs.
+        seed: Fixes the first vectors and every draw (1).
         encoding: The encoding of text files.
         checkpoint: A .safetensors file to write after every epoch.
         resume: A checkpoint to go on from, with its options.
@@ -152,7 +179,8 @@ def train(
     options = dict(locals())
     del options["corpus"]
     run = {name: options.pop(name) for name in ("encoding", "checkpoint", "resume", "progress")}
-    as_json = json.dumps(options, default=lambda number: number.item())
+    given = {name: value for name, value in options.items() if value is not None}
+    as_json = json.dumps(given, default=lambda number: number.item())
     return Model(_native.Word2vec.train(*_paths_or_sentences(corpus), as_json, run))
 
 

@@ -51,6 +51,9 @@ REPEATABLE = {
     "exp_sum": lambda: sample.exp_sum([rand(2, 3), rand(2, 3) * 1], 0.5),
     "positives": lambda: sample.positives(torch.tensor([1.0, -1.0, 2.0])),
     "hits": lambda: ours.compute_accidental_hits(LABELS, torch.tensor([7, 1]), 1),
+    "dropout": lambda: sample.dropout(rand(5, 3), 0.5),
+    "unseeded": lambda: ours.log_uniform_candidate_sampler(LABELS, 1, 8, True, 1000),
+    "unseeded_step": lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2),
     "cast": lambda: ours.cast(LABELS, torch.bfloat16),
     **{
         op.__name__: lambda op=op: op(torch.ones(2, 1), torch.arange(1.0, 4.0))
@@ -67,7 +70,7 @@ RANDOM = {
     ),
     "all": lambda: ours.all_candidate_sampler(LABELS, 1, 8, True),
     "module": lambda module=ours.UniformCandidateSampler(**SAMPLER): module(LABELS),  # noqa: B008
-    "neg_train": lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2),
+    "neg_train": lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2, seed=1),
     "step": lambda: ours.word2vec_step(*tables(), pairs()[0], torch.ones(2), [1, 2, 3, 4]),
 }
 
@@ -90,8 +93,9 @@ def test_the_schema_comes_from_the_spec():
     assert str(torch.ops.sample_ops.bag_pool.default._schema) == (
         "sample_ops::bag_pool(Tensor table, Tensor ids, str mode, int max_bag, float scale) -> Tensor"
     )
-    arguments = torch.ops.opwright.neg_train.default._schema.arguments
-    assert [it.name for it in arguments if it.is_write] == ["w_in", "w_out", "_state"]
+    for form, state in [("neg_train", []), ("neg_train__seeded", ["_state"])]:
+        arguments = getattr(torch.ops.opwright, form).default._schema.arguments
+        assert [it.name for it in arguments if it.is_write] == ["w_in", "w_out", *state]
     assert not hasattr(ours, "skipgram")
     assert "Skipgram is left out, since it takes or makes strings" in ours.ops.__doc__
 
@@ -175,10 +179,11 @@ def test_compiled_samplers_draw_as_in_eager_mode(form):
     assert (len(seen), counter.frame_count) == (6, 1)
 
 
-def test_compiled_steps_update_as_in_eager_mode():
+@pytest.mark.parametrize("look", [torch.clone, lambda it: it * 2], ids=["clone", "arithmetic"])
+def test_compiled_steps_update_as_in_eager_mode(look):
     def twice(step, w_in, w_out):
         step(w_in, w_out, *pairs(), 0.5)
-        between = w_in * 2
+        between = look(w_in)
         step(w_in, w_out, *pairs(), 0.25)
         return between
 
@@ -187,7 +192,18 @@ def test_compiled_steps_update_as_in_eager_mode():
         weights = tables()
         results.append((run(ours.NegTrain([1, 2, 3, 4], 2, seed=1), *weights), *weights))
     torch.testing.assert_close(*results, rtol=0, atol=0)
-    assert not torch.equal(results[0][0], results[0][1] * 2)
+    assert not torch.equal(results[0][0], look(results[0][1]))
+
+
+def test_a_compiled_clone_keeps_its_value_whatever_updates_the_original():
+    def bump(counter):
+        sample.slow_bump(counter, 0)
+        before = counter.clone()
+        counter += 10
+        return before
+
+    counter = torch.tensor(0)
+    assert (torch.compile(bump, fullgraph=True)(counter), counter) == (1, 11)
 
 
 @pytest.mark.parametrize(("op", "name"), [(sample.idle, "Idle"), (sample.drift, "drift")])
@@ -238,10 +254,31 @@ def test_tensors_are_not_copied_and_strides_change_nothing():
         assert sample.Drift()(x).equal(x)
 
 
+def test_a_lazily_negated_tensor_keeps_its_sign():
+    negated = torch.tensor([1 + 2j]).conj().imag
+    assert ops.mul(negated, 1.0).tolist() == ours.mul(negated, torch.ones(1)).tolist() == [-2]
+    w_in, w_out = tables()
+    with pytest.raises(
+        ValueError, match="`w_in`: it is updated in place, so it cannot be a negated"
+    ):
+        ops.neg_train(torch._neg_view(w_in), w_out, *pairs(), 0.1, [1, 2, 3, 4], 2)
+    with pytest.raises(ValueError, match="NegTrain: it cannot update a negated"):
+        ours.neg_train(torch._neg_view(w_in), w_out, *pairs(), 0.1, [1, 2, 3, 4], 2)
+
+
+def test_a_module_keeps_its_own_copy_of_a_list():
+    amounts = [1.0, 2.0]
+    shift = sample.Shift(amounts)
+    amounts[0] = 5.0
+    assert shift(torch.zeros(2)).tolist() == [1, 2]
+
+
 def test_other_devices_and_bad_input_are_named():
     with pytest.raises(ValueError, match="BagPool: it runs on the CPU, .* a tensor on meta"):
         sample.bag_pool(torch.ones(5, 3, device="meta"), IDS)
     assert sample.bag_pool(torch.ones(5, 3, device="meta"), IDS.to("meta")).shape == (3, 3)
+    assert sample.exp_sum([rand(2).to("meta")], 0.5).is_meta
+    assert ours.mul(torch.ones(2, device="meta"), torch.tensor(2.0)).is_meta
     with pytest.raises(ValueError, match=r"input `table` must have shape \[rows, dim\]"):
         sample.bag_pool(torch.ones(5), IDS)
     with pytest.raises(ValueError, match="`scale > 0` must hold"):

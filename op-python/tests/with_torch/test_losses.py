@@ -112,14 +112,27 @@ def test_a_module_learns_with_sparse_gradients(layer):
     assert module.logits(inputs).argmax(1).equal(labels)
 
 
-def test_a_module_follows_the_manual_seed_resumes_and_compiles():
-    def module(seed):
-        torch.manual_seed(seed)
-        return ours.SampledSoftmaxLoss(4, 50, 9)
+@pytest.mark.parametrize(
+    ("seed", "due"),
+    [
+        (-1, [20, 0, 45, 6, 4, 30]),
+        (2**31 + 5, [0, 5, 3, 19, 11, 40]),
+        (-(2**40), [10, 0, 28, 3, 13, 4]),
+    ],
+)
+def test_a_seed_is_reduced_as_in_tensorflow(seed, due):
+    """`due` is from TensorFlow 2.22.1's `tf.random.log_uniform_candidate_sampler`."""
+    weights, biases, _, inputs = problem(batch=1)
+    head, labels = ours.NCELoss(4, 50, 6, seed=seed), torch.tensor([[1]])
+    assert head.sampler(labels).sampled_candidates.tolist() == due
+    ours.nce_loss(weights, biases, labels, inputs, 6, 50, seed=seed).backward()
+    assert biases.grad.nonzero()[:, 0].tolist() == sorted({1, *due})
 
+
+def test_a_module_with_a_seed_resumes_and_compiles():
     *_, labels, inputs = problem()
-    first, resumed = module(1), module(2)
-    assert first(inputs, labels).equal(module(1)(inputs, labels))
+    first, resumed = (ours.SampledSoftmaxLoss(4, 50, 9, seed=1) for _ in range(2))
+    first(inputs, labels)
     resumed.load_state_dict(first.state_dict())
     compiled = torch.compile(copy.deepcopy(first), fullgraph=True, dynamic=True)
     for batch in (6, 11):
@@ -137,6 +150,19 @@ def test_other_dtypes_stay_finite(layer, dtype):
     loss = module(torch.ones(3, 4, dtype=dtype), torch.arange(3, dtype=torch.int32))
     loss.sum().backward()
     assert loss.dtype == dtype and loss.isfinite().all() and module.weight.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("options", [{}, {"seed": 1}, {"sparse": True}], ids=str)
+def test_a_head_is_built_on_the_meta_device_and_filled_later(options):
+    *_, labels, inputs = problem()
+    with torch.device("meta"):
+        head = ours.SampledSoftmaxLoss(4, 50, 9, **options)
+    assert head(inputs.to("meta"), labels.to("meta")).shape == (6,)
+    torch.manual_seed(0)
+    head.to_empty(device="cpu").reset_parameters()
+    loss = head(inputs, labels)
+    torch.manual_seed(0)
+    assert loss.equal(ours.SampledSoftmaxLoss(4, 50, 9, **options)(inputs, labels))
 
 
 def test_the_example_learns_with_either_loss():

@@ -3,8 +3,12 @@
 import multiprocessing
 import subprocess
 import sys
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +16,7 @@ import pytest
 import torch
 from torch.utils.data import DataLoader
 
-from opwright import text
+from opwright import ops, text
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:This DataLoader will create", "ignore:.*fork:DeprecationWarning"
@@ -73,13 +77,103 @@ def test_workers_share_an_endless_shard() -> None:
     assert plain(islice(loader, 30)) == plain(islice(twin, 30))
 
 
-def test_batches_made_before_torch_is_imported_come_once_each() -> None:
+def test_batches_made_before_torch_is_imported_are_shuffled_anew_each_pass() -> None:
     script = """
 from opwright import text
-batches, _, _ = text.batch_arrays([range(9)], 2, shuffle=True)
+batches, twin = (text.batch_arrays([range(9)], 2, shuffle=True)[0] for _ in range(2))
+passes = [[rows.tolist() for (rows,) in twin] for _ in range(2)]
 from torch.utils.data import DataLoader
 loader = DataLoader(batches, batch_size=None, num_workers=2, multiprocessing_context="fork")
-print(sorted(row for (rows,) in loader for row in rows.tolist()))
+assert [[rows.tolist() for (rows,) in loader] for _ in range(2)] == passes
+assert passes[0] != passes[1]
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    assert done.stdout.decode().strip() == str(list(range(9)))
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def hold_up(marker: Path, late_worker: int, seconds: float, worker: int) -> None:
+    if worker == late_worker and marker.exists():
+        marker.unlink()
+        time.sleep(seconds)
+
+
+@pytest.mark.parametrize(
+    ("method", "reseed"), [("fork", False), ("fork", True), ("spawn", True)], ids=str
+)
+def test_a_worker_that_misses_a_pass_keeps_step(method: str, reseed: bool, tmp_path: Path) -> None:
+    ours, twin = make(), make()
+    passes = [plain(twin) for _ in range(3)]
+    marker = tmp_path / "late"
+    options: dict[str, Any] = {"num_workers": 2, "multiprocessing_context": method}
+    for number, (late_worker, seconds) in enumerate([(1, 60), (0, 0.3), (1, 0.3)]):
+        if reseed:
+            # Then each pass's workers get the same seeds.
+            torch.manual_seed(0)
+        marker.touch()
+        init = partial(hold_up, marker, late_worker, seconds)
+        loader = DataLoader(ours, batch_size=None, worker_init_fn=init, **options)
+        if number == 0:
+            # The loader kills the second worker while it still sleeps.
+            assert plain(islice(loader, 1)) == passes[0][:1]
+        else:
+            assert plain(loader) == passes[number]
+
+
+@pytest.mark.parametrize("persistent", [False, True])
+def test_loaders_that_share_batches_each_give_whole_passes(persistent: bool) -> None:
+    ours, twin = make(), make()
+    passes = [plain(twin) for _ in range(6)]
+
+    def run(workers: int, seen: list[Any]) -> None:
+        options = {"num_workers": workers, "persistent_workers": persistent}
+        loader = DataLoader(ours, batch_size=None, **options)
+        seen += [plain(loader) for _ in range(3)]
+
+    first, second = [], []
+    other = threading.Thread(target=run, args=(3, second))
+    other.start()
+    run(2, first)
+    other.join()
+    assert len(first + second) == 6
+    assert all(it in passes for it in first + second) and first[0] != first[1] != first[2]
+
+
+class Wrapped(torch.utils.data.IterableDataset):
+    """One worker does not get as far as the batches in its first round."""
+
+    def __init__(self, batches: text.Batches, absent: int) -> None:
+        self.batches, self.absent = batches, absent
+
+    def __iter__(self) -> Iterator[Any]:
+        absent, self.absent = self.absent, -1
+        if torch.utils.data.get_worker_info().id != absent:
+            yield from self.batches
+
+
+@pytest.mark.parametrize(("method", "absent"), [("fork", 0), ("fork", 1), ("spawn", 1)])
+def test_a_persistent_worker_that_misses_a_pass_keeps_step(method: str, absent: int) -> None:
+    twin = make()
+    passes = [plain(twin) for _ in range(3)]
+    options: dict[str, Any] = {"persistent_workers": True, "multiprocessing_context": method}
+    loader = DataLoader(Wrapped(make(), absent), batch_size=None, num_workers=2, **options)
+    assert [plain(loader) for _ in range(3)] == [passes[0][1 - absent :: 2], *passes[1:]]
+
+
+class Noisy(torch.utils.data.Dataset):
+    def __init__(self, seed: int) -> None:
+        self.sampler = ops.UniformCandidateSampler(1, 4, False, 2**40, seed)
+        self.encoder = text.WpmEncoder(["<unk>", "<s>", "</s>", "▁", "a", "aa", "▁aa"], 0.7, seed)
+
+    def __len__(self) -> int:
+        return 2
+
+    def __getitem__(self, _: int) -> list[str]:
+        return [str(self.sampler([[0]])[0]), str(self.encoder.encode("aa " * 100))]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_unseeded_ops_draw_anew_in_each_worker_and_pass(method: str) -> None:
+    both = torch.utils.data.StackDataset(Noisy(0), Noisy(1))
+    loader = DataLoader(both, batch_size=None, num_workers=2, multiprocessing_context=method)
+    unseeded, seeded = zip(*loader, *loader, strict=True)
+    assert [len(set(draws)) for draws in zip(*unseeded, strict=True)] == [4, 4]
+    assert list(seeded) == [Noisy(1)[0]] * 4

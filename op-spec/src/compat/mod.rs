@@ -53,7 +53,7 @@ fn op_breaks(old: &OpDef, new: &OpDef) -> Vec<String> {
         breaks.extend(rules::breaks(old, new, &pairs));
     }
     if let (Some(gradient), None) = (&old.gradient, &new.gradient) {
-        breaks.push(format!("its gradient {gradient} was removed"));
+        breaks.push(format!("its gradient {} was removed", gradient.op));
     }
     breaks.dedup();
     breaks

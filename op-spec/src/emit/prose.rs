@@ -11,13 +11,17 @@ pub(super) fn introduction(op: &OpDef) -> String {
     paragraphs([summary, op.description.to_string()])
 }
 
-/// What a caller must know beyond the signature: requirements, state, gradient and deprecation.
+/// What a caller must know beyond the signature: requirements, state, gradient and so on.
 pub(super) fn remarks(op: &OpDef) -> Vec<String> {
     let requirements = op.requirements.iter().map(|it| format!("Requires {}.", code(&it.text)));
+    let random = op.is_random().then(|| match op.seed_attrs() {
+        Some(_) => "Random: each call draws anew, or takes the next draws of its seeds.".into(),
+        None => "Random: each call draws anew.".into(),
+    });
     let stateful =
         op.is_stateful().then(|| "Stateful: equal calls may give different results.".into());
-    let gradient = op.gradient.iter().map(|name| format!("Its gradient is {}.", code(name)));
-    requirements.chain(stateful).chain(gradient).chain(deprecation(op)).collect()
+    let gradient = op.gradient.iter().map(|it| format!("Its gradient is {}.", code(&it.op)));
+    requirements.chain(random).chain(stateful).chain(gradient).chain(deprecation(op)).collect()
 }
 
 pub(super) fn deprecation(op: &OpDef) -> Option<String> {

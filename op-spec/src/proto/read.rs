@@ -28,7 +28,7 @@ fn chain(op: &Message, errors: &mut Vec<Diagnostic<String>>) -> Chain<String> {
     chain.inputs = op.messages("input_arg").map(arg).map(text).collect();
     chain.outputs = op.messages("output_arg").map(arg).map(text).collect();
     chain.attrs = op.messages("attr").map(attr).map(text).collect();
-    chain.flags = Flag::ALL.iter().filter(|(.., field)| op.flag(field)).map(|it| it.0).collect();
+    chain.flags = Flag::ALL.iter().filter_map(|it| op.flag(it.2?).then_some(it.0)).collect();
     chain.deprecation = op.messages("deprecation").next().map(|notice| Deprecation {
         version: notice.int("version") as i32,
         explanation: notice.text("explanation").into(),

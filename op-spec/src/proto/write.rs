@@ -10,7 +10,9 @@ pub(super) fn op(op: &OpDef) -> Message {
     op.outputs.iter().for_each(|output| message.push("output_arg", arg(op, output)));
     op.attrs.iter().for_each(|def| message.push("attr", attr(def)));
     for (flag, _, field) in Flag::ALL {
-        message.push(field, AttrValue::Bool(op.flags.contains(&flag)));
+        // TensorFlow calls its random ops stateful, which keeps it from merging their calls.
+        let is_set = op.flags.contains(&flag) || flag == Flag::Stateful && op.is_random();
+        field.into_iter().for_each(|field| message.push(field, AttrValue::Bool(is_set)));
     }
     if let Some(deprecation) = &op.deprecation {
         let mut notice = Message::default();

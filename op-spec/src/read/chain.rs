@@ -77,7 +77,7 @@ pub struct Chain<S> {
     pub(crate) gradient: Option<Text<S>>,
     pub(crate) flags: Vec<Flag>,
     pub(crate) deprecation: Option<Deprecation>,
-    has_shape_fn: bool,
+    pub(crate) has_shape_fn: bool,
     /// Whether a clause was lost to a mistake, so that other clauses may refer to nothing.
     pub(crate) is_incomplete: bool,
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::diagnostic::Fault;
 use super::grammar::{Node, Rule, children, fault, unquote};
 use crate::schema::{self, Count, Type};
-use crate::{AttrDef, AttrValue, DType, FieldValue, Message, parse_float};
+use crate::{AttrDef, AttrValue, DType, FieldValue, Message, lost_in_f32, parse_float};
 
 pub(super) fn read(attr: &AttrDef, node: &Node<'_>) -> Result<AttrValue, Fault> {
     let ty = schema::value_field(attr.kind).ty;
@@ -27,6 +27,11 @@ pub(super) fn read(attr: &AttrDef, node: &Node<'_>) -> Result<AttrValue, Fault> 
 
 fn value(ty: Type, node: &Node<'_>) -> Result<FieldValue, Fault> {
     let word = node.as_str();
+    if ty == Type::Float
+        && let Some(loss) = parse_float(word).and_then(lost_in_f32)
+    {
+        return Err(fault(node, loss));
+    }
     let read = match (ty, node.as_rule()) {
         (Type::Message(name), Rule::message) => Some(message(name, node)?.into()),
         (Type::Text | Type::Bytes, Rule::quoted) => {

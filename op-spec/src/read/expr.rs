@@ -9,7 +9,9 @@ use super::diagnostic::Fault;
 use super::grammar::{self, Node, Rule, children, fault, first_child, range};
 use crate::constraint::check_value;
 use crate::limits::MAX_NESTING;
-use crate::{AttrDef, AttrKind, AttrValue, DType, Expr, Operator, Str, names, parse_float};
+use crate::{
+    AttrDef, AttrKind, AttrValue, DType, Expr, Operator, Str, lost_in_f32, names, parse_float,
+};
 
 /// The names that the strings of one op can use.
 #[derive(Default)]
@@ -103,6 +105,9 @@ fn operand(node: &Node<'_>, names: &mut Names) -> Result<Typed, Fault> {
         Rule::number if word.bytes().all(|byte| byte.is_ascii_digit()) => {
             let int = word.parse().map_err(|_| fault(node, "this does not fit in 64 bits"))?;
             literal(AttrValue::Int(int), AttrKind::Int)
+        }
+        Rule::number if let Some(loss) = parse_float(word).and_then(lost_in_f32) => {
+            return Err(fault(node, loss));
         }
         Rule::number => {
             let float = parse_float(word).filter(|float: &f32| float.is_finite());

@@ -43,15 +43,26 @@ pub fn check<S: Clone>(chains: &[Chain<S>]) -> Vec<Verdict<S>> {
             verdicts[position] = Err(vec![fault]);
         }
     }
+    let mut pairs = Vec::new();
     for (position, chain) in chains.iter().enumerate() {
         let (Some(name), Ok(forward)) = (&chain.gradient, &verdicts[position]) else { continue };
-        let faults = match positions.get(name.as_str()).map(|&position| &verdicts[position]) {
-            Some(Ok(backward)) => gradient::check(forward, backward),
-            Some(Err(_)) => Vec::new(),
-            None => vec![format!("this block declares no op `{}`", name.as_str())],
+        let partner = positions.get(name.as_str()).copied();
+        let resolved = match partner.map(|partner| &verdicts[partner]) {
+            Some(Ok(backward)) => gradient::resolve(forward, backward, chain.has_shape_fn),
+            Some(Err(_)) => continue,
+            None => Err(vec![format!("this block declares no op `{}`", name.as_str())]),
         };
-        if !faults.is_empty() {
-            verdicts[position] = Err(faults.into_iter().map(|fault| name.error(fault)).collect());
+        verdicts[position] = match resolved {
+            Ok(gradient) => Ok(OpDef { gradient: Some(gradient), ..forward.clone() }),
+            Err(faults) => Err(faults.into_iter().map(|fault| name.error(fault)).collect()),
+        };
+        pairs.extend(partner.map(|partner| (position, partner, name)));
+    }
+    for (position, partner, name) in pairs {
+        if let (Ok(forward), Ok(backward)) = (&verdicts[position], &verdicts[partner])
+            && let Some(fault) = gradient::check_second(forward, backward)
+        {
+            verdicts[position] = Err(vec![name.error(fault)]);
         }
     }
     verdicts

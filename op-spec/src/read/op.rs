@@ -9,6 +9,7 @@ use super::grammar::{self, Rule, first_child};
 use super::{Chain, Diagnostic, Text, Verdict, arg, attr, doc, expr};
 use crate::constraint::{check_requirement, check_value};
 use crate::limits::{MAX_ITEMS, MAX_RULE_BYTES};
+use crate::model::SEED_ATTRS;
 use crate::{
     ArgDef, ArgType, AttrKind, DType, DimRule, Expr, Flag, OpDef, Requirement, Role, Scope, Value,
     names, print,
@@ -64,12 +65,14 @@ impl<S: Clone> Reader<S> {
             outputs: outputs.into(),
             attrs: std::mem::take(&mut self.names.attrs).into(),
             dims: std::mem::take(&mut self.names.dims).into(),
-            gradient: chain.gradient.as_ref().map(|name| name.as_str().to_owned().into()),
             flags: chain.flags.clone().into(),
             deprecation: chain.deprecation.clone(),
             ..OpDef::default()
         };
         apply_implicit_rules(&mut op);
+        if op.is_random() {
+            self.check_random_op(chain, &op);
+        }
         let is_whole = self.names.lost.is_empty() && !chain.is_incomplete;
         let known = self.check_defaults(&op, &defaults);
         let mut requirements = Vec::new();
@@ -162,6 +165,29 @@ impl<S: Clone> Reader<S> {
                 }
                 owners.extend(spellings.map(|spelling| (spelling, name)));
             }
+        }
+    }
+
+    /// Generated code passes a random op its randomness by fixed names.
+    fn check_random_op(&mut self, chain: &Chain<S>, op: &OpDef) {
+        for text in chain.inputs.iter().chain(&chain.attrs) {
+            let name = words(text.as_str()).next().unwrap_or_default();
+            let is_seed = |name| {
+                let attr = op.attr_index(name).filter(|&attr| !op.is_inferred(attr));
+                attr.is_some_and(|attr| op.attrs[attr].type_name() == "int")
+            };
+            let message = if ["generator", "rng"].contains(&name) {
+                format!("a random op gets `{name}` from its caller, so choose another name")
+            } else if SEED_ATTRS.contains(&name)
+                && op.attr_index(name).is_some()
+                && self.names.lost.is_empty()
+                && !SEED_ATTRS.into_iter().all(is_seed)
+            {
+                "a random op has both of the int attrs `seed` and `seed2`, or neither".into()
+            } else {
+                continue;
+            };
+            self.report(text, Fault::new(0..name.len(), message));
         }
     }
 

@@ -6,13 +6,15 @@ use opwright::{Error, Flat, Result, ensure, try_zeros};
 
 use super::sampler::Distribution;
 use super::{FixedUnigramCandidateSampler, count_file};
-use crate::random::{AliasTable, Words};
+use crate::random::{AliasTable, Philox};
 
 /// One shard's classes.
 #[derive(Debug)]
 pub struct Fixed {
     table: AliasTable,
     probabilities: Vec<f32>,
+    /// Whether it has seeds, and so must give TensorFlow's ids.
+    is_seeded: bool,
 }
 
 impl Fixed {
@@ -42,7 +44,7 @@ impl Fixed {
         // A sum in f32 would drop the small counts of a large vocabulary.
         let total: f64 = weights.iter().copied().map(f64::from).sum();
         weights.iter_mut().for_each(|weight| *weight = (f64::from(*weight) / total) as f32);
-        Ok(Self { table, probabilities: weights })
+        Ok(Self { table, probabilities: weights, is_seeded: (op.seed(), op.seed2()) != (0, 0) })
     }
 }
 
@@ -95,8 +97,11 @@ impl Distribution for Fixed {
         Ok(())
     }
 
-    fn draw(&self, (): &(), words: &mut Words, classes: &mut [i64]) {
-        classes.fill_with(|| self.table.draw(words).into());
+    fn draw(&self, (): &(), rng: &mut Philox, classes: &mut [i64]) {
+        match self.is_seeded {
+            true => classes.fill_with(|| self.table.draw(rng).into()),
+            false => classes.fill_with(|| self.table.draw_exactly(rng).into()),
+        }
     }
 
     fn probabilities(&self, (): &(), classes: &[i64], out: &mut [f32]) {

@@ -1,10 +1,14 @@
 //! The kernel of `ComputeAccidentalHits`.
 
 use opwright::ndarray::ArcArray1;
+use opwright::process::check_interrupt;
 use opwright::{Flat, Result, ensure};
 
 use super::ComputeAccidentalHits;
 use super::compute_accidental_hits::{Inputs, Returned, Run};
+
+/// Repeats on both sides multiply, so a call can be long. It looks for Ctrl-C this often.
+const HITS_BETWEEN_LOOKS: usize = 1 << 16;
 
 impl Run for ComputeAccidentalHits {
     fn run(&self, (): &mut (), inputs: Inputs) -> Result<Returned> {
@@ -15,6 +19,9 @@ impl Run for ComputeAccidentalHits {
             for position in index.positions(class) {
                 let has_room = indices.try_reserve(1).is_ok() && ids.try_reserve(1).is_ok();
                 ensure!(has_room, "there is not enough memory for more than {} hits", ids.len());
+                if ids.len() % HITS_BETWEEN_LOOKS == HITS_BETWEEN_LOOKS - 1 {
+                    check_interrupt()?;
+                }
                 indices.push((place / num_true) as i32);
                 ids.push(position as i64);
             }

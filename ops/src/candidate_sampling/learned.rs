@@ -8,7 +8,7 @@ use opwright::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::sampler::Distribution;
-use crate::random::{Below, Words};
+use crate::random::{Below, Philox};
 use crate::vector::*;
 
 const FAN_OUT: usize = 16;
@@ -50,13 +50,13 @@ impl Learned {
 
     /// A batch descends level by level, so that its cache misses overlap.
     #[inline(always)]
-    fn search<S: Simd>(&self, simd: S, counts: &Counts, words: &mut Words, classes: &mut [i64]) {
+    fn search<S: Simd>(&self, simd: S, counts: &Counts, rng: &mut Philox, classes: &mut [i64]) {
         const BATCH: usize = 64;
         let below = Below::new(counts.total.into());
         for classes in classes.chunks_mut(BATCH) {
             let mut rests = [0; BATCH];
             for rest in &mut rests[..classes.len()] {
-                *rest = below.draw_u32(words);
+                *rest = below.draw_u32(rng);
             }
             classes.fill(0);
             for &(first, shift) in &self.levels {
@@ -110,8 +110,8 @@ impl Distribution for Learned {
         Ok(Counts { nodes, total: self.range })
     }
 
-    fn draw(&self, counts: &Counts, words: &mut Words, classes: &mut [i64]) {
-        vectorized!(simd => self.search(simd, counts, words, classes));
+    fn draw(&self, counts: &Counts, rng: &mut Philox, classes: &mut [i64]) {
+        vectorized!(simd => self.search(simd, counts, rng, classes));
     }
 
     fn probabilities(&self, counts: &Counts, classes: &[i64], out: &mut [f32]) {
@@ -138,7 +138,7 @@ impl Distribution for Learned {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Philox;
+    use crate::random::Key;
     use crate::vector::testing::on_every_level;
 
     #[test]
@@ -153,13 +153,9 @@ mod tests {
                 tickets.sort_unstable();
 
                 let mut classes = [0; 500];
-                tree.draw(&counts, &mut Philox::new(5, 6).words(), &mut classes);
-                let (below, mut words) =
-                    (Below::new(tickets.len() as u64), Philox::new(5, 6).words());
-                assert_eq!(
-                    classes,
-                    [(); 500].map(|()| tickets[below.draw_u32(&mut words) as usize])
-                );
+                tree.draw(&counts, &mut Key::new(5, 6).rng(), &mut classes);
+                let (below, mut rng) = (Below::new(tickets.len() as u64), Key::new(5, 6).rng());
+                assert_eq!(classes, [(); 500].map(|()| tickets[below.draw_u32(&mut rng) as usize]));
             }
         });
     }

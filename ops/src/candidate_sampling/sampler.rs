@@ -1,17 +1,19 @@
 //! The one sampling routine, and the kernels that are made of it.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use foldhash::fast::FixedState;
+use opwright::process::check_interrupt;
 use opwright::{Flat, Kernel, Result, ensure};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::fixed::Fixed;
 use super::learned::Learned;
 use super::spec::*;
 use super::uniform::{All, LogUniform, Uniform};
-use crate::random::{Stream, Words};
+use crate::random::Philox;
 use crate::vector::{self, Simd, exp_m1, ln_1p, vectorized};
 
 /// The blocks that TensorFlow reserves for each class of a sample.
@@ -19,6 +21,8 @@ const BLOCKS_PER_CLASS: u128 = 512;
 /// A `unique` call gives up after this many draws, and [`DRAWS_PER_CLASS`] more for each class.
 const DRAWS_PER_CALL: u64 = 1 << 27;
 const DRAWS_PER_CLASS: u64 = 1024;
+/// Classes between two looks for Ctrl-C.
+const STRETCH: usize = 1 << 16;
 
 /// What tells one sampler from another.
 pub trait Distribution: Send + Sync + 'static {
@@ -32,7 +36,12 @@ pub trait Distribution: Send + Sync + 'static {
     fn first_tally(&self) -> Result<Self::Tally>;
 
     /// Fills `classes` with independent draws.
-    fn draw(&self, tally: &Self::Tally, words: &mut Words, classes: &mut [i64]);
+    fn draw(&self, tally: &Self::Tally, rng: &mut Philox, classes: &mut [i64]);
+
+    /// Fills the part of a sample that starts at position `first`.
+    fn draw_from(&self, tally: &Self::Tally, rng: &mut Philox, _first: usize, classes: &mut [i64]) {
+        self.draw(tally, rng, classes);
+    }
 
     /// Writes the probability of each class.
     fn probabilities(&self, tally: &Self::Tally, classes: &[i64], out: &mut [f32]);
@@ -81,49 +90,52 @@ pub struct Sampler<D> {
     unique: bool,
 }
 
-/// A sampler's random stream, and what it has learned.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct State<Tally> {
-    stream: Stream,
-    tally: Tally,
-}
-
 impl<D: Distribution> Sampler<D> {
-    /// Leaves `state` as it was if it fails.
+    /// Leaves `tally` as it was if it fails.
     fn sample(
         &self,
-        State { stream, tally }: &mut State<D::Tally>,
+        tally: &mut D::Tally,
+        rng: &mut Philox,
         true_classes: &[i64],
         sampled: &mut [i64],
         [true_counts, sampled_counts]: [&mut [f32]; 2],
     ) -> Result<()> {
         let distribution = &self.distribution;
         crate::ids::check("true_classes", true_classes, distribution.range())?;
-        let mut words = stream.start()?.words();
         let size = sampled.len();
+        rng.reserve(BLOCKS_PER_CLASS * size as u128);
         let draws = if self.unique {
-            self.draw_unique(tally, &mut words, sampled)?
+            self.draw_unique(tally, rng, sampled)?
         } else {
-            distribution.draw(tally, &mut words, sampled);
+            in_stretches(sampled, |first, classes| {
+                distribution.draw_from(tally, rng, first, classes)
+            })?;
             size as u64
         };
-        stream.reserve(BLOCKS_PER_CLASS * size as u128);
-        distribution.expected_counts(tally, sampled, size, draws, sampled_counts);
-        distribution.expected_counts(tally, true_classes, size, draws, true_counts);
+        for (classes, counts) in [(&*sampled, sampled_counts), (true_classes, true_counts)] {
+            in_stretches(counts, |first, counts| {
+                let classes = &classes[first..][..counts.len()];
+                distribution.expected_counts(tally, classes, size, draws, counts);
+            })?;
+        }
         distribution.learn(tally, true_classes);
         Ok(())
     }
 
     /// Fills `sampled` with different classes, and returns how many draws that took.
-    fn draw_unique(&self, tally: &D::Tally, words: &mut Words, sampled: &mut [i64]) -> Result<u64> {
+    fn draw_unique(&self, tally: &D::Tally, rng: &mut Philox, sampled: &mut [i64]) -> Result<u64> {
         let size = sampled.len();
         let mut seen = Seen::new(self.distribution.range(), size)?;
-        let (mut held, mut draws) = (0, 0);
+        let (mut held, mut draws, mut next_look) = (0, 0, STRETCH as u64);
         let mut batch = [0; 256];
         while draws < DRAWS_PER_CALL + DRAWS_PER_CLASS * size as u64 {
+            if draws >= next_look {
+                check_interrupt()?;
+                next_look += STRETCH as u64;
+            }
             // Drawing ahead is harmless: the next call starts at its own reservation.
             let batch = &mut batch[..(size - held).next_multiple_of(16).min(256)];
-            self.distribution.draw(tally, words, batch);
+            self.distribution.draw(tally, rng, batch);
             for &class in &*batch {
                 draws += 1;
                 sampled[held] = class;
@@ -138,6 +150,17 @@ impl<D: Distribution> Sampler<D> {
              the others are too unlikely"
         )))
     }
+}
+
+/// Calls `fill` on each stretch of `items`, with its offset, until the user interrupts.
+fn in_stretches<T>(items: &mut [T], mut fill: impl FnMut(usize, &mut [T])) -> Result<()> {
+    for (number, stretch) in items.chunks_mut(STRETCH).enumerate() {
+        if number > 0 {
+            check_interrupt()?;
+        }
+        fill(number * STRETCH, stretch);
+    }
+    Ok(())
 }
 
 /// A set of classes.
@@ -177,19 +200,22 @@ impl Seen {
 }
 
 macro_rules! samplers {
-    ($($op:ident in $module:ident: $distribution:ty = |$attrs:ident| $new:expr, unique: $unique:expr;)*) => {$(
+    ($($op:ident in $module:ident: $distribution:ty = |$attrs:ident| $new:expr, unique: $unique:expr $(, file: $file:expr)?;)*) => {$(
         impl Kernel<$op> for Sampler<$distribution> {
-            type State = State<<$distribution as Distribution>::Tally>;
+            type State = <$distribution as Distribution>::Tally;
 
             fn new($attrs: &$op) -> Result<(Self, Self::State)> {
                 let distribution: $distribution = $new;
-                let stream = Stream::new($attrs.seed(), $attrs.seed2())?;
-                let state = State { stream, tally: distribution.first_tally()? };
-                Ok((Self { distribution, unique: $unique }, state))
+                let tally = distribution.first_tally()?;
+                Ok((Self { distribution, unique: $unique }, tally))
             }
 
+            $(fn files($attrs: &$op) -> Vec<PathBuf> {
+                crate::files::named([$file])
+            })?
+
             fn check_state(&self, state: &Self::State) -> Result<()> {
-                ensure!(self.distribution.fits(&state.tally), "the saved state is of other classes");
+                ensure!(self.distribution.fits(state), "the saved state is of other classes");
                 Ok(())
             }
         }
@@ -197,7 +223,7 @@ macro_rules! samplers {
         impl $module::Run for Sampler<$distribution> {
             fn run(&self, state: &mut Self::State, inputs: $module::Inputs, mut outputs: $module::Buffers) -> Result<()> {
                 let counts = [outputs.true_expected_count.flat_mut(), outputs.sampled_expected_count.flat_mut()];
-                self.sample(state, inputs.true_classes.flat(), outputs.sampled_candidates.flat_mut(), counts)
+                self.sample(state, inputs.rng, inputs.true_classes.flat(), outputs.sampled_candidates.flat_mut(), counts)
             }
         }
 
@@ -215,7 +241,7 @@ samplers! {
     ThreadUnsafeUnigramCandidateSampler in thread_unsafe_unigram_candidate_sampler:
         Learned = |op| Learned::new(op.range_max()), unique: op.unique();
     FixedUnigramCandidateSampler in fixed_unigram_candidate_sampler:
-        Fixed = |op| Fixed::new(op)?, unique: op.unique();
+        Fixed = |op| Fixed::new(op)?, unique: op.unique(), file: op.vocab_file();
     AllCandidateSampler in all_candidate_sampler:
         All = |op| All(op.num_sampled()), unique: false;
 }

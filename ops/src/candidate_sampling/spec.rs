@@ -11,7 +11,7 @@ opwright::register_op! {
     /// num_sampled: Classes to draw.
     /// unique: Whether to draw until all classes differ. Expected counts are then estimates.
     /// range_max: Classes lie in `[0, range_max)`.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("UniformCandidateSampler")
         .Input("true_classes: int64[batch, num_true]")
@@ -25,7 +25,7 @@ opwright::register_op! {
         .Attr("seed: int = 0")
         .Attr("seed2: int = 0")
         .Require("!unique || num_sampled <= range_max")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Draws classes by Zipf's law, for ids that are sorted by falling frequency.
     ///
@@ -39,7 +39,7 @@ opwright::register_op! {
     /// num_sampled: Classes to draw.
     /// unique: Whether to draw until all classes differ. Expected counts are then estimates.
     /// range_max: Classes lie in `[0, range_max)`.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("LogUniformCandidateSampler")
         .Input("true_classes: int64[batch, num_true]")
@@ -53,7 +53,7 @@ opwright::register_op! {
         .Attr("seed: int = 0")
         .Attr("seed2: int = 0")
         .Require("!unique || num_sampled <= range_max")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Draws classes as often as they have been true so far.
     ///
@@ -68,7 +68,7 @@ opwright::register_op! {
     /// num_sampled: Classes to draw.
     /// unique: Whether to draw until all classes differ. Expected counts are then estimates.
     /// range_max: Classes lie in `[0, range_max)`.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("LearnedUnigramCandidateSampler")
         .Input("true_classes: int64[batch, num_true]")
@@ -83,7 +83,8 @@ opwright::register_op! {
         .Attr("seed2: int = 0")
         .Require("!unique || num_sampled <= range_max")
         .Require("range_max <= 1073741824")
-        .SetIsStateful();
+        .SetIsStateful()
+        .SetIsRandom();
 
     /// The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
     ///
@@ -97,7 +98,7 @@ opwright::register_op! {
     /// num_sampled: Classes to draw.
     /// unique: Whether to draw until all classes differ. Expected counts are then estimates.
     /// range_max: Classes lie in `[0, range_max)`.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("ThreadUnsafeUnigramCandidateSampler")
         .Input("true_classes: int64[batch, num_true]")
@@ -112,7 +113,8 @@ opwright::register_op! {
         .Attr("seed2: int = 0")
         .Require("!unique || num_sampled <= range_max")
         .Require("range_max <= 1073741824")
-        .SetIsStateful();
+        .SetIsStateful()
+        .SetIsRandom();
 
     /// Draws classes by weights that are given in a list or in a file.
     ///
@@ -134,7 +136,7 @@ opwright::register_op! {
     /// num_shards: Parts that the classes are dealt into.
     /// shard: The part that this sampler draws from.
     /// unigrams: The weights, in place of `vocab_file`.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("FixedUnigramCandidateSampler")
         .Input("true_classes: int64[batch, num_true]")
@@ -159,7 +161,7 @@ opwright::register_op! {
         .Require("distortion > -inf && distortion < inf")
         .Require("num_reserved_ids >= 0")
         .Require("shard < num_shards")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
     ///
@@ -184,7 +186,7 @@ opwright::register_op! {
         .Attr("unique: bool")
         .Attr("seed: int = 0")
         .Attr("seed2: int = 0")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Finds the sampled candidates that are true classes, so that a loss can leave them out.
     ///

@@ -3,7 +3,7 @@
 use opwright::Result;
 
 use super::sampler::Distribution;
-use crate::random::{Below, Words};
+use crate::random::{Below, Floats, Philox};
 use crate::vector::*;
 
 /// Every class is as likely as any other.
@@ -30,9 +30,9 @@ impl Distribution for Uniform {
         Ok(())
     }
 
-    fn draw(&self, (): &(), words: &mut Words, classes: &mut [i64]) {
+    fn draw(&self, (): &(), rng: &mut Philox, classes: &mut [i64]) {
         let below = self.below;
-        classes.fill_with(|| below.draw_u64(words) as i64);
+        classes.fill_with(|| below.draw_u64(rng) as i64);
     }
 
     fn probabilities(&self, (): &(), _: &[i64], out: &mut [f32]) {
@@ -60,13 +60,13 @@ impl LogUniform {
     /// Our vector `exp` differs from the C library's in its last bits, which changes the class
     /// only if the result is nearly whole. Those few draws are redone by the definition.
     #[inline(always)]
-    fn draw_vectors<S: Simd>(&self, simd: S, words: &mut Words, classes: &mut [i64]) {
+    fn draw_vectors<S: Simd>(&self, simd: S, rng: &mut Philox, classes: &mut [i64]) {
         const MARGIN: f64 = 1e-13;
         const BATCH: usize = 64;
         for classes in classes.chunks_mut(BATCH) {
             let mut exponents = [0.0; BATCH];
             for exponent in &mut exponents[..classes.len()] {
-                *exponent = words.f64() * self.log_range;
+                *exponent = rng.f64() * self.log_range;
             }
             for (classes, exponents) in
                 classes.chunks_mut(S::f64s::LEN).zip(exponents.chunks_exact(S::f64s::LEN))
@@ -112,8 +112,8 @@ impl Distribution for LogUniform {
         Ok(())
     }
 
-    fn draw(&self, (): &(), words: &mut Words, classes: &mut [i64]) {
-        vectorized!(simd => self.draw_vectors(simd, words, classes));
+    fn draw(&self, (): &(), rng: &mut Philox, classes: &mut [i64]) {
+        vectorized!(simd => self.draw_vectors(simd, rng, classes));
     }
 
     fn probabilities(&self, (): &(), classes: &[i64], out: &mut [f32]) {
@@ -136,8 +136,12 @@ impl Distribution for All {
         Ok(())
     }
 
-    fn draw(&self, (): &(), _: &mut Words, classes: &mut [i64]) {
-        classes.iter_mut().zip(0..).for_each(|(class, number)| *class = number);
+    fn draw(&self, (): &(), rng: &mut Philox, classes: &mut [i64]) {
+        self.draw_from(&(), rng, 0, classes);
+    }
+
+    fn draw_from(&self, (): &(), _: &mut Philox, first: usize, classes: &mut [i64]) {
+        classes.iter_mut().zip(first as i64..).for_each(|(class, number)| *class = number);
     }
 
     fn probabilities(&self, (): &(), _: &[i64], out: &mut [f32]) {
@@ -152,7 +156,7 @@ impl Distribution for All {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Philox;
+    use crate::random::Key;
     use crate::vector::testing::on_every_level;
 
     #[test]
@@ -161,10 +165,10 @@ mod tests {
             for range in [1, 2, 50_000, 1 << 31, 1 << 42, i64::MAX] {
                 let zipf = LogUniform::new(range);
                 let mut classes = vec![0; 20_003];
-                zipf.draw(&(), &mut Philox::new(3, 4).words(), &mut classes);
-                let mut words = Philox::new(3, 4).words();
+                zipf.draw(&(), &mut Key::new(3, 4).rng(), &mut classes);
+                let mut rng = Key::new(3, 4).rng();
                 assert!(
-                    classes.iter().all(|&class| class == zipf.class(words.f64() * zipf.log_range))
+                    classes.iter().all(|&class| class == zipf.class(rng.f64() * zipf.log_range))
                 );
             }
         });

@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use opwright::bstr::{BStr, ByteSlice};
+use opwright::process::check_interrupt;
 use opwright::{Error, Result, ensure};
 
 /// The path that stands for standard input.
@@ -54,7 +56,7 @@ impl FromStr for Encoding {
 pub(crate) fn open_decompressed(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
     let source: Box<dyn Read + Send> =
         if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut source = BufReader::new(source);
+    let mut source = BufReader::new(Interruptible(source));
     let start = source.fill_buf()?;
     Ok(if start.starts_with(GZIP_MAGIC) {
         Box::new(BufReader::new(flate2::bufread::MultiGzDecoder::new(source)))
@@ -63,6 +65,21 @@ pub(crate) fn open_decompressed(path: &Path) -> io::Result<Box<dyn BufRead + Sen
     } else {
         Box::new(source)
     })
+}
+
+/// Lets Ctrl-C stop whatever reads a long file.
+struct Interruptible<R>(R);
+
+impl<R: Read> Read for Interruptible<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        check_interrupt().map_err(io::Error::other)?;
+        self.0.read(buffer)
+    }
+}
+
+/// The paths in some string attrs, in which the empty string means no file.
+pub(crate) fn named<'a>(attrs: impl IntoIterator<Item = &'a BStr>) -> Vec<PathBuf> {
+    attrs.into_iter().filter(|it| !it.is_empty()).map(|it| it.to_path_lossy().into()).collect()
 }
 
 /// Opens a text file as UTF-8 without a byte order mark. The bytes are not yet validated.

@@ -33,6 +33,45 @@ macro_rules! total {
 total!(Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul; i8, i16, i32, i64, u8, u16, u32, u64);
 total!(std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul; bf16, f16, f32, f64, Complex32, Complex64);
 
+/// Division whose steps overflow only where its result does.
+trait Quotient: std::ops::Div<Output = Self> + Sized {
+    fn over(self, other: Self) -> Self {
+        self / other
+    }
+}
+
+impl Quotient for bf16 {}
+impl Quotient for f16 {}
+impl Quotient for f32 {}
+impl Quotient for f64 {}
+
+impl Quotient for Complex32 {
+    fn over(self, other: Self) -> Self {
+        let widen = |it: Self| Complex64::new(it.re.into(), it.im.into());
+        let Complex64 { re, im } = widen(self).over(widen(other));
+        Self::new(re as f32, im as f32)
+    }
+}
+
+/// Smith's method (1962), which never squares the divisor's parts.
+impl Quotient for Complex64 {
+    fn over(self, other: Self) -> Self {
+        if other == Self::ZERO {
+            return self / 0.0;
+        }
+        // Each sum below can come to twice the larger part.
+        let shrink =
+            |it: Self| if it.re.abs().max(it.im.abs()) > f64::MAX / 2.0 { 0.5 } else { 1.0 };
+        let (x, y) = (self * shrink(self), other * shrink(other));
+        // Turning both by a quarter makes the divisor's real part the larger.
+        let turn = |it: Self| if y.re.abs() < y.im.abs() { Self::new(it.im, -it.re) } else { it };
+        let (x, y) = (turn(x), turn(y));
+        let ratio = y.im / y.re;
+        let quotient = Self::new(x.re + x.im * ratio, x.im - x.re * ratio) / (y.re + y.im * ratio);
+        quotient * (shrink(other) / shrink(self))
+    }
+}
+
 fn larger<T: Real>(x: T, y: T) -> T {
     let is_nan = x.partial_cmp(&x).is_none();
     if x > y || is_nan { x } else { y }
@@ -50,7 +89,7 @@ macro_rules! kernel {
 kernel!(AddV2 in add_v2 where Total: T::plus);
 kernel!(Sub in sub where Total: T::minus);
 kernel!(Mul in mul where Total: T::times);
-kernel!(RealDiv in real_div: std::ops::Div::div);
+kernel!(RealDiv in real_div where Quotient: T::over);
 kernel!(Maximum in maximum: larger);
 register_kernel!(AddV2);
 register_kernel!(Sub);

@@ -47,7 +47,7 @@ pub(super) fn zip<T: Element>(
                 }
             });
         });
-    });
+    })?;
     Ok(z.into_shared())
 }
 

@@ -38,7 +38,7 @@ fn convert<From: Convert, To: Convert>(x: ArrayViewD<'_, From>, truncate: bool) 
             Some(digits) => pairs.for_each(|(y, x)| *y = To::narrow(x.widen().cut_to(digits))),
             None => pairs.for_each(|(y, x)| *y = To::narrow(x.widen())),
         }
-    });
+    })?;
     Ok(y.into())
 }
 
@@ -53,7 +53,10 @@ fn floats_to_ints(x: &ArrayViewD<'_, f32>) -> Result<Tensor> {
         y.iter_mut().zip(x).skip(whole).for_each(|(y, &x)| *y = x as i32);
     }
     let mut y = try_zeros(x.raw_dim())?;
-    fill_in_parts(y.flat_mut(), &|start, y| vectorized!(simd => fill(simd, &x.flat()[start..], y)));
+    fill_in_parts(
+        y.flat_mut(),
+        &|start, y| vectorized!(simd => fill(simd, &x.flat()[start..], y)),
+    )?;
     Ok(y.into())
 }
 

@@ -1,6 +1,6 @@
 //! Walker's alias method, built in TensorFlow's order so that equal seeds draw equal ids.
 
-use super::{Below, Words};
+use super::{Below, Floats, Philox};
 
 /// Draws an index with probability proportional to its weight, in constant time.
 #[derive(Debug)]
@@ -42,11 +42,50 @@ impl AliasTable {
         Self { entries, below: Below::new(weights.len() as u64) }
     }
 
+    /// TensorFlow's draw. Its chance has 23 bits, so it gives an index of tiny weight too often.
     #[inline(always)]
-    pub fn draw(&self, words: &mut Words) -> u32 {
-        let chance = words.f32();
-        let index = self.below.draw_u32(words);
+    pub fn draw(&self, rng: &mut Philox) -> u32 {
+        self.choose(rng, |_, chance, keep| chance < keep)
+    }
+
+    /// The same, with further bits in the rare case that they decide.
+    #[inline(always)]
+    pub fn draw_exactly(&self, rng: &mut Philox) -> u32 {
+        self.choose(rng, |rng, chance, keep| {
+            let margin = keep - chance;
+            if (0.0 < margin) & (margin < f32::EPSILON) {
+                std::hint::cold_path();
+                return rng.f64() * f64::from(f32::EPSILON) < margin.into();
+            }
+            chance < keep
+        })
+    }
+
+    #[inline(always)]
+    fn choose(&self, rng: &mut Philox, keeps: impl Fn(&mut Philox, f32, f32) -> bool) -> u32 {
+        let chance = rng.f32();
+        let index = self.below.draw_u32(rng);
         let Entry { keep, alias } = self.entries[index as usize];
-        std::hint::select_unpredictable(chance < keep, index, alias)
+        std::hint::select_unpredictable(keeps(rng, chance, keep), index, alias)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Key;
+
+    #[test]
+    fn an_exact_draw_does_not_round_a_tiny_weight_up() {
+        let (table, key) = (AliasTable::new(&[1e-20, 1.0]), Key::new(1, 2));
+        // The first draw at which TensorFlow's way gives the tiny weight.
+        let mut rng = key.rng();
+        while table.draw(&mut rng) == 1 {}
+        let start = rng.position() - 2;
+        assert_eq!(table.draw(&mut key.rng().at(start)), 0);
+        assert_eq!(table.draw_exactly(&mut key.rng().at(start)), 1);
+
+        let (table, mut rngs) = (AliasTable::new(&[1.0, 2.0, 5.0]), [key.rng(), key.rng()]);
+        assert!((0..1000).all(|_| table.draw(&mut rngs[0]) == table.draw_exactly(&mut rngs[1])));
     }
 }

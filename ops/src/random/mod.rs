@@ -1,51 +1,27 @@
 //! TensorFlow's random numbers, bit for bit.
 
 mod alias;
-mod philox;
 
 pub(crate) use alias::AliasTable;
-pub(crate) use philox::{Philox, Words};
+pub(crate) use opwright::rand::Rng;
+pub(crate) use opwright::random::{Key, Philox};
 
-use opwright::{Error, Result, process};
-use serde::{Deserialize, Serialize};
-
-/// A kernel's own stream, from which each call reserves a stretch.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Stream {
-    next: Philox,
-    is_seeded: bool,
-    /// The process that it belongs to. A restored stream belongs to the one that restores it.
-    #[serde(skip, default = "process::generation")]
-    generation: u64,
-}
-
-impl Stream {
-    /// As in TensorFlow, two zeros mean a seed from entropy.
-    pub(crate) fn new(seed: i64, seed2: i64) -> Result<Self> {
-        let is_seeded = (seed, seed2) != (0, 0);
-        let entropy =
-            || getrandom::u64().map_err(|error| Error::value(format!("no entropy: {error}")));
-        let next = if is_seeded {
-            Philox::new(seed as u64, seed2 as u64)
-        } else {
-            Philox::new(entropy()?, entropy()?)
-        };
-        Ok(Self { next, is_seeded, generation: process::generation() })
+/// TensorFlow's floats, uniform in `[0, 1)`.
+pub(crate) trait Floats: Rng {
+    /// From the low 23 bits of a word.
+    #[inline(always)]
+    fn f32(&mut self) -> f32 {
+        f32::from_bits(1_f32.to_bits() | self.next_u32() & 0x7f_ffff) - 1.0
     }
 
-    /// Where the next call starts. Once that call is sure to succeed, [`reserve`](Self::reserve).
-    pub(crate) fn start(&mut self) -> Result<Philox> {
-        if !self.is_seeded && self.generation != process::generation() {
-            *self = Self::new(0, 0)?;
-        }
-        Ok(self.next)
-    }
-
-    /// Moves on by this many blocks of four words, however many the call has drawn.
-    pub(crate) fn reserve(&mut self, blocks: u128) {
-        self.next = self.next.skip(blocks);
+    /// From the low 20 bits of one word and all of the next.
+    #[inline(always)]
+    fn f64(&mut self) -> f64 {
+        f64::from_bits(1_f64.to_bits() | self.next_u64().rotate_left(32) & ((1 << 52) - 1)) - 1.0
     }
 }
+
+impl Floats for Philox {}
 
 /// Draws integers below a bound as TensorFlow does, with a multiplication for its division.
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +46,9 @@ impl Below {
 
     /// A draw from single words. The bound must fit in 32 bits.
     #[inline(always)]
-    pub fn draw_u32(self, words: &mut Words) -> u32 {
+    pub fn draw_u32(self, rng: &mut Philox) -> u32 {
         loop {
-            let word = words.u32();
+            let word = rng.next_u32();
             if word >= self.least_u32 {
                 return self.remainder(word.into()) as u32;
             }
@@ -81,9 +57,9 @@ impl Below {
 
     /// A draw from pairs of words.
     #[inline(always)]
-    pub fn draw_u64(self, words: &mut Words) -> u64 {
+    pub fn draw_u64(self, rng: &mut Philox) -> u64 {
         loop {
-            let pair = words.u64();
+            let pair = rng.next_u64();
             if pair >= self.least_u64 {
                 return self.remainder(pair);
             }
@@ -105,12 +81,12 @@ mod tests {
 
     #[test]
     fn the_remainder_is_that_of_a_division() {
-        let mut words = Philox::new(1, 2).words();
+        let mut rng = Key::new(1, 2).rng();
         let edges = [1, 2, 3, 1 << 31, u32::MAX.into(), (1 << 62) + 1, i64::MAX as u64];
         for bound in
             edges.into_iter().chain((1..63).map(|shift| (0x9e37_79b9_7f4a_7c15 >> shift) | 1))
         {
-            let random = std::iter::repeat_with(|| words.u64()).take(200);
+            let random = std::iter::repeat_with(|| rng.next_u64()).take(200);
             for value in random.chain([0, bound - 1, bound, u64::MAX]) {
                 assert_eq!(
                     Below::new(bound).remainder(value),

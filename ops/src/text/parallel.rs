@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use opwright::process;
 
@@ -15,6 +17,12 @@ const LARGEST_CHUNK: usize = 1 << 16;
 /// Several each, so that a thread which starts late or meets hard text holds nobody up.
 const CHUNKS_PER_THREAD: usize = 8;
 const UNPOISONED: &str = "a thread that panics ends the whole call";
+
+/// Looks for Ctrl-C if this row holds the start of another MiB.
+#[inline]
+pub(super) fn check_interrupt_at(offsets: &[usize], row: usize) -> opwright::Result<()> {
+    if offsets[row] >> 20 == offsets[row + 1] >> 20 { Ok(()) } else { process::check_interrupt() }
+}
 
 /// Does the jobs on a thread for each worker, and hands their results to `take` in order.
 pub(super) fn for_each<W: Send, J: Send, R: Send>(
@@ -76,10 +84,16 @@ pub(super) fn map_rows<W: Default + Send, T: Copy + Send, E: Send>(
         start = end;
     }
     let mut all = Ok(Ragged::with_capacity(rows, 0));
+    // Once an error is known, later rows are not wanted.
+    let has_failed = AtomicBool::new(false);
+    let work = |worker: &mut W, rows| (!has_failed.load(Relaxed)).then(|| work(worker, rows));
     for_each(&mut workers[..threads], chunks, work, |part| match (&mut all, part) {
-        (Ok(all), Ok(part)) => all.append(&part),
-        (Ok(_), error) => all = error,
-        (Err(_), _) => {}
+        (Ok(all), Some(Ok(part))) => all.append(&part),
+        (Ok(_), Some(error)) => {
+            all = error;
+            has_failed.store(true, Relaxed);
+        }
+        _ => {}
     });
     all
 }

@@ -14,7 +14,7 @@ opwright::register_op! {
     ///   pieces `<unk>`, `<s>`, `</s>` and `▁` must be there.
     /// merge_prob: Before each merge, a word goes on with this probability, or else is finished.
     /// seed: With `seed2`, fixes the draws, however the sentences are split among calls and
-    ///   threads. If both are 0, each kernel draws differently.
+    ///   threads. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     /// vocab: The pieces, in place of `vocab_file`.
     /// threads: The most threads to use, or 0 for one a core.
@@ -30,7 +30,7 @@ opwright::register_op! {
         .Attr("threads: int >= 0 = 0")
         .Require("(len(vocab_file) > 0) != (len(vocab) > 0)")
         .Require("merge_prob >= 0 && merge_prob <= 1")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Joins word pieces into sentences.
     ///

@@ -130,12 +130,12 @@ impl<V> WordMap<V> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Philox;
+    use crate::random::{Key, Rng};
 
     #[test]
     fn words_are_those_of_a_plain_split() {
-        let mut random = Philox::new(1, 2).words();
-        let mut below = |bound: usize| random.u32() as usize % bound;
+        let mut random = Key::new(1, 2).rng();
+        let mut below = |bound: usize| random.next_u32() as usize % bound;
         for _ in 0..3000 {
             let alphabet = &b"aaab\0\x01\x1f!\x80\xa0\xff \t\n\x0b\r"[..12 + below(5)];
             let text: Vec<u8> = (0..below(70)).map(|_| alphabet[below(alphabet.len())]).collect();

@@ -47,7 +47,7 @@ pub(crate) fn map<S: Simd>(simd: S, values: &mut [f32], f: impl Fn(S::f32s) -> S
 pub(crate) mod testing {
     use std::cell::Cell;
 
-    use super::{Level, Simd};
+    use super::Level;
 
     thread_local! {
         pub(super) static FORCED: Cell<Option<Level>> = const { Cell::new(None) };
@@ -55,12 +55,7 @@ pub(crate) mod testing {
 
     /// Runs `test` once for each instruction set that this CPU has.
     pub(crate) fn on_every_level(mut test: impl FnMut()) {
-        let best = Level::new();
-        #[cfg(target_arch = "x86_64")]
-        let lower = [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let lower = [best.as_neon().map(Simd::level)];
-        for level in lower.into_iter().flatten().chain([Level::baseline(), best]) {
+        for level in testdata::vector_levels() {
             FORCED.set(Some(level));
             test();
         }

@@ -1,11 +1,11 @@
 //! The kernel of `NegTrain`.
 
-use opwright::{Flat, Kernel, Result, ensure};
+use opwright::{Flat, Kernel, Result, ensure, process};
 
 use super::neg_train::{Inputs, Run};
 use super::{NegTrain, frequency};
 use crate::ids;
-use crate::random::{AliasTable, Stream, Words};
+use crate::random::{AliasTable, Philox};
 use crate::vector::*;
 
 /// Rows of `w_out` that are on their way into the cache while one is being worked on.
@@ -21,19 +21,16 @@ pub struct NegTrainKernel {
 }
 
 impl Kernel<NegTrain> for NegTrainKernel {
-    type State = Stream;
+    type State = ();
 
-    fn new(op: &NegTrain) -> Result<(Self, Stream)> {
+    fn new(op: &NegTrain) -> Result<(Self, ())> {
         let table = frequency::negatives(op.vocab_count(), 0.75)?;
-        Ok((
-            Self { table, negatives: op.num_negative_samples() as usize },
-            Stream::new(op.seed(), op.seed2())?,
-        ))
+        Ok((Self { table, negatives: op.num_negative_samples() as usize }, ()))
     }
 }
 
 impl Run for NegTrainKernel {
-    fn run(&self, stream: &mut Stream, mut inputs: Inputs) -> Result<()> {
+    fn run(&self, (): &mut (), mut inputs: Inputs) -> Result<()> {
         let (examples, labels, rate) =
             (inputs.examples.flat(), inputs.labels.flat(), inputs.lr[()]);
         let (vocab, dim) = inputs.w_in.dim();
@@ -41,13 +38,13 @@ impl Run for NegTrainKernel {
         ids::check("labels", labels, vocab as i64)?;
         ensure!(rate.is_finite(), "input `lr` must be finite, but is {rate}");
 
-        let mut words = stream.start()?.words();
-        stream.reserve(2 * examples.len() as u128 * self.negatives as u128);
+        inputs.rng.reserve(2 * examples.len() as u128 * self.negatives as u128);
         let mut step =
             Step { w_in: inputs.w_in.flat_mut(), w_out: inputs.w_out.flat_mut(), dim, rate };
         let pairs_at_once = BATCH.div_ceil(1 + self.negatives);
         for (examples, labels) in examples.chunks(pairs_at_once).zip(labels.chunks(pairs_at_once)) {
-            let targets = self.targets(labels, &mut words);
+            process::check_interrupt()?;
+            let targets = self.targets(labels, inputs.rng);
             vectorized!(simd => step.train(simd, examples, &targets));
         }
         Ok(())
@@ -58,11 +55,11 @@ opwright::register_kernel!(NegTrain => NegTrainKernel);
 
 impl NegTrainKernel {
     /// Each label, followed by its negatives.
-    fn targets(&self, labels: &[i32], words: &mut Words) -> Vec<u32> {
+    fn targets(&self, labels: &[i32], rng: &mut Philox) -> Vec<u32> {
         let mut targets = vec![0; labels.len() * (1 + self.negatives)];
         for (group, &label) in targets.chunks_exact_mut(1 + self.negatives).zip(labels) {
             group[0] = label as u32;
-            group[1..].fill_with(|| self.table.draw(words));
+            group[1..].fill_with(|| self.table.draw(rng));
         }
         targets
     }
@@ -117,7 +114,7 @@ impl Step<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Philox;
+    use crate::random::{Floats, Key, Rng};
     use crate::vector::testing::on_every_level;
 
     /// The plain twin of [`Step::train`].
@@ -145,11 +142,11 @@ mod tests {
     fn every_level_and_tail_matches_the_plain_twin() {
         on_every_level(|| {
             for dim in (0..=40).chain([100, 300]) {
-                let mut words = Philox::new(dim as u64, 1).words();
-                let mut ours: Vec<f32> = (0..14 * dim).map(|_| words.f32() - 0.5).collect();
+                let mut rng = Key::new(dim as u64, 1).rng();
+                let mut ours: Vec<f32> = (0..14 * dim).map(|_| rng.f32() - 0.5).collect();
                 let mut plain = ours.clone();
-                let examples: Vec<i32> = (0..20).map(|_| (words.u32() % 7) as i32).collect();
-                let targets: Vec<u32> = (0..80).map(|_| words.u32() % 7).collect();
+                let examples: Vec<i32> = (0..20).map(|_| (rng.next_u32() % 7) as i32).collect();
+                let targets: Vec<u32> = (0..80).map(|_| rng.next_u32() % 7).collect();
 
                 let (w_in, w_out) = ours.split_at_mut(7 * dim);
                 vectorized!(simd => Step { w_in, w_out, dim, rate: 0.1 }.train(simd, &examples, &targets));

@@ -26,7 +26,7 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, alias = "num_neg_samples", default_value_t = Self::default().negative))]
     pub negative: u32,
     /// Words with a larger share of the corpus than this are often dropped; 0 keeps all
-    #[cfg_attr(feature = "clap", arg(long, default_value_t = Self::default().subsample))]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = float, default_value_t = Self::default().subsample))]
     pub subsample: f32,
     /// Words that occur less often are left out
     #[cfg_attr(feature = "clap", arg(long, alias = "min_count", default_value_t = Self::default().min_count))]
@@ -35,13 +35,13 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, alias = "epochs_to_train"))]
     pub epochs: Option<u32>,
     /// The learning rate at the start
-    #[cfg_attr(feature = "clap", arg(long, alias = "learning_rate", default_value_t = Self::default().learning_rate))]
+    #[cfg_attr(feature = "clap", arg(long, alias = "learning_rate", value_parser = float, default_value_t = Self::default().learning_rate))]
     pub learning_rate: f32,
     /// The learning rate at the end, unless it starts lower
-    #[cfg_attr(feature = "clap", arg(long, default_value_t = Self::default().min_learning_rate))]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = float, default_value_t = Self::default().min_learning_rate))]
     pub min_learning_rate: f32,
     /// Negatives are drawn in proportion to their counts to this power
-    #[cfg_attr(feature = "clap", arg(long, allow_negative_numbers = true, default_value_t = Self::default().exponent))]
+    #[cfg_attr(feature = "clap", arg(long, allow_negative_numbers = true, value_parser = float, default_value_t = Self::default().exponent))]
     pub exponent: f32,
     /// Predict each word from the mean of its neighbours (CBOW), not from each (skip-gram)
     #[cfg_attr(feature = "clap", arg(long))]
@@ -52,6 +52,12 @@ pub struct Options {
     /// Fixes the first vectors and every draw
     #[cfg_attr(feature = "clap", arg(long, default_value_t = Self::default().seed))]
     pub seed: u64,
+}
+
+#[cfg(feature = "clap")]
+fn float(text: &str) -> Result<f32, String> {
+    let value: f64 = text.parse().map_err(|_| "it is not a number")?;
+    opwright::spec::lost_in_f32(value).map_or(Ok(value as f32), Err)
 }
 
 impl Default for Options {
@@ -125,8 +131,9 @@ impl Options {
         first + (last - first) * (progress * progress) as f32
     }
 
-    /// The options for going on from a checkpoint. Those left at their defaults are taken from it.
-    pub(super) fn resuming(&self, saved: &Self) -> Result<Self> {
+    /// The options for going on from a checkpoint. Those that are at their defaults and not `named`
+    /// are taken from it.
+    pub(super) fn resuming(&self, saved: &Self, named: &[String]) -> Result<Self> {
         let fields = |options: &Self| -> Map<String, Value> {
             // Through text, so that an `f32` keeps its short digits for the message below.
             serde_json::to_string(options)
@@ -134,9 +141,9 @@ impl Options {
                 .expect("options are plain data")
         };
         let (defaults, mut merged) = (fields(&Self::default()), fields(saved));
-        for (name, given) in
-            fields(self).into_iter().filter(|(name, given)| *given != defaults[name])
-        {
+        let is_given =
+            |(name, value): &(String, Value)| *value != defaults[name] || named.contains(name);
+        for (name, given) in fields(self).into_iter().filter(is_given) {
             let may_change = matches!(&*name, "epochs" | "threads");
             ensure!(
                 may_change || merged[&name] == given,

@@ -1,14 +1,16 @@
 //! The kernel of `Skipgram`.
 
+use std::path::PathBuf;
+
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::ArcArray1;
-use opwright::{Error, Flat, Kernel, Result, Strings, ensure};
+use opwright::{Error, Flat, Kernel, Result, Strings, ensure, process};
 use serde::{Deserialize, Serialize};
 
 use super::corpus::{Corpus, LINE_END, RARE, Text};
 use super::skipgram::{Buffers, Returned, Run};
 use super::{Skipgram, frequency};
-use crate::random::{Below, Philox, Words};
+use crate::random::{Below, Floats, Key, Philox};
 
 /// Kept words in a chunk. No pair reaches from one chunk into the next.
 const CHUNK: usize = 1000;
@@ -29,7 +31,7 @@ pub struct SkipgramKernel {
     /// Each id's chance of being kept, or nothing if subsampling is off and spends no draws.
     keep: Option<Vec<f32>>,
     reach: Below,
-    stream: Philox,
+    stream: Key,
 }
 
 /// How far a [`Skipgram`] has come.
@@ -105,10 +107,14 @@ impl Kernel<Skipgram> for SkipgramKernel {
                 .collect::<Result<_>>()?,
             keep: (op.subsample() > 0.0).then_some(keep),
             reach: Below::new(op.window_size() as u64),
-            stream: Philox::new(op.seed() as u64, op.seed2() as u64),
+            stream: Key::new(op.seed() as u64, op.seed2() as u64),
         };
         let progress = Progress { corpus_size: kernel.corpus_size(), ..Progress::default() };
         Ok((kernel, progress))
+    }
+
+    fn files(op: &Skipgram) -> Vec<PathBuf> {
+        crate::files::named([op.filename()])
     }
 
     fn check_state(&self, progress: &Progress) -> Result<()> {
@@ -128,7 +134,12 @@ fn to_int32(output: &str, value: u64) -> Result<i32> {
 impl Run for SkipgramKernel {
     fn run(&self, progress: &mut Progress, mut outputs: Buffers) -> Result<Returned> {
         let (examples, labels) = (outputs.examples.flat_mut(), outputs.labels.flat_mut());
+        // A long call heeds Ctrl-C, and then loses no pairs.
+        let start = (examples.len() > 1 << 20).then(|| progress.clone());
         for (examples, labels) in examples.chunks_mut(1 << 14).zip(labels.chunks_mut(1 << 14)) {
+            if let Some(start) = &start {
+                process::check_interrupt().inspect_err(|_| progress.clone_from(start))?;
+            }
             self.make_pairs(progress, examples.len());
             examples.copy_from_slice(progress.examples.drain(..examples.len()).as_slice());
             labels.copy_from_slice(progress.labels.drain(..labels.len()).as_slice());
@@ -160,7 +171,7 @@ impl SkipgramKernel {
         }
         progress.examples.resize(due + CHUNK + RUN, 0);
         progress.labels.resize(due + CHUNK + RUN, 0);
-        let mut words = self.stream.words_from(progress.random_words_drawn);
+        let mut words = self.stream.rng().at(progress.random_words_drawn);
         while made < due {
             let centre = (progress.centres_taken % CHUNK as u64) as usize;
             if centre == 0 {
@@ -185,7 +196,7 @@ impl SkipgramKernel {
         progress.random_words_drawn = words.position();
     }
 
-    fn read_chunk(&self, progress: &mut Progress, words: &mut Words) {
+    fn read_chunk(&self, progress: &mut Progress, words: &mut Philox) {
         progress.chunk.resize(CHUNK + RUN, 0);
         let mut kept = 0;
         while kept < CHUNK {

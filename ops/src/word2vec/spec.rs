@@ -54,7 +54,7 @@ opwright::register_op! {
     /// lr: The learning rate.
     /// vocab_count: How often each word occurs.
     /// num_negative_samples: Negatives a pair.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("NegTrain")
         .Input("w_in: Ref(float[len(vocab_count), dim])")
@@ -68,7 +68,7 @@ opwright::register_op! {
         .Attr("seed2: int = 0")
         .Require("len(vocab_count) >= 1 && len(vocab_count) <= 2147483647")
         .Require("num_negative_samples >= 0 && num_negative_samples <= 1048576")
-        .SetIsStateful();
+        .SetIsRandom();
 
     /// Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
     ///
@@ -92,7 +92,7 @@ opwright::register_op! {
     /// subsample: As for `Skipgram`.
     /// exponent: Negatives are drawn in proportion to their counts to this power.
     /// threads: The most threads to use, or 0 for one a core.
-    /// seed: With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+    /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("Word2vecStep")
         .Input("w_in: Ref(float[len(vocab_count), dim])")
@@ -116,5 +116,5 @@ opwright::register_op! {
         .Require("negative <= 1000")
         .Require("subsample >= 0")
         .Require("exponent > -inf && exponent < inf")
-        .SetIsStateful();
+        .SetIsRandom();
 }

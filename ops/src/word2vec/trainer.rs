@@ -10,7 +10,7 @@ use super::Options;
 use super::corpus::{Corpus, LINE_END, RARE, Sentences, Text};
 use super::model::{Format, Model, Training, checkpoint};
 use crate::files::{self, Encoding};
-use crate::random::Philox;
+use crate::random::{Floats, Key};
 
 /// The multiplications that a thread does between two reports: about a twentieth of a second.
 const WORK_PER_BATCH: usize = 500_000_000;
@@ -36,7 +36,7 @@ pub enum Progress {
 ///
 /// let mut sentences = Sentences::new();
 /// sentences.push(["the", "cat", "sat"])?;
-/// let options = Options { dim: 8, min_count: 1, ..Options::default() };
+/// let options = Options { dim: 8, min_count: 1, subsample: 0.0, ..Options::default() };
 /// let model = Trainer::new(options)?.train_sentences(sentences)?;
 /// assert_eq!(model.vectors().dim(), (3, 8));
 /// # Ok::<(), opwright::Error>(())
@@ -70,6 +70,11 @@ impl<'a> Trainer<'a> {
     ///
     /// Options that are not at their defaults must agree with it, apart from `epochs` and `threads`.
     pub fn resume(self, path: &Path) -> Result<Self> {
+        self.resume_with(path, &[])
+    }
+
+    /// The same, where the options that a user has `named` must agree even if they are the defaults.
+    pub fn resume_with(self, path: &Path, named: &[String]) -> Result<Self> {
         let model = Model::load(path)?;
         let Some(training) = &model.training else {
             return Err(Error::value(format!(
@@ -77,7 +82,7 @@ impl<'a> Trainer<'a> {
                 path.display()
             )));
         };
-        let options = self.options.resuming(&training.options)?;
+        let options = self.options.resuming(&training.options, named)?;
         options.check()?;
         Ok(Self { options, resumed: Some(model), ..self })
     }
@@ -114,12 +119,22 @@ impl<'a> Trainer<'a> {
             "the vocabulary is empty: no word occurs `min_count` = {} times",
             self.options.min_count
         );
+        ensure!(
+            has_pair(corpus)?,
+            "no pair was trained, since no line has two words that occur `min_count` = {} times. \
+             Words are split at white space, and a pair never spans two lines",
+            self.options.min_count
+        );
         let (mut tables, mut losses) = self.start(corpus)?;
+        let mut has_trained = !losses.is_empty();
         let first_epoch = losses.len();
         for epoch in first_epoch..self.options.epochs() {
             let (words, loss) = self.epoch(corpus, &mut tables, epoch, first_epoch)?;
+            has_trained |= loss.is_some();
+            // An epoch without a pair leaves the vectors, and so their loss, as they were.
+            let loss = loss.or(losses.last().copied()).unwrap_or(std::f64::consts::LN_2);
             losses.push(loss);
-            if let Some(path) = &self.checkpoint {
+            if let Some(path) = self.checkpoint.as_ref().filter(|_| has_trained) {
                 let training = checkpoint::Training {
                     w_out: tables[1].view(),
                     counts: &corpus.counts,
@@ -130,6 +145,13 @@ impl<'a> Trainer<'a> {
             }
             (self.watcher)(Progress::Epoch { number: epoch + 1, words, loss })?;
         }
+        ensure!(
+            has_trained,
+            "no pair was trained, since `subsample` = {:?} dropped nearly all of the {} words. \
+             At 0, it keeps them all",
+            self.options.subsample,
+            corpus.tokens
+        );
         let [w_in, w_out] = tables.map(Table::into_array);
         let mut model = Model::new(corpus.words.clone(), w_in?)?;
         model.training = Some(Training {
@@ -147,7 +169,7 @@ impl<'a> Trainer<'a> {
         let (mut w_in, mut w_out) = (Table::zeros(rows, dim)?, Table::zeros(rows, dim)?);
         let Some(Model { words, vectors, training: Some(training), .. }) = self.resumed.take()
         else {
-            let mut random = Philox::new(self.options.seed, 0).words();
+            let mut random = Key::new(self.options.seed, 0).rng();
             // The same length at every `dim`. Vectors that start shorter, as gensim's do, spend
             // the first steps growing, and score lower after a few epochs.
             let spread = (dim as f32).sqrt().recip();
@@ -163,14 +185,14 @@ impl<'a> Trainer<'a> {
         Ok(([w_in, w_out], training.losses))
     }
 
-    /// Returns the words seen, and the mean loss.
+    /// Returns the words seen, and the mean loss unless no pair was trained.
     fn epoch(
         &mut self,
         corpus: &Corpus,
         [w_in, w_out]: &mut [Table; 2],
         epoch: usize,
         first_epoch: usize,
-    ) -> Result<(u64, f64)> {
+    ) -> Result<(u64, Option<f64>)> {
         let (options, watcher) = (&self.options, &mut self.watcher);
         let mut step = options.step(&corpus.counts, epoch)?.kernel()?;
         let per_epoch = corpus.counts.iter().sum::<i64>() as u64;
@@ -207,8 +229,17 @@ impl<'a> Trainer<'a> {
         if !(w_in.is_finite() && w_out.is_finite()) {
             return Err(diverged());
         }
-        Ok((words, loss / terms.max(1) as f64))
+        Ok((words, (terms > 0).then(|| loss / terms as f64)))
     }
+}
+
+/// Whether any line has two words of the vocabulary.
+fn has_pair(corpus: &Corpus) -> Result<bool> {
+    let mut previous = LINE_END;
+    corpus.any_block(|block| {
+        let mut ids = block.iter().filter(|&&id| id != RARE);
+        Ok(ids.any(|&id| std::mem::replace(&mut previous, id) != LINE_END && id != LINE_END))
+    })
 }
 
 fn batch_len(options: &Options) -> usize {

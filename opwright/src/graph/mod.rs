@@ -28,7 +28,6 @@ mod record;
 mod schedule;
 mod session;
 mod step;
-mod users;
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 

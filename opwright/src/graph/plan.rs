@@ -1,7 +1,7 @@
 //! Works out what one kind of run has to do.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::nodes::Nodes;
 use super::placement::Placer;
@@ -9,7 +9,7 @@ use super::primitives::downcast;
 use super::record::Record;
 use super::schedule::Schedule;
 use super::step::{Action, Source, Step, Variable};
-use super::{Assign, Const, Identity, NoOp, Node, Output, Placeholder, VariableV2};
+use super::{Assign, Const, Graph, Identity, NoOp, Node, Output, Placeholder, VariableV2};
 use crate::registry::DynInstance;
 use crate::{Error, Group, Op, Result, Shape, Tensor, ensure};
 
@@ -33,14 +33,15 @@ pub(super) struct Plan {
 #[derive(Debug, Default)]
 pub(super) struct Residents {
     pub placer: Placer,
-    kernels: HashMap<Node, Arc<Mutex<DynInstance>>>,
+    kernels: HashMap<Node, Arc<DynInstance>>,
     constants: HashMap<Node, Tensor>,
     /// By container and shared name.
     variables: HashMap<(Vec<u8>, Vec<u8>), Arc<Variable>>,
 }
 
 impl Plan {
-    pub fn new(nodes: &Nodes, residents: &mut Residents, request: &Request) -> Result<Self> {
+    pub fn new(graph: &Graph, residents: &mut Residents, request: &Request) -> Result<Self> {
+        let nodes = graph.read();
         let Request { fetches, targets, feeds: fed } = request;
         let outputs = fetches.iter().chain(fed).map(|output| output.node());
         outputs.chain(targets.iter().copied()).try_for_each(|node| nodes.get(node).map(drop))?;
@@ -53,9 +54,9 @@ impl Plan {
             feeds.push((name, nodes.made(output).info.shape.clone()));
         }
 
-        let needed = planner.needed(nodes, request);
+        let mut placed = Vec::new();
         // Cheap errors come before any kernel is built.
-        for record in needed.iter().map(|&node| &nodes[node]) {
+        for record in planner.needed(&nodes, request).into_iter().map(|node| &nodes[node]) {
             if let Some(placeholder) = downcast::<Placeholder>(&record.attrs)
                 && !planner.is_fed(record.outputs[0][0])
             {
@@ -63,10 +64,12 @@ impl Plan {
                 let problem = format!("it must be fed a tensor of {dtype}, of shape {shape}");
                 return Err(record.blame(Error::value(problem)));
             }
-            residents.placer.place(nodes, record.node)?;
+            placed.push((record.clone(), residents.placer.place(&nodes, record.node)?));
         }
-        for record in needed.iter().map(|&node| &nodes[node]) {
-            planner.add(nodes, residents, record).map_err(|error| record.blame(error))?;
+        // Kernels can take long to build, and other threads go on adding nodes meanwhile.
+        drop(nodes);
+        for (record, device) in &placed {
+            planner.add(residents, record, device).map_err(|error| record.blame(error))?;
         }
         let fetches: Vec<Source> = fetches.iter().map(|it| planner.sources[it].clone()).collect();
         let schedule = Schedule::new(planner.steps, planner.slots, &fetches);
@@ -104,19 +107,14 @@ impl Planner {
         needed
     }
 
-    fn add(
-        &mut self,
-        nodes: &Nodes,
-        residents: &mut Residents,
-        record: &Arc<Record>,
-    ) -> Result<()> {
+    fn add(&mut self, residents: &mut Residents, record: &Arc<Record>, device: &str) -> Result<()> {
         let inputs: Vec<_> = record
             .inputs
             .iter()
             .map(|group| group.map_ref(|it| self.sources[it].clone()))
             .collect();
         let variables = variables(record, &inputs)?;
-        let (action, output) = residents.action(nodes, record, &inputs)?;
+        let (action, output) = residents.action(record, device, &inputs)?;
         let first_slot = self.slots;
         for &tensor in record.outputs.iter().flat_map(|group| group.iter()) {
             let source = output.clone().unwrap_or(Source::Slot(self.slots));
@@ -175,8 +173,8 @@ impl Residents {
     /// What a node does when it runs, and where its output is if that needs no slot.
     fn action(
         &mut self,
-        nodes: &Nodes,
         record: &Record,
+        device: &str,
         inputs: &[Group<Source>],
     ) -> Result<(Action, Option<Source>)> {
         let Record { node, attrs, .. } = record;
@@ -192,8 +190,7 @@ impl Residents {
         } else if [NoOp::INFO, Placeholder::INFO].contains(&attrs.info()) {
             (Action::Nothing, None)
         } else {
-            let device = self.placer.place(nodes, *node)?;
-            let create = || Ok(Arc::new(DynInstance::new(attrs.clone(), device)?.into()));
+            let create = || DynInstance::new(attrs.clone(), device).map(Arc::new);
             (Action::Kernel(get_or_try(&mut self.kernels, *node, create)?), None)
         })
     }

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::Feed;
 use super::step::{Action, Source, Step, Taken};
-use crate::{Error, Group, Result, Tensor, process};
+use crate::process::{self, POLL_INTERVAL, Role, check_interrupt};
+use crate::{Error, Group, Result, Tensor};
 
 /// Threads must stand to save this much, several times what it costs to start and join one.
 const COST_OF_THREADS: Duration = Duration::from_micros(250);
@@ -88,6 +89,7 @@ impl Schedule {
         } else {
             let mut start = self.has_branches.then(Instant::now);
             for step in &self.steps {
+                check_interrupt()?;
                 let outputs = step.run(slots.take_inputs(step), feeds)?;
                 slots.store(step, outputs);
                 if let Some(start) = &mut start {
@@ -111,11 +113,11 @@ impl Schedule {
         let times = vec![Duration::ZERO; blockers.len()];
         let board = Board { slots, blockers, ready, running: 0, times, failure: None };
         let (board, changed) = (Mutex::new(board), Condvar::new());
-        let work = || self.work(&board, &changed, feeds);
+        let (role, work) = (Role::of_helpers(), || self.work(&board, &changed, feeds));
         thread::scope(|scope| {
             for _ in 1..process::thread_count(self.steps.len()) {
                 // If the system has no thread to give, the others do the work.
-                _ = thread::Builder::new().spawn_scoped(scope, work);
+                _ = thread::Builder::new().spawn_scoped(scope, || role.play(work));
             }
             work();
         });
@@ -132,15 +134,25 @@ impl Schedule {
         let must_wait = |it: &mut Board| it.ready.is_empty() && it.running > 0;
         let mut board = lock();
         loop {
-            board = changed.wait_while(board, must_wait).unwrap_or_else(PoisonError::into_inner);
-            let Some(Reverse(index)) = board.ready.pop().filter(|_| board.failure.is_none()) else {
-                return;
-            };
+            let waited = changed.wait_timeout_while(board, POLL_INTERVAL, must_wait);
+            board = waited.unwrap_or_else(PoisonError::into_inner).0;
+            // After a failure, this thread still waits for the others, and watches for them.
+            if board.failure.is_some() {
+                board.ready.clear();
+            }
+            if must_wait(&mut board) {
+                drop(board);
+                _ = check_interrupt();
+                board = lock();
+                continue;
+            }
+            let Some(Reverse(index)) = board.ready.pop() else { return };
             let (step, start) = (&self.steps[index], Instant::now());
             let taken = board.slots.take_inputs(step);
             board.running += 1;
             drop(board);
-            let outcome = catch_unwind(AssertUnwindSafe(|| step.run(taken, feeds)));
+            let run = || check_interrupt().and_then(|()| step.run(taken, feeds));
+            let outcome = catch_unwind(AssertUnwindSafe(run));
             board = lock();
             board.running -= 1;
             board.times[index] = start.elapsed();

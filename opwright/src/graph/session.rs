@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::plan::{Plan, Request, Residents};
 use super::step::{Source, owned};
-use super::users::Users;
 use super::{Fetch, Graph, Output, Placement};
+use crate::process::UsingState;
 use crate::{Error, Input, Result, Shape, Tensor, ensure};
 
 /// Plans that a session keeps. A program that makes a new request each time must not fill memory.
@@ -37,14 +37,12 @@ pub struct Session {
     graph: Graph,
     plans: Mutex<HashMap<Request, Arc<Plan>>>,
     residents: Mutex<Residents>,
-    users: Users,
 }
 
 impl Session {
     /// A session in which no kernel exists yet, and no variable has a value.
     pub fn new(graph: &Graph) -> Self {
-        let (plans, residents, users) = Default::default();
-        Self { graph: graph.clone(), plans, residents, users }
+        Self { graph: graph.clone(), plans: Mutex::default(), residents: Mutex::default() }
     }
 
     /// Runs the nodes that `fetches` need, but not those that only make fed tensors.
@@ -52,7 +50,6 @@ impl Session {
     /// Nodes that use the same variable run in the order in which they were added. A variable that
     /// is fetched gives its value at the end of the run.
     pub fn run<F: Fetch>(&self, fetches: F, feeds: &[Feed<'_>]) -> Result<F::Value> {
-        let _user = self.users.enter()?;
         let fed = feeds.iter().map(|feed| feed.output).collect();
         let mut request = Request { feeds: fed, ..Request::default() };
         fetches.list(&mut request.fetches, &mut request.targets);
@@ -72,7 +69,7 @@ impl Session {
 
     /// Where each node runs or would run, or an error if one cannot be placed.
     pub fn placement(&self) -> Result<Placement> {
-        let _user = self.users.enter()?;
+        let _using = UsingState::enter();
         // A copy, since looking must not settle a choice that nodes added later would change.
         let mut placer = lock(&self.residents).placer.clone();
         let nodes = self.graph.read();
@@ -81,12 +78,13 @@ impl Session {
     }
 
     fn plan(&self, request: Request) -> Result<Arc<Plan>> {
+        let _using = UsingState::enter();
         if let Some(plan) = lock(&self.plans).get(&request) {
             return Ok(plan.clone());
         }
         // Kernels can take long to build, and runs that have their plans go on meanwhile.
         let mut residents = lock(&self.residents);
-        let plan = Arc::new(Plan::new(&self.graph.read(), &mut residents, &request)?);
+        let plan = Arc::new(Plan::new(&self.graph, &mut residents, &request)?);
         let mut plans = lock(&self.plans);
         if plans.len() >= MAX_PLANS {
             plans.clear();

@@ -1,11 +1,12 @@
 //! Runs one node.
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use smallvec::SmallVec;
 
 use super::record::Record;
 use super::{Feed, primitives};
+use crate::process::UsingState;
 use crate::registry::DynInstance;
 use crate::{DType, Error, Group, Input, Result, Shape, Tensor};
 
@@ -21,6 +22,7 @@ pub(super) struct Variable {
 impl Variable {
     /// A copy, so that the caller may keep it while the variable is updated in place.
     pub fn copy(&self) -> Result<Tensor> {
+        let _using = UsingState::enter();
         let value = self.value.read().unwrap_or_else(PoisonError::into_inner);
         value.as_ref().ok_or_else(|| self.unassigned())?.view().to_tensor()
     }
@@ -43,7 +45,7 @@ pub(super) enum Source {
 
 #[derive(Debug)]
 pub(super) enum Action {
-    Kernel(Arc<Mutex<DynInstance>>),
+    Kernel(Arc<DynInstance>),
     Identity,
     Assign {
         validate_shape: bool,
@@ -87,6 +89,8 @@ impl Step {
     }
 
     fn run_unblamed(&self, taken: Taken, feeds: &[Feed<'_>]) -> Result<Vec<Group<Tensor>>> {
+        let has_state = matches!(&self.action, Action::Kernel(kernel) if kernel.has_state());
+        let _using = (has_state || !self.variables.is_empty()).then(UsingState::enter);
         let mut guards: Vec<Guard<'_>> = self.variables.iter().map(lock).collect();
         let args = || self.record.attrs.info().def.inputs.iter().zip(&self.inputs);
         let mut taken = taken.into_iter();
@@ -127,7 +131,7 @@ impl Step {
                     false => Ok(group.map_ref(|_| read())),
                 });
                 let mut inputs = inputs.collect::<Result<Vec<_>>>()?;
-                kernel.lock().unwrap_or_else(PoisonError::into_inner).run(&mut inputs)
+                kernel.run(&mut inputs)
             }
         }
     }

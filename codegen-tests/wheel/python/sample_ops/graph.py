@@ -12,7 +12,7 @@ import numpy as np
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("f57f84c7542688cd")
+_SPECS = _native.specs("347323873f3526e6")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Node",
     "Output",
     "PositivesOutputs",
+    "PowersOutputs",
     "Session",
 ]
 
@@ -29,6 +30,9 @@ IfOutputs = namedtuple("IfOutputs", ["count_", "index_", "list"])
 
 
 PositivesOutputs = namedtuple("PositivesOutputs", ["at", "values", "half"])
+
+
+PowersOutputs = namedtuple("PowersOutputs", ["square", "cube"])
 
 
 class Graph(GraphBase):
@@ -200,6 +204,40 @@ class Graph(GraphBase):
         """
         return self._add(_SPECS["Drift"], name, x)
 
+    def dropout(self, x, rate, seed=0, seed2=0, name=None):
+        """The `Dropout` op.
+
+        Requires `rate >= 0 && rate < 1`.
+        Random: each call draws anew, or takes the next draws of its seeds.
+        Its gradient is `DropoutGrad`.
+
+        Args:
+            x: `double[..all]`.
+            rate: `float`.
+            seed: `int`, default `0`.
+            seed2: `int`, default `0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            y: `double[..all]`.
+        """
+        return self._add(_SPECS["Dropout"], name, x, rate, seed, seed2)
+
+    def dropout_grad(self, grad_y, rate, name=None):
+        """Draws the mask again.
+
+        Random: each call draws anew.
+
+        Args:
+            grad_y: `double[..all]`.
+            rate: `float`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+        return self._add(_SPECS["DropoutGrad"], name, grad_y, rate)
+
     def echo(self, anything, name=None):
         """The `Echo` op.
 
@@ -242,6 +280,20 @@ class Graph(GraphBase):
             grad_parts: `N * double[..shape]`.
         """
         return self._add(_SPECS["ExpSumGrad"], name, y, grad_y, N)
+
+    def flicker(self, y, millis, name=None):
+        """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+            millis: `int >= 0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            The node.
+        """
+        return self._add(_SPECS["Flicker"], name, y, millis)
 
     def idle(self, x, name=None):
         """Does nothing either, but has an array to take and one to allocate.
@@ -321,6 +373,32 @@ class Graph(GraphBase):
         """
         return self._add(_SPECS["Join"], name, parts)
 
+    def nap(self, millis, name=None):
+        """Sleeps, but heeds Ctrl-C.
+
+        Args:
+            millis: `int64[]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            slept: `int64[]`.
+        """
+        return self._add(_SPECS["Nap"], name, millis)
+
+    def normal(self, rows, name=None):
+        """It has no input and no seeds, and fills its rows on all cores.
+
+        Random: each call draws anew.
+
+        Args:
+            rows: `int >= 0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            draws: `float[rows, 64]`.
+        """
+        return self._add(_SPECS["Normal"], name, rows)
+
     def nothing(self, name=None):
         """Does nothing, which leaves the cost of a call.
 
@@ -370,6 +448,34 @@ class Graph(GraphBase):
         """
         return PositivesOutputs._make(self._add(_SPECS["Positives"], name, x))
 
+    def powers(self, x, name=None):
+        """No gradient flows through `cube`.
+
+        Its gradient is `PowersGrad`.
+
+        Args:
+            x: `double[n]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+        return PowersOutputs._make(self._add(_SPECS["Powers"], name, x))
+
+    def powers_grad(self, x, grad_square, name=None):
+        """The `PowersGrad` op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+        return self._add(_SPECS["PowersGrad"], name, x, grad_square)
+
     def row_sums(self, x, name=None):
         """The `RowSums` op.
 
@@ -382,6 +488,19 @@ class Graph(GraphBase):
             sums: `T[rows]`.
         """
         return self._add(_SPECS["RowSums"], name, x)
+
+    def shift(self, x, amounts, name=None):
+        """The `Shift` op.
+
+        Args:
+            x: `float[len(amounts)]`.
+            amounts: `list(float)`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            y: `float[len(amounts)]`.
+        """
+        return self._add(_SPECS["Shift"], name, x, amounts)
 
     def shout(self, words, name=None):
         """The `Shout` op.
@@ -407,6 +526,20 @@ class Graph(GraphBase):
             The node.
         """
         return self._add(_SPECS["SlowBump"], name, counter, millis)
+
+    def slow_count(self, millis, name=None):
+        """Counts its calls twice, with a nap between the two.
+
+        Stateful: equal calls may give different results.
+
+        Args:
+            millis: `int64[]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            counts: `int64[2]`.
+        """
+        return self._add(_SPECS["SlowCount"], name, millis)
 
     def widths(self, narrow, wide, real, name=None):
         """The `Widths` op.

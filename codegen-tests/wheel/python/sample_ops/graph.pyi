@@ -30,12 +30,13 @@ _Ints: TypeAlias = _int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
 _Tidx = TypeVar("_Tidx", np.int32, np.int64, default=np.int32)
 _DoubleLike: TypeAlias = NDArray[np.float32 | np.float64 | np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16 | np.uint32] | np.float64 | _Floats
-_T_3 = TypeVar("_T_3", np.float32, np.int32, default=np.float32)
+_T_3 = TypeVar("_T_3", np.bool, np.int32, default=np.bool)
+_T_4 = TypeVar("_T_4", np.float32, np.int32, default=np.float32)
 _Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
 _Bools: TypeAlias = bool | Sequence[_Bools]
 _BoolLike: TypeAlias = NDArray[np.bool] | np.bool | _Bools
-_T_4 = TypeVar(
-    "_T_4",
+_T_5 = TypeVar(
+    "_T_5",
     np.float16,
     np.float32,
     np.float64,
@@ -53,12 +54,13 @@ __all__ = [
     "Node",
     "Output",
     "PositivesOutputs",
+    "PowersOutputs",
     "Session",
 ]
 
 
-class IfOutputs(NamedTuple, Generic[_T_3, _Out]):
-    count_: Output[_T_3]
+class IfOutputs(NamedTuple, Generic[_T_4, _Out]):
+    count_: Output[_T_4]
     """`T`."""
     index_: Output[_Out]
     """`out`."""
@@ -73,6 +75,13 @@ class PositivesOutputs(NamedTuple):
     """`float[?count]`."""
     half: Output[np.float32]
     """`float[(n + 1) / 2]`."""
+
+
+class PowersOutputs(NamedTuple):
+    square: Output[np.float64]
+    """`double[n]`."""
+    cube: Output[np.float64]
+    """`double[n]`."""
 
 
 class Graph(GraphBase):
@@ -290,6 +299,50 @@ class Graph(GraphBase):
             y: `float[..shape]`.
         """
 
+    def dropout(
+        self,
+        x: Output[np.float64] | _DoubleLike,
+        rate: float,
+        seed: _int | None = 0,
+        seed2: _int | None = 0,
+        name: str | None = None,
+    ) -> Output[np.float64]:
+        """The `Dropout` op.
+
+        Requires `rate >= 0 && rate < 1`.
+        Random: each call draws anew, or takes the next draws of its seeds.
+        Its gradient is `DropoutGrad`.
+
+        Args:
+            x: `double[..all]`.
+            rate: `float`.
+            seed: `int`, default `0`.
+            seed2: `int`, default `0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            y: `double[..all]`.
+        """
+
+    def dropout_grad(
+        self,
+        grad_y: Output[np.float64] | _DoubleLike,
+        rate: float,
+        name: str | None = None,
+    ) -> Output[np.float64]:
+        """Draws the mask again.
+
+        Random: each call draws anew.
+
+        Args:
+            grad_y: `double[..all]`.
+            rate: `float`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+
     def echo(
         self,
         anything: Sequence[Output[np.generic] | NDArray[np.generic] | _NumbersOrStrings],
@@ -345,6 +398,19 @@ class Graph(GraphBase):
             grad_parts: `N * double[..shape]`.
         """
 
+    def flicker(self, y: Output[_T_3], millis: _int, name: str | None = None) -> Node:
+        """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+            millis: `int >= 0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            The node.
+        """
+
     def idle(
         self,
         x: Output[np.float32] | _FloatLike,
@@ -362,8 +428,8 @@ class Graph(GraphBase):
 
     def if_(
         self,
-        in_: Output[_T_3] | NDArray[_T_3] | _Floats,
-        t: Output[_T_3] | NDArray[_T_3] | _Floats,
+        in_: Output[_T_4] | NDArray[_T_4] | _Floats,
+        t: Output[_T_4] | NDArray[_T_4] | _Floats,
         lambda_: float | None = 0.001,
         type: _int | None = -1,
         self_: Sequence[_int] | NDArray[np.integer] | None = [],
@@ -374,7 +440,7 @@ class Graph(GraphBase):
         tensor: NDArray[np.generic] | _NumbersOrStrings | None = None,
         property: Literal["a", b"\xff"] | None = "a",
         name: str | None = None,
-    ) -> IfOutputs[_T_3, _Out]:
+    ) -> IfOutputs[_T_4, _Out]:
         """Quotes ", \"\"\", a backslash \\n and */ stay text"
 
         Args:
@@ -412,6 +478,34 @@ class Graph(GraphBase):
 
         Returns:
             whole: `float[?]`.
+        """
+
+    def nap(
+        self,
+        millis: Output[np.int64] | _Int64Like,
+        name: str | None = None,
+    ) -> Output[np.int64]:
+        """Sleeps, but heeds Ctrl-C.
+
+        Args:
+            millis: `int64[]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            slept: `int64[]`.
+        """
+
+    def normal(self, rows: _int, name: str | None = None) -> Output[np.float32]:
+        """It has no input and no seeds, and fills its rows on all cores.
+
+        Random: each call draws anew.
+
+        Args:
+            rows: `int >= 0`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            draws: `float[rows, 64]`.
         """
 
     def nothing(self, name: str | None = None) -> Node:
@@ -467,11 +561,46 @@ class Graph(GraphBase):
             half: `float[(n + 1) / 2]`.
         """
 
+    def powers(
+        self,
+        x: Output[np.float64] | _DoubleLike,
+        name: str | None = None,
+    ) -> PowersOutputs:
+        """No gradient flows through `cube`.
+
+        Its gradient is `PowersGrad`.
+
+        Args:
+            x: `double[n]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+
+    def powers_grad(
+        self,
+        x: Output[np.float64] | _DoubleLike,
+        grad_square: Output[np.float64] | _DoubleLike,
+        name: str | None = None,
+    ) -> Output[np.float64]:
+        """The `PowersGrad` op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+
     def row_sums(
         self,
-        x: Output[_T_4] | NDArray[_T_4] | _Floats,
+        x: Output[_T_5] | NDArray[_T_5] | _Floats,
         name: str | None = None,
-    ) -> Output[_T_4]:
+    ) -> Output[_T_5]:
         """The `RowSums` op.
 
         Args:
@@ -481,6 +610,23 @@ class Graph(GraphBase):
 
         Returns:
             sums: `T[rows]`.
+        """
+
+    def shift(
+        self,
+        x: Output[np.float32] | _FloatLike,
+        amounts: Sequence[float] | NDArray[np.floating | np.integer],
+        name: str | None = None,
+    ) -> Output[np.float32]:
+        """The `Shift` op.
+
+        Args:
+            x: `float[len(amounts)]`.
+            amounts: `list(float)`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            y: `float[len(amounts)]`.
         """
 
     def shout(
@@ -513,6 +659,23 @@ class Graph(GraphBase):
 
         Returns:
             The node.
+        """
+
+    def slow_count(
+        self,
+        millis: Output[np.int64] | _Int64Like,
+        name: str | None = None,
+    ) -> Output[np.int64]:
+        """Counts its calls twice, with a nap between the two.
+
+        Stateful: equal calls may give different results.
+
+        Args:
+            millis: `int64[]`.
+            name: The node's name. One that is taken gets a suffix.
+
+        Returns:
+            counts: `int64[2]`.
         """
 
     def widths(

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _native
 
-_SPECS = _native.specs("f57f84c7542688cd")
+_SPECS = _native.specs("347323873f3526e6")
 
 __all__ = [
     "Address",
@@ -20,42 +20,62 @@ __all__ = [
     "BagPoolGrad",
     "ConcatV2",
     "Drift",
+    "Dropout",
+    "DropoutGrad",
     "Echo",
     "ExpSum",
     "ExpSumGrad",
+    "Flicker",
     "Idle",
     "If",
     "IfOutputs",
     "IfShapes",
     "Join",
+    "Nap",
+    "Normal",
     "Nothing",
     "Panic",
     "ParallelSum",
     "Positives",
     "PositivesOutputs",
     "PositivesShapes",
+    "Powers",
+    "PowersGrad",
+    "PowersOutputs",
+    "PowersShapes",
     "RowSums",
+    "Shift",
     "Shout",
     "SlowBump",
+    "SlowCount",
     "Widths",
     "address",
     "bag_pool",
     "bag_pool_grad",
     "concat_v2",
     "drift",
+    "dropout",
+    "dropout_grad",
     "echo",
     "exp_sum",
     "exp_sum_grad",
+    "flicker",
     "idle",
     "if_",
     "join",
+    "nap",
+    "normal",
     "nothing",
     "panic",
     "parallel_sum",
     "positives",
+    "powers",
+    "powers_grad",
     "row_sums",
+    "shift",
     "shout",
     "slow_bump",
+    "slow_count",
     "widths",
 ]
 
@@ -307,6 +327,114 @@ def drift(x, name=None):
     return _kernel.run(x)
 
 
+class Dropout(_Op):
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+    """
+
+    rate = _attr("rate")
+    seed = _attr("seed")
+    seed2 = _attr("seed2")
+
+    def __init__(self, rate, seed=0, seed2=0):
+        self._kernel = _SPECS["Dropout"].kernel(rate, seed, seed2)
+
+    def __call__(self, x, *, rng=None):
+        """Runs the op.
+
+        Args:
+            x: `double[..all]`.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            y: `double[..all]`.
+        """
+        return self._kernel.run_random(rng, x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def dropout(x, rate, seed=0, seed2=0, name=None, *, rng=None):
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        x: `double[..all]`.
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        y: `double[..all]`.
+    """
+    _kernel = _SPECS["Dropout"].shared(name, rate, seed, seed2)
+    return _kernel.run_random(rng, x)
+
+
+class DropoutGrad(_Op):
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        rate: `float`.
+    """
+
+    rate = _attr("rate")
+
+    def __init__(self, rate):
+        self._kernel = _SPECS["DropoutGrad"].kernel(rate)
+
+    def __call__(self, grad_y, *, rng=None):
+        """Runs the op.
+
+        Args:
+            grad_y: `double[..all]`.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+        return self._kernel.run_random(rng, grad_y)
+
+    def infer_shapes(self, grad_y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(grad_y)
+
+
+def dropout_grad(grad_y, rate, name=None, *, rng=None):
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        grad_y: `double[..all]`.
+        rate: `float`.
+        name: Has no effect on an op without state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        grad_x: `double[..all]`.
+    """
+    _kernel = _SPECS["DropoutGrad"].shared(name, rate)
+    return _kernel.run_random(rng, grad_y)
+
+
 class Echo(_Op):
     """The `Echo` op."""
 
@@ -433,6 +561,45 @@ def exp_sum_grad(y, grad_y, N, name=None):
     """
     _kernel = _SPECS["ExpSumGrad"].shared(name, N)
     return _kernel.run(y, grad_y)
+
+
+class Flicker(_Op):
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    millis = _attr("millis")
+
+    def __init__(self, millis):
+        self._kernel = _SPECS["Flicker"].kernel(millis)
+
+    def __call__(self, y):
+        """Runs the op.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+        """
+        return self._kernel.run(y)
+
+    def infer_shapes(self, y=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(y)
+
+
+def flicker(y, millis, name=None):
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        y: `Ref(T)`.
+            Gives `T`: `{bool, int32}`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+    _kernel = _SPECS["Flicker"].shared(name, millis)
+    return _kernel.run(y)
 
 
 class Idle(_Op):
@@ -635,6 +802,89 @@ def join(parts, name=None):
     return _kernel.run(parts)
 
 
+class Nap(_Op):
+    """Sleeps, but heeds Ctrl-C."""
+
+    def __init__(self):
+        self._kernel = _SPECS["Nap"].kernel()
+
+    def __call__(self, millis):
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            slept: `int64[]`.
+        """
+        return self._kernel.run(millis)
+
+    def infer_shapes(self, millis=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(millis)
+
+
+def nap(millis, name=None):
+    """Sleeps, but heeds Ctrl-C.
+
+    Args:
+        millis: `int64[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        slept: `int64[]`.
+    """
+    _kernel = _SPECS["Nap"].shared(name)
+    return _kernel.run(millis)
+
+
+class Normal(_Op):
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+    """
+
+    rows = _attr("rows")
+
+    def __init__(self, rows):
+        self._kernel = _SPECS["Normal"].kernel(rows)
+
+    def __call__(self, *, rng=None):
+        """Runs the op.
+
+        Args:
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            draws: `float[rows, 64]`.
+        """
+        return self._kernel.run_random(rng)
+
+    def infer_shapes(self):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes()
+
+
+def normal(rows, name=None, *, rng=None):
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+        name: Has no effect on an op without state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        draws: `float[rows, 64]`.
+    """
+    _kernel = _SPECS["Normal"].shared(name, rows)
+    return _kernel.run_random(rng)
+
+
 class Nothing(_Op):
     """Does nothing, which leaves the cost of a call."""
 
@@ -772,6 +1022,93 @@ def positives(x, name=None):
     return _new(PositivesOutputs, _kernel.run(x))
 
 
+PowersOutputs = namedtuple("PowersOutputs", ["square", "cube"])
+
+
+PowersShapes = namedtuple("PowersShapes", ["square", "cube"])
+
+
+class Powers(_Op):
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+    """
+
+    def __init__(self):
+        self._kernel = _SPECS["Powers"].kernel()
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+        return _new(PowersOutputs, self._kernel.run(x))
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return _new(PowersShapes, self._kernel.infer_shapes(x))
+
+
+def powers(x, name=None):
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+
+    Args:
+        x: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        square: `double[n]`.
+        cube: `double[n]`.
+    """
+    _kernel = _SPECS["Powers"].shared(name)
+    return _new(PowersOutputs, _kernel.run(x))
+
+
+class PowersGrad(_Op):
+    """The `PowersGrad` op."""
+
+    def __init__(self):
+        self._kernel = _SPECS["PowersGrad"].kernel()
+
+    def __call__(self, x, grad_square):
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+        return self._kernel.run(x, grad_square)
+
+    def infer_shapes(self, x=None, grad_square=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x, grad_square)
+
+
+def powers_grad(x, grad_square, name=None):
+    """The `PowersGrad` op.
+
+    Args:
+        x: `double[n]`.
+        grad_square: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_x: `double[n]`.
+    """
+    _kernel = _SPECS["PowersGrad"].shared(name)
+    return _kernel.run(x, grad_square)
+
+
 class RowSums(_Op):
     """The `RowSums` op."""
 
@@ -807,6 +1144,49 @@ def row_sums(x, name=None):
         sums: `T[rows]`.
     """
     _kernel = _SPECS["RowSums"].shared(name)
+    return _kernel.run(x)
+
+
+class Shift(_Op):
+    """The `Shift` op.
+
+    Args:
+        amounts: `list(float)`.
+    """
+
+    amounts = _attr("amounts")
+
+    def __init__(self, amounts):
+        self._kernel = _SPECS["Shift"].kernel(amounts)
+
+    def __call__(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float[len(amounts)]`.
+
+        Returns:
+            y: `float[len(amounts)]`.
+        """
+        return self._kernel.run(x)
+
+    def infer_shapes(self, x=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(x)
+
+
+def shift(x, amounts, name=None):
+    """The `Shift` op.
+
+    Args:
+        x: `float[len(amounts)]`.
+        amounts: `list(float)`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[len(amounts)]`.
+    """
+    _kernel = _SPECS["Shift"].shared(name, amounts)
     return _kernel.run(x)
 
 
@@ -881,6 +1261,47 @@ def slow_bump(counter, millis, name=None):
     """
     _kernel = _SPECS["SlowBump"].shared(name, millis)
     return _kernel.run(counter)
+
+
+class SlowCount(_Op):
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+    """
+
+    def __init__(self):
+        self._kernel = _SPECS["SlowCount"].kernel()
+
+    def __call__(self, millis):
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            counts: `int64[2]`.
+        """
+        return self._kernel.run(millis)
+
+    def infer_shapes(self, millis=None):
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+        return self._kernel.infer_shapes(millis)
+
+
+def slow_count(millis, name=None):
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        millis: `int64[]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        counts: `int64[2]`.
+    """
+    _kernel = _SPECS["SlowCount"].shared(name)
+    return _kernel.run(millis)
 
 
 class Widths(_Op):

@@ -26,13 +26,14 @@ _T_2 = TypeVar("_T_2", bound=np.generic, default=np.generic)
 _NumbersOrStrings: TypeAlias = complex | str | bytes | Sequence[_NumbersOrStrings]
 _Tidx = TypeVar("_Tidx", np.int32, np.int64, default=np.int32)
 _DoubleLike: TypeAlias = NDArray[np.float32 | np.float64 | np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16 | np.uint32] | np.float64 | _Floats
-_T_3 = TypeVar("_T_3", np.float32, np.int32, default=np.float32)
+_T_3 = TypeVar("_T_3", np.bool, np.int32, default=np.bool)
+_T_4 = TypeVar("_T_4", np.float32, np.int32, default=np.float32)
 _Out = TypeVar("_Out", np.int32, np.int64, default=np.int32)
 _Text: TypeAlias = str | bytes | PathLike[str]
 _Bools: TypeAlias = bool | Sequence[_Bools]
 _BoolLike: TypeAlias = NDArray[np.bool] | np.bool | _Bools
-_T_4 = TypeVar(
-    "_T_4",
+_T_5 = TypeVar(
+    "_T_5",
     np.float16,
     np.float32,
     np.float64,
@@ -50,42 +51,62 @@ __all__ = [
     "BagPoolGrad",
     "ConcatV2",
     "Drift",
+    "Dropout",
+    "DropoutGrad",
     "Echo",
     "ExpSum",
     "ExpSumGrad",
+    "Flicker",
     "Idle",
     "If",
     "IfOutputs",
     "IfShapes",
     "Join",
+    "Nap",
+    "Normal",
     "Nothing",
     "Panic",
     "ParallelSum",
     "Positives",
     "PositivesOutputs",
     "PositivesShapes",
+    "Powers",
+    "PowersGrad",
+    "PowersOutputs",
+    "PowersShapes",
     "RowSums",
+    "Shift",
     "Shout",
     "SlowBump",
+    "SlowCount",
     "Widths",
     "address",
     "bag_pool",
     "bag_pool_grad",
     "concat_v2",
     "drift",
+    "dropout",
+    "dropout_grad",
     "echo",
     "exp_sum",
     "exp_sum_grad",
+    "flicker",
     "idle",
     "if_",
     "join",
+    "nap",
+    "normal",
     "nothing",
     "panic",
     "parallel_sum",
     "positives",
+    "powers",
+    "powers_grad",
     "row_sums",
+    "shift",
     "shout",
     "slow_bump",
+    "slow_count",
     "widths",
 ]
 
@@ -348,6 +369,134 @@ def drift(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
     """
 
 
+class Dropout:
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+    """
+
+    def __init__(self, rate: float, seed: _int | None = 0, seed2: _int | None = 0) -> None: ...
+
+    @_property
+    def rate(self) -> float: ...
+
+    @_property
+    def seed(self) -> _int: ...
+
+    @_property
+    def seed2(self) -> _int: ...
+
+    def __call__(
+        self,
+        x: _DoubleLike,
+        *,
+        rng: np.random.Generator | _int | None = None,
+    ) -> NDArray[np.float64]:
+        """Runs the op.
+
+        Args:
+            x: `double[..all]`.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            y: `double[..all]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def dropout(
+    x: _DoubleLike,
+    rate: float,
+    seed: _int | None = 0,
+    seed2: _int | None = 0,
+    name: str | None = None,
+    *,
+    rng: np.random.Generator | _int | None = None,
+) -> NDArray[np.float64]:
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        x: `double[..all]`.
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        y: `double[..all]`.
+    """
+
+
+class DropoutGrad:
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        rate: `float`.
+    """
+
+    def __init__(self, rate: float) -> None: ...
+
+    @_property
+    def rate(self) -> float: ...
+
+    def __call__(
+        self,
+        grad_y: _DoubleLike,
+        *,
+        rng: np.random.Generator | _int | None = None,
+    ) -> NDArray[np.float64]:
+        """Runs the op.
+
+        Args:
+            grad_y: `double[..all]`.
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+
+    def infer_shapes(self, grad_y: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def dropout_grad(
+    grad_y: _DoubleLike,
+    rate: float,
+    name: str | None = None,
+    *,
+    rng: np.random.Generator | _int | None = None,
+) -> NDArray[np.float64]:
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        grad_y: `double[..all]`.
+        rate: `float`.
+        name: Has no effect on an op without state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        grad_x: `double[..all]`.
+    """
+
+
 class Echo:
     """The `Echo` op."""
 
@@ -481,6 +630,41 @@ def exp_sum_grad(
     """
 
 
+class Flicker:
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    def __init__(self, millis: _int) -> None: ...
+
+    @_property
+    def millis(self) -> _int: ...
+
+    def __call__(self, y: NDArray[_T_3]) -> None:
+        """Runs the op.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+        """
+
+    def infer_shapes(self, y: _ShapeOrValue = None) -> None:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def flicker(y: NDArray[_T_3], millis: _int, name: str | None = None) -> None:
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        y: `Ref(T)`.
+            Gives `T`: `{bool, int32}`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+
+
 class Idle:
     """Does nothing either, but has an array to take and one to allocate."""
 
@@ -512,8 +696,8 @@ def idle(x: _FloatLike, name: str | None = None) -> NDArray[np.float32]:
     """
 
 
-class IfOutputs(NamedTuple, Generic[_T_3, _Out]):
-    count_: NDArray[_T_3]
+class IfOutputs(NamedTuple, Generic[_T_4, _Out]):
+    count_: NDArray[_T_4]
     """`T`."""
     index_: NDArray[_Out]
     """`out`."""
@@ -587,9 +771,9 @@ class If(Generic[_Out]):
 
     def __call__(
         self,
-        in_: NDArray[_T_3] | _Floats,
-        t: NDArray[_T_3] | _Floats,
-    ) -> IfOutputs[_T_3, _Out]:
+        in_: NDArray[_T_4] | _Floats,
+        t: NDArray[_T_4] | _Floats,
+    ) -> IfOutputs[_T_4, _Out]:
         """Runs the op.
 
         Args:
@@ -608,8 +792,8 @@ class If(Generic[_Out]):
 
 
 def if_(
-    in_: NDArray[_T_3] | _Floats,
-    t: NDArray[_T_3] | _Floats,
+    in_: NDArray[_T_4] | _Floats,
+    t: NDArray[_T_4] | _Floats,
     lambda_: float | None = 0.001,
     type: _int | None = -1,
     self_: Sequence[_int] | NDArray[np.integer] | None = [],
@@ -620,7 +804,7 @@ def if_(
     tensor: NDArray[np.generic] | _NumbersOrStrings | None = None,
     property: Literal["a", b"\xff"] | None = "a",
     name: str | None = None,
-) -> IfOutputs[_T_3, _Out]:
+) -> IfOutputs[_T_4, _Out]:
     """Quotes ", \"\"\", a backslash \\n and */ stay text"
 
     Args:
@@ -675,6 +859,85 @@ def join(parts: Sequence[_FloatLike], name: str | None = None) -> NDArray[np.flo
 
     Returns:
         whole: `float[?]`.
+    """
+
+
+class Nap:
+    """Sleeps, but heeds Ctrl-C."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, millis: _Int64Like) -> NDArray[np.int64]:
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            slept: `int64[]`.
+        """
+
+    def infer_shapes(self, millis: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def nap(millis: _Int64Like, name: str | None = None) -> NDArray[np.int64]:
+    """Sleeps, but heeds Ctrl-C.
+
+    Args:
+        millis: `int64[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        slept: `int64[]`.
+    """
+
+
+class Normal:
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+    """
+
+    def __init__(self, rows: _int) -> None: ...
+
+    @_property
+    def rows(self) -> _int: ...
+
+    def __call__(self, *, rng: np.random.Generator | _int | None = None) -> NDArray[np.float32]:
+        """Runs the op.
+
+        Args:
+            rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+        Returns:
+            draws: `float[rows, 64]`.
+        """
+
+    def infer_shapes(self) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def normal(
+    rows: _int,
+    name: str | None = None,
+    *,
+    rng: np.random.Generator | _int | None = None,
+) -> NDArray[np.float32]:
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+        name: Has no effect on an op without state.
+        rng: A NumPy generator to draw from, or a seed for one. By default, the system.
+
+    Returns:
+        draws: `float[rows, 64]`.
     """
 
 
@@ -807,12 +1070,101 @@ def positives(x: _FloatLike, name: str | None = None) -> PositivesOutputs:
     """
 
 
+class PowersOutputs(NamedTuple):
+    square: NDArray[np.float64]
+    """`double[n]`."""
+    cube: NDArray[np.float64]
+    """`double[n]`."""
+
+
+class PowersShapes(NamedTuple):
+    square: _Shape
+    """`double[n]`."""
+    cube: _Shape
+    """`double[n]`."""
+
+
+class Powers:
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+    """
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _DoubleLike) -> PowersOutputs:
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> PowersShapes:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def powers(x: _DoubleLike, name: str | None = None) -> PowersOutputs:
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+
+    Args:
+        x: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        square: `double[n]`.
+        cube: `double[n]`.
+    """
+
+
+class PowersGrad:
+    """The `PowersGrad` op."""
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, x: _DoubleLike, grad_square: _DoubleLike) -> NDArray[np.float64]:
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None, grad_square: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def powers_grad(
+    x: _DoubleLike,
+    grad_square: _DoubleLike,
+    name: str | None = None,
+) -> NDArray[np.float64]:
+    """The `PowersGrad` op.
+
+    Args:
+        x: `double[n]`.
+        grad_square: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_x: `double[n]`.
+    """
+
+
 class RowSums:
     """The `RowSums` op."""
 
     def __init__(self) -> None: ...
 
-    def __call__(self, x: NDArray[_T_4] | _Floats) -> NDArray[_T_4]:
+    def __call__(self, x: NDArray[_T_5] | _Floats) -> NDArray[_T_5]:
         """Runs the op.
 
         Args:
@@ -827,7 +1179,7 @@ class RowSums:
         """The shapes of the outputs. `None` is an unknown size or rank."""
 
 
-def row_sums(x: NDArray[_T_4] | _Floats, name: str | None = None) -> NDArray[_T_4]:
+def row_sums(x: NDArray[_T_5] | _Floats, name: str | None = None) -> NDArray[_T_5]:
     """The `RowSums` op.
 
     Args:
@@ -837,6 +1189,49 @@ def row_sums(x: NDArray[_T_4] | _Floats, name: str | None = None) -> NDArray[_T_
 
     Returns:
         sums: `T[rows]`.
+    """
+
+
+class Shift:
+    """The `Shift` op.
+
+    Args:
+        amounts: `list(float)`.
+    """
+
+    def __init__(self, amounts: Sequence[float] | NDArray[np.floating | np.integer]) -> None: ...
+
+    @_property
+    def amounts(self) -> _list[float]: ...
+
+    def __call__(self, x: _FloatLike) -> NDArray[np.float32]:
+        """Runs the op.
+
+        Args:
+            x: `float[len(amounts)]`.
+
+        Returns:
+            y: `float[len(amounts)]`.
+        """
+
+    def infer_shapes(self, x: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def shift(
+    x: _FloatLike,
+    amounts: Sequence[float] | NDArray[np.floating | np.integer],
+    name: str | None = None,
+) -> NDArray[np.float32]:
+    """The `Shift` op.
+
+    Args:
+        x: `float[len(amounts)]`.
+        amounts: `list(float)`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[len(amounts)]`.
     """
 
 
@@ -901,6 +1296,42 @@ def slow_bump(counter: NDArray[np.int64], millis: _int, name: str | None = None)
         counter: `Ref(int64[])`.
         millis: `int >= 0`.
         name: Has no effect on an op without state.
+    """
+
+
+class SlowCount:
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+    """
+
+    def __init__(self) -> None: ...
+
+    def __call__(self, millis: _Int64Like) -> NDArray[np.int64]:
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            counts: `int64[2]`.
+        """
+
+    def infer_shapes(self, millis: _ShapeOrValue = None) -> _Shape:
+        """The shapes of the outputs. `None` is an unknown size or rank."""
+
+
+def slow_count(millis: _Int64Like, name: str | None = None) -> NDArray[np.int64]:
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        millis: `int64[]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        counts: `int64[2]`.
     """
 
 

@@ -4,10 +4,10 @@ import operator
 import sys
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import ops
-from ._epoch import Epoch
+from ._epoch import Epoch, worker_info
 from ._fields import Extras
 
 PICKLE_VERSION = 1
@@ -30,9 +30,16 @@ class Batches:
         """The samples left out as too long, in all shards."""
         self.num_blank: int = num_blank
         """The samples kept that have a blank sentence, in all shards."""
-        # Importing PyTorch takes seconds, so it is told of this class only where it is in use.
+
+    def _class(self) -> type:
+        # Importing PyTorch takes seconds, so it is told of this class only where it is in use. A
+        # loader's `isinstance` asks for `__class__` first, whichever of the two was imported first.
         if torch_data := sys.modules.get("torch.utils.data"):
             torch_data.IterableDataset.register(Batches)
+        return type(self)
+
+    if not TYPE_CHECKING:
+        __class__ = property(_class)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (PICKLE_VERSION, self._op, self._extras, self._has_text, self._epoch)
@@ -57,10 +64,9 @@ class Batches:
         return self._batch(self._epoch.peek(), range(self.num_batches)[step])
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        torch_data = sys.modules.get("torch.utils.data")
-        if worker := torch_data and torch_data.get_worker_info():
+        if worker := worker_info():
             first, stride = worker.id, worker.num_workers
-            epoch = self._epoch.take_as_worker(first, stride)
+            epoch = self._epoch.take_as_worker(first)
         else:
             first, stride, epoch = 0, 1, self._epoch.take()
         is_endless = self._op.repeat and self.num_batches

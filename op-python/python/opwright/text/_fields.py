@@ -141,6 +141,10 @@ class Extras:
                 self._picks.append((type(extra), kinds.count(extra.kind)))
                 kinds.append(extra.kind)
                 continue
+            if hasattr(extra, "mask") and np.ma.is_masked(extra):
+                raise ValueError(
+                    f"field {position} has masked elements: give them a value with `.filled(...)`"
+                )
             array = np.asarray(extra)
             if not array.ndim:
                 raise TypeError(

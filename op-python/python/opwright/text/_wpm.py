@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from os import PathLike
-from typing import Any, NamedTuple, TypeAlias, cast, overload
+from typing import Any, NamedTuple, TypeAlias, Union, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from .. import _native, ops
 
 _Text: TypeAlias = str | bytes
 _Ids: TypeAlias = Sequence[int] | NDArray[np.integer]
+_Rng: TypeAlias = Union["np.random.Generator", int, None]
 
 
 class Rows(Sequence[list[int]]):
@@ -65,7 +66,8 @@ class WpmEncoder:
     Args:
         vocab_file: A file with a piece a line, or a list of the pieces.
         merge_prob: Before each merge, a word goes on with this probability, or else is finished.
-        seed: With `seed2`, fixes the draws. If both are 0, each encoder draws differently.
+        seed: With `seed2`, fixes the draws. If both are 0, each call draws anew, from the
+            system or from its `rng`: a NumPy generator, or a seed for one.
         seed2: The second half of the seed.
         threads: The most threads to use, or 0 for one a core.
     """
@@ -128,32 +130,39 @@ class WpmEncoder:
         return self._ids.get(piece, self.unk_id)
 
     @overload
-    def encode(self, text: _Text) -> list[int]: ...  # type: ignore[overload-overlap]
+    def encode(self, text: _Text, *, rng: _Rng = None) -> list[int]: ...  # type: ignore[overload-overlap]
     @overload
-    def encode(self, text: Iterable[_Text]) -> Rows: ...
-    def encode(self, text: _Text | Iterable[_Text]) -> list[int] | Rows:
+    def encode(self, text: Iterable[_Text], *, rng: _Rng = None) -> Rows: ...
+    def encode(self, text: _Text | Iterable[_Text], *, rng: _Rng = None) -> list[int] | Rows:
         """The ids of a sentence, or of many, which are encoded on all cores."""
         if isinstance(text, (str, bytes)):
-            ids: list[int] = self._encode([text])[0].tolist()
+            ids: list[int] = self._encode([text], rng=rng)[0].tolist()
             return ids
-        return Rows(*self._encode(text if isinstance(text, list) else list(text)))
+        return Rows(*self._encode(text if isinstance(text, list) else list(text), rng=rng))
 
     @overload
-    def pieces(self, text: _Text) -> list[str]: ...  # type: ignore[overload-overlap]
+    def pieces(self, text: _Text, *, rng: _Rng = None) -> list[str]: ...  # type: ignore[overload-overlap]
     @overload
-    def pieces(self, text: Iterable[_Text]) -> list[list[str]]: ...
-    def pieces(self, text: _Text | Iterable[_Text]) -> list[str] | list[list[str]]:
+    def pieces(self, text: Iterable[_Text], *, rng: _Rng = None) -> list[list[str]]: ...
+    def pieces(
+        self, text: _Text | Iterable[_Text], *, rng: _Rng = None
+    ) -> list[str] | list[list[str]]:
         """The same as `encode`, with the pieces spelled."""
         spell = self.vocab.__getitem__
         if isinstance(text, str | bytes):
-            return list(map(spell, self.encode(text)))
-        return [list(map(spell, ids)) for ids in self.encode(text)]
+            return list(map(spell, self.encode(text, rng=rng)))
+        return [list(map(spell, ids)) for ids in self.encode(text, rng=rng)]
 
     def encode_padded(
-        self, text: _Text | Iterable[_Text], max_length: int, append_eos: bool = True
+        self,
+        text: _Text | Iterable[_Text],
+        max_length: int,
+        append_eos: bool = True,
+        *,
+        rng: _Rng = None,
     ) -> Padded:
         """Rows for a decoder, cut or padded to `max_length`. A long sentence loses its `</s>`."""
-        rows = self.encode([text] if isinstance(text, str | bytes) else text)
+        rows = self.encode([text] if isinstance(text, str | bytes) else text, rng=rng)
         marks = self.bos_id, self.eos_id
         return Padded(*ops.wpm_pad(rows.ids, rows.row_splits, max_length, *marks, append_eos))
 

@@ -2,17 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from . import ops
+from ._modules import mix_in
 
 __all__ = ["NCELoss", "SampledSoftmaxLoss", "nce_loss", "sampled_softmax_loss"]
-
-# TensorFlow pairs an op's seed with this one, so equal seeds draw equal candidates.
-_GRAPH_SEED = 87654321
 
 
 def sampled_softmax_loss(
@@ -28,6 +27,7 @@ def sampled_softmax_loss(
     seed: int | None = None,
     *,
     sparse: bool = False,
+    generator: torch.Generator | None = None,
 ) -> Tensor:
     """Cross-entropy over the true classes and a sample of the others, for training.
 
@@ -42,16 +42,18 @@ def sampled_softmax_loss(
         sampled_values: The three outputs of a candidate sampler. By default they are unique
             log-uniform draws, which suit classes that are numbered by falling frequency.
         remove_accidental_hits: Whether a row ignores a drawn class that is one of its labels.
-        seed: Fixes the default sampler's stream, which each call advances.
+        seed: Gives the default sampler TensorFlow's stream, which each call advances. Without
+            one, it draws from PyTorch's generator, as dropout does.
         sparse: Whether the gradients of `weights` and `biases` are sparse. Then a step's cost does
             not grow with `num_classes`, but the optimizer must take them, as SGD, Adagrad and
             SparseAdam do.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         The loss of each row: `[batch]`.
     """
     labels = _checked_labels(weights, biases, labels, inputs, num_classes, num_true)
-    sample = _sample(labels, num_sampled, num_classes, sampled_values, seed)
+    sample = _sample(labels, num_sampled, num_classes, sampled_values, seed, generator)
     true, sampled = _logits(weights, biases, labels, inputs, sample, remove_accidental_hits, sparse)
     # In place, since a pass over new memory costs as much as the matrix product. The shift only
     # keeps `exp` in range, so it needs no gradient.
@@ -75,13 +77,14 @@ def nce_loss(
     seed: int | None = None,
     *,
     sparse: bool = False,
+    generator: torch.Generator | None = None,
 ) -> Tensor:
     """Noise-contrastive estimation: the logistic loss of telling true classes from drawn ones.
 
     The arguments and the result are those of `sampled_softmax_loss`.
     """
     labels = _checked_labels(weights, biases, labels, inputs, num_classes, num_true)
-    sample = _sample(labels, num_sampled, num_classes, sampled_values, seed)
+    sample = _sample(labels, num_sampled, num_classes, sampled_values, seed, generator)
     true, sampled = _logits(weights, biases, labels, inputs, sample, remove_accidental_hits, sparse)
     on_true = functional.softplus(true) - true / num_true
     return on_true.sum(1) + functional.softplus(sampled).sum(1)
@@ -113,17 +116,27 @@ def _check_shape(name: str, tensor: Tensor, *shape: int) -> None:
         raise ValueError(f"`{name}` must have shape {list(shape)}, but has {list(tensor.shape)}")
 
 
+def _seeds(seed: int | None) -> tuple[int, int]:
+    """The pair that TensorFlow makes of an op's seed, so that equal seeds draw equal candidates."""
+    return (0, 0) if seed is None else (87654321, seed % (2**31 - 1))
+
+
+def _on_cpu(labels: Tensor) -> Tensor:
+    """Samplers run on the CPU. A meta tensor has no values to move there."""
+    return labels if labels.is_meta else labels.cpu()
+
+
 def _sample(
     labels: Tensor,
     num_sampled: int,
     num_classes: int,
     given: Sequence[Tensor] | None,
     seed: int | None,
+    generator: torch.Generator | None,
 ) -> Sequence[Tensor]:
     if given is None:
-        seeds = (0, 0) if seed is None else (_GRAPH_SEED, seed)
-        sampler = ops.log_uniform_candidate_sampler
-        return sampler(labels.cpu(), labels.shape[1], num_sampled, True, num_classes, *seeds)
+        attrs = (labels.shape[1], num_sampled, True, num_classes, *_seeds(seed))
+        return ops.log_uniform_candidate_sampler(_on_cpu(labels), *attrs, generator=generator)
     candidates, true_counts, sampled_counts = (torch.as_tensor(it) for it in given)
     _check_shape("sampled_candidates", candidates, num_sampled)
     _check_shape("true_expected_count", true_counts, *labels.shape)
@@ -176,15 +189,24 @@ def _logits(
     return true + true_offsets.view_as(true), sampled
 
 
+class _SparseTable(torch.nn.Embedding):
+    """`DistributedDataParallel` expects sparse gradients only of an `nn.Embedding`."""
+
+    __init__ = torch.nn.Module.__init__
+    # For other code that takes it for one.
+    padding_idx = max_norm = None
+    norm_type, scale_grad_by_freq = 2.0, False
+
+
 class _SampledLoss(torch.nn.Module):
     """An output layer of `dim` inputs and `num_classes` classes, with a sampled loss.
 
     Args:
         sampler: A candidate sampler module. By default it makes unique log-uniform draws.
-        seed: Seeds the default sampler. Without one, it follows `torch.manual_seed`.
+        seed: Seeds the default sampler. Without one, each call draws from PyTorch's generator.
 
-    The other arguments are those of `sampled_softmax_loss`. `state_dict` holds the sampler's state
-    beside `weight` and `bias`.
+    The other arguments are those of `sampled_softmax_loss`. `state_dict` holds `weight` and `bias`,
+    and the sampler's state if it has seeds or learns.
     """
 
     _removes_hits: bool
@@ -208,8 +230,7 @@ class _SampledLoss(torch.nn.Module):
         layer = torch.nn.Linear(dim, num_classes, bias, device, dtype)
         self.weight, self.bias = layer.weight, layer.bias
         if sampler is None:
-            seed = int(torch.randint(2**62, (), device="cpu")) if seed is None else seed
-            attrs = (num_true, num_sampled, True, num_classes, _GRAPH_SEED, seed)
+            attrs = (num_true, num_sampled, True, num_classes, *_seeds(seed))
             sampler = ops.LogUniformCandidateSampler(*attrs)
         self.sampler, self.sparse = sampler, sparse
         self.num_classes, self.num_sampled, self.num_true = num_classes, num_sampled, num_true
@@ -217,13 +238,31 @@ class _SampledLoss(torch.nn.Module):
             remove_accidental_hits = self._removes_hits
         self.remove_accidental_hits = remove_accidental_hits
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name == "sparse" and value:
+            mix_in(self, _SparseTable)
+            self.num_embeddings, self.embedding_dim = self.weight.shape
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        torch.nn.Module.__setstate__(self, state)
+        self.sparse = state["sparse"]
+
+    def reset_parameters(self) -> None:
+        """Draws `weight` and `bias` anew, as `nn.Linear` does."""
+        torch.nn.Linear.reset_parameters(cast("torch.nn.Linear", self))
+
     @abstractmethod
     def _loss(self) -> Callable[..., Tensor]: ...
 
-    def forward(self, inputs: Tensor, labels: Tensor) -> Tensor:
+    def forward(
+        self, inputs: Tensor, labels: Tensor, *, generator: torch.Generator | None = None
+    ) -> Tensor:
         """The loss of each row of `inputs`."""
         tensors = (self.weight, self.bias, labels, inputs)
-        sample = self.sampler(_checked_labels(*tensors, self.num_classes, self.num_true).cpu())
+        ids = _on_cpu(_checked_labels(*tensors, self.num_classes, self.num_true))
+        # A sampler of the user's own need not take a generator.
+        sample = self.sampler(ids) if generator is None else self.sampler(ids, generator=generator)
         sizes = (self.num_sampled, self.num_classes, self.num_true)
         return self._loss()(
             *tensors, *sizes, sample, self.remove_accidental_hits, sparse=self.sparse

@@ -15,9 +15,9 @@ WpmEncode is left out, since it takes or makes strings.
 from collections import namedtuple
 
 from .. import _native
-from . import _library
+from . import _convert, _library, _modules
 
-_SPECS = _native.specs("30594f7606603bab")
+_SPECS = _native.specs("ed4eaa48245bf422")
 
 __all__ = [
     "Add",
@@ -91,11 +91,13 @@ def add(x, y, name=None):
     return _add.function(x, y)
 
 
-class Add(_library.Module):
+class Add(_modules.Module):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined."""
 
+    _op = _add
+
     def __init__(self):
-        _library.Module.__init__(self, _add)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -136,11 +138,13 @@ def add_v2(x, y, name=None):
     return _add_v2.function(x, y)
 
 
-class AddV2(_library.Module):
+class AddV2(_modules.Module):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap."""
 
+    _op = _add_v2
+
     def __init__(self):
-        _library.Module.__init__(self, _add_v2)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -168,7 +172,8 @@ _all_candidate_sampler = _library.Op(
     inputs=["Tensor true_classes"],
     attrs=["int num_true", "int num_sampled", "bool unique", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
-    stateful=True,
+    random=True,
+    seeds=[3, 4],
 )
 
 
@@ -180,12 +185,14 @@ def all_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -194,31 +201,34 @@ def all_candidate_sampler(
         unique: `bool`. Has no effect, since the classes always differ.
         seed: `int`, default `0`. Has no effect.
         seed2: `int`, default `0`. Has no effect.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return AllCandidateSamplerOutputs(*_all_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return AllCandidateSamplerOutputs(*_all_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class AllCandidateSampler(_library.StatefulModule):
+class AllCandidateSampler(_modules.KernelModule):
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -228,38 +238,32 @@ class AllCandidateSampler(_library.StatefulModule):
         seed2: `int`, default `0`. Has no effect.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _all_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, num_sampled, unique, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _all_candidate_sampler,
-            num_true,
-            num_sampled,
-            unique,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, num_true, num_sampled, unique, seed, seed2)
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return AllCandidateSamplerOutputs(*_all_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return AllCandidateSamplerOutputs(*_all_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -292,7 +296,7 @@ def cast(x, DstT, Truncate=False, name=None):
     return _cast.function(x, DstT, False if Truncate is None else Truncate)
 
 
-class Cast(_library.Module):
+class Cast(_modules.Module):
     """Converts each element to another dtype.
 
     Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
@@ -303,11 +307,12 @@ class Cast(_library.Module):
         Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
     """
 
-    DstT = _library.attr("DstT")
-    Truncate = _library.attr("Truncate")
+    _op = _cast
+    DstT = _modules.attr("DstT")
+    Truncate = _modules.attr("Truncate")
 
     def __init__(self, DstT, Truncate=False):
-        _library.Module.__init__(self, _cast, DstT, False if Truncate is None else Truncate)
+        _modules.Module.__init__(self, DstT, False if Truncate is None else Truncate)
 
     def forward(self, x):
         """Runs the op.
@@ -373,7 +378,7 @@ def compute_accidental_hits(
     ))
 
 
-class ComputeAccidentalHits(_library.Module):
+class ComputeAccidentalHits(_modules.Module):
     """Finds the sampled candidates that are true classes, so that a loss can leave them out.
 
     There is one hit for each true class and each position that holds it, in that order.
@@ -386,14 +391,14 @@ class ComputeAccidentalHits(_library.Module):
         seed2: `int`, default `0`. Has no effect.
     """
 
-    num_true = _library.attr("num_true")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _compute_accidental_hits
+    num_true = _modules.attr("num_true")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, seed=0, seed2=0):
-        _library.Module.__init__(
+        _modules.Module.__init__(
             self,
-            _compute_accidental_hits,
             num_true,
             0 if seed is None else seed,
             0 if seed2 is None else seed2,
@@ -430,7 +435,8 @@ _fixed_unigram_candidate_sampler = _library.Op(
     inputs=["Tensor true_classes"],
     attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "str vocab_file", "float distortion", "int num_reserved_ids", "int num_shards", "int shard", "float[] unigrams", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
-    stateful=True,
+    random=True,
+    seeds=[10, 11],
 )
 
 
@@ -449,6 +455,8 @@ def fixed_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Draws classes by weights that are given in a list or in a file.
 
@@ -461,7 +469,7 @@ def fixed_unigram_candidate_sampler(
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -476,35 +484,38 @@ def fixed_unigram_candidate_sampler(
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        range_max,
-        _library.as_text("" if vocab_file is None else vocab_file),
-        1.0 if distortion is None else distortion,
-        0 if num_reserved_ids is None else num_reserved_ids,
-        1 if num_shards is None else num_shards,
-        0 if shard is None else shard,
-        _library.as_list([] if unigrams is None else unigrams),
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            _convert.as_text("" if vocab_file is None else vocab_file),
+            1.0 if distortion is None else distortion,
+            0 if num_reserved_ids is None else num_reserved_ids,
+            1 if num_shards is None else num_shards,
+            0 if shard is None else shard,
+            _convert.as_list([] if unigrams is None else unigrams),
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class FixedUnigramCandidateSampler(_library.StatefulModule):
+class FixedUnigramCandidateSampler(_modules.KernelModule):
     """Draws classes by weights that are given in a list or in a file.
 
     The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
@@ -516,7 +527,7 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -530,22 +541,23 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    range_max = _library.attr("range_max")
-    vocab_file = _library.attr("vocab_file")
-    distortion = _library.attr("distortion")
-    num_reserved_ids = _library.attr("num_reserved_ids")
-    num_shards = _library.attr("num_shards")
-    shard = _library.attr("shard")
-    unigrams = _library.attr("unigrams")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _fixed_unigram_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    range_max = _modules.attr("range_max")
+    vocab_file = _modules.attr("vocab_file")
+    distortion = _modules.attr("distortion")
+    num_reserved_ids = _modules.attr("num_reserved_ids")
+    num_shards = _modules.attr("num_shards")
+    shard = _modules.attr("shard")
+    unigrams = _modules.attr("unigrams")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(
         self,
@@ -562,9 +574,8 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
         seed=0,
         seed2=0,
     ):
-        _library.StatefulModule.__init__(
+        _modules.KernelModule.__init__(
             self,
-            _fixed_unigram_candidate_sampler,
             num_true,
             num_sampled,
             unique,
@@ -579,21 +590,22 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
             seed2,
         )
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return FixedUnigramCandidateSamplerOutputs(*_fixed_unigram_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -610,6 +622,8 @@ _learned_unigram_candidate_sampler = _library.Op(
     attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     stateful=True,
+    random=True,
+    seeds=[4, 5],
 )
 
 
@@ -622,6 +636,8 @@ def learned_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Draws classes as often as they have been true so far.
 
@@ -630,6 +646,7 @@ def learned_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -638,29 +655,32 @@ def learned_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        range_max,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class LearnedUnigramCandidateSampler(_library.StatefulModule):
+class LearnedUnigramCandidateSampler(_modules.KernelModule):
     """Draws classes as often as they have been true so far.
 
     Every count starts at 1. Each call draws first and counts its true classes after, until the
@@ -668,6 +688,7 @@ class LearnedUnigramCandidateSampler(_library.StatefulModule):
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -675,44 +696,37 @@ class LearnedUnigramCandidateSampler(_library.StatefulModule):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    range_max = _library.attr("range_max")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _learned_unigram_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    range_max = _modules.attr("range_max")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _learned_unigram_candidate_sampler,
-            num_true,
-            num_sampled,
-            unique,
-            range_max,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, num_true, num_sampled, unique, range_max, seed, seed2)
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return LearnedUnigramCandidateSamplerOutputs(*_learned_unigram_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -728,7 +742,8 @@ _log_uniform_candidate_sampler = _library.Op(
     inputs=["Tensor true_classes"],
     attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
-    stateful=True,
+    random=True,
+    seeds=[4, 5],
 )
 
 
@@ -741,13 +756,15 @@ def log_uniform_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -755,79 +772,75 @@ def log_uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        range_max,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class LogUniformCandidateSampler(_library.StatefulModule):
+class LogUniformCandidateSampler(_modules.KernelModule):
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    range_max = _library.attr("range_max")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _log_uniform_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    range_max = _modules.attr("range_max")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _log_uniform_candidate_sampler,
-            num_true,
-            num_sampled,
-            unique,
-            range_max,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, num_true, num_sampled, unique, range_max, seed, seed2)
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return LogUniformCandidateSamplerOutputs(*_log_uniform_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -856,11 +869,13 @@ def maximum(x, y, name=None):
     return _maximum.function(x, y)
 
 
-class Maximum(_library.Module):
+class Maximum(_modules.Module):
     """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN."""
 
+    _op = _maximum
+
     def __init__(self):
-        _library.Module.__init__(self, _maximum)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -901,11 +916,13 @@ def mul(x, y, name=None):
     return _mul.function(x, y)
 
 
-class Mul(_library.Module):
+class Mul(_modules.Module):
     """Computes `x * y`, broadcasting as NumPy does. Integers wrap."""
 
+    _op = _mul
+
     def __init__(self):
-        _library.Module.__init__(self, _mul)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -927,7 +944,9 @@ _neg_train = _library.Op(
     inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor examples", "Tensor labels", "Tensor lr"],
     attrs=["int[] vocab_count", "int num_negative_samples", "int seed", "int seed2"],
     outputs=[],
-    stateful=True,
+    random=True,
+    seeds=[2, 3],
+    differentiable=True,
 )
 
 
@@ -942,6 +961,8 @@ def neg_train(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -949,7 +970,7 @@ def neg_train(
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -959,57 +980,50 @@ def neg_train(
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
     """
-    return _neg_train.function(
-        w_in,
-        w_out,
-        examples,
-        labels,
-        _library.as_tensor(lr, "float32"),
-        _library.as_list(vocab_count),
-        num_negative_samples,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return _neg_train.call(
+        [w_in, w_out, examples, labels, _convert.as_tensor(lr, "float32")],
+        [
+            _convert.as_list(vocab_count),
+            num_negative_samples,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     )
 
 
-class NegTrain(_library.StatefulModule):
+class NegTrain(_modules.KernelModule):
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
     Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    vocab_count = _library.attr("vocab_count")
-    num_negative_samples = _library.attr("num_negative_samples")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _neg_train
+    vocab_count = _modules.attr("vocab_count")
+    num_negative_samples = _modules.attr("num_negative_samples")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, vocab_count, num_negative_samples, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _neg_train,
-            vocab_count,
-            num_negative_samples,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, vocab_count, num_negative_samples, seed, seed2)
 
-    def forward(self, w_in, w_out, examples, labels, lr):
+    def forward(self, w_in, w_out, examples, labels, lr, *, generator=None):
         """Runs the op.
 
         Args:
@@ -1018,15 +1032,12 @@ class NegTrain(_library.StatefulModule):
             examples: `int32[batch]`. The centre word of each pair.
             labels: `int32[batch]`. Its neighbour.
             lr: `float[]`. The learning rate.
+            generator: The generator to draw from, in place of PyTorch's own.
         """
-        return _neg_train.module(
-            w_in,
-            w_out,
-            examples,
-            labels,
-            _library.as_tensor(lr, "float32"),
-            self._state.key,
-            self._state.token,
+        return _neg_train.call_module(
+            self,
+            [w_in, w_out, examples, labels, _convert.as_tensor(lr, "float32")],
+            generator,
         )
 
 
@@ -1057,14 +1068,16 @@ def real_div(x, y, name=None):
     return _real_div.function(x, y)
 
 
-class RealDiv(_library.Module):
+class RealDiv(_modules.Module):
     """Computes `x / y`, broadcasting as NumPy does.
 
     As in TensorFlow, the spec allows integers, but there is no kernel for them.
     """
 
+    _op = _real_div
+
     def __init__(self):
-        _library.Module.__init__(self, _real_div)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -1105,11 +1118,13 @@ def sub(x, y, name=None):
     return _sub.function(x, y)
 
 
-class Sub(_library.Module):
+class Sub(_modules.Module):
     """Computes `x - y`, broadcasting as NumPy does. Integers wrap."""
 
+    _op = _sub
+
     def __init__(self):
-        _library.Module.__init__(self, _sub)
+        _modules.Module.__init__(self)
 
     def forward(self, x, y):
         """Runs the op.
@@ -1138,6 +1153,8 @@ _thread_unsafe_unigram_candidate_sampler = _library.Op(
     attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     stateful=True,
+    random=True,
+    seeds=[4, 5],
 )
 
 
@@ -1150,6 +1167,8 @@ def thread_unsafe_unigram_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
@@ -1157,6 +1176,7 @@ def thread_unsafe_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1165,35 +1185,39 @@ def thread_unsafe_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        range_max,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
+class ThreadUnsafeUnigramCandidateSampler(_modules.KernelModule):
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
     Here it is as safe to share between threads as any op.
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1201,44 +1225,37 @@ class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    range_max = _library.attr("range_max")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _thread_unsafe_unigram_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    range_max = _modules.attr("range_max")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _thread_unsafe_unigram_candidate_sampler,
-            num_true,
-            num_sampled,
-            unique,
-            range_max,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, num_true, num_sampled, unique, range_max, seed, seed2)
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return ThreadUnsafeUnigramCandidateSamplerOutputs(*_thread_unsafe_unigram_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -1254,7 +1271,8 @@ _uniform_candidate_sampler = _library.Op(
     inputs=["Tensor true_classes"],
     attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
-    stateful=True,
+    random=True,
+    seeds=[4, 5],
 )
 
 
@@ -1267,11 +1285,13 @@ def uniform_candidate_sampler(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -1279,77 +1299,73 @@ def uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.function(
-        true_classes,
-        num_true,
-        num_sampled,
-        unique,
-        range_max,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.call(
+        [true_classes],
+        [
+            num_true,
+            num_sampled,
+            unique,
+            range_max,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class UniformCandidateSampler(_library.StatefulModule):
+class UniformCandidateSampler(_modules.KernelModule):
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    num_true = _library.attr("num_true")
-    num_sampled = _library.attr("num_sampled")
-    unique = _library.attr("unique")
-    range_max = _library.attr("range_max")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _uniform_candidate_sampler
+    num_true = _modules.attr("num_true")
+    num_sampled = _modules.attr("num_sampled")
+    unique = _modules.attr("unique")
+    range_max = _modules.attr("range_max")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(self, num_true, num_sampled, unique, range_max, seed=0, seed2=0):
-        _library.StatefulModule.__init__(
-            self,
-            _uniform_candidate_sampler,
-            num_true,
-            num_sampled,
-            unique,
-            range_max,
-            seed,
-            seed2,
-        )
+        _modules.KernelModule.__init__(self, num_true, num_sampled, unique, range_max, seed, seed2)
 
-    def forward(self, true_classes):
+    def forward(self, true_classes, *, generator=None):
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
             true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
             sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
         """
-        return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.module(
-            true_classes,
-            self._state.key,
-            self._state.token,
+        return UniformCandidateSamplerOutputs(*_uniform_candidate_sampler.call_module(
+            self,
+            [true_classes],
+            generator,
         ))
 
 
@@ -1362,7 +1378,8 @@ _word2vec_step = _library.Op(
     inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor words", "Tensor lr"],
     attrs=["int[] vocab_count", "str model", "int window", "int negative", "float subsample", "float exponent", "int threads", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
-    stateful=True,
+    random=True,
+    seeds=[7, 8],
     differentiable=True,
 )
 
@@ -1382,6 +1399,8 @@ def word2vec_step(
     seed=0,
     seed2=0,
     name=None,
+    *,
+    generator=None,
 ):
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
@@ -1396,7 +1415,7 @@ def word2vec_step(
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -1410,35 +1429,35 @@ def word2vec_step(
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         loss: `double[]`. The sum of the logistic loss over all terms.
         terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
         words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
     """
-    return Word2vecStepOutputs(*_word2vec_step.function(
-        w_in,
-        w_out,
-        words,
-        lr,
-        _library.as_list(vocab_count),
-        "skipgram" if model is None else model,
-        5 if window is None else window,
-        5 if negative is None else negative,
-        0.001 if subsample is None else subsample,
-        0.75 if exponent is None else exponent,
-        0 if threads is None else threads,
-        0 if seed is None else seed,
-        0 if seed2 is None else seed2,
+    return Word2vecStepOutputs(*_word2vec_step.call(
+        [w_in, w_out, words, lr],
+        [
+            _convert.as_list(vocab_count),
+            "skipgram" if model is None else model,
+            5 if window is None else window,
+            5 if negative is None else negative,
+            0.001 if subsample is None else subsample,
+            0.75 if exponent is None else exponent,
+            0 if threads is None else threads,
+            0 if seed is None else seed,
+            0 if seed2 is None else seed2,
+        ],
         name,
-        _library.SHARED,
+        generator,
     ))
 
 
-class Word2vecStep(_library.StatefulModule):
+class Word2vecStep(_modules.KernelModule):
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
     Each word that subsampling keeps is the label of one step, and its neighbours on the same
@@ -1452,7 +1471,7 @@ class Word2vecStep(_library.StatefulModule):
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int) >= 1`. How often each word occurs.
@@ -1462,19 +1481,20 @@ class Word2vecStep(_library.StatefulModule):
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
-    vocab_count = _library.attr("vocab_count")
-    model = _library.attr("model")
-    window = _library.attr("window")
-    negative = _library.attr("negative")
-    subsample = _library.attr("subsample")
-    exponent = _library.attr("exponent")
-    threads = _library.attr("threads")
-    seed = _library.attr("seed")
-    seed2 = _library.attr("seed2")
+    _op = _word2vec_step
+    vocab_count = _modules.attr("vocab_count")
+    model = _modules.attr("model")
+    window = _modules.attr("window")
+    negative = _modules.attr("negative")
+    subsample = _modules.attr("subsample")
+    exponent = _modules.attr("exponent")
+    threads = _modules.attr("threads")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
 
     def __init__(
         self,
@@ -1488,9 +1508,8 @@ class Word2vecStep(_library.StatefulModule):
         seed=0,
         seed2=0,
     ):
-        _library.StatefulModule.__init__(
+        _modules.KernelModule.__init__(
             self,
-            _word2vec_step,
             vocab_count,
             model,
             window,
@@ -1502,7 +1521,7 @@ class Word2vecStep(_library.StatefulModule):
             seed2,
         )
 
-    def forward(self, w_in, w_out, words, lr):
+    def forward(self, w_in, w_out, words, lr, *, generator=None):
         """Runs the op.
 
         Args:
@@ -1510,19 +1529,17 @@ class Word2vecStep(_library.StatefulModule):
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
             words: `int32[n]`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             loss: `double[]`. The sum of the logistic loss over all terms.
             terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
             words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
         """
-        return Word2vecStepOutputs(*_word2vec_step.module(
-            w_in,
-            w_out,
-            words,
-            lr,
-            self._state.key,
-            self._state.token,
+        return Word2vecStepOutputs(*_word2vec_step.call_module(
+            self,
+            [w_in, w_out, words, lr],
+            generator,
         ))
 
 
@@ -1571,7 +1588,7 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
     ))
 
 
-class WpmPad(_library.Module):
+class WpmPad(_modules.Module):
     """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
 
     Rows are cut to `max_length` last of all, so a long sentence loses its end mark.
@@ -1587,15 +1604,15 @@ class WpmPad(_library.Module):
         append_eos: `bool`, default `true`. Whether `eos_id` counts as each sentence's last label.
     """
 
-    max_length = _library.attr("max_length")
-    bos_id = _library.attr("bos_id")
-    eos_id = _library.attr("eos_id")
-    append_eos = _library.attr("append_eos")
+    _op = _wpm_pad
+    max_length = _modules.attr("max_length")
+    bos_id = _modules.attr("bos_id")
+    eos_id = _modules.attr("eos_id")
+    append_eos = _modules.attr("append_eos")
 
     def __init__(self, max_length, bos_id=1, eos_id=2, append_eos=True):
-        _library.Module.__init__(
+        _modules.Module.__init__(
             self,
-            _wpm_pad,
             max_length,
             1 if bos_id is None else bos_id,
             2 if eos_id is None else eos_id,

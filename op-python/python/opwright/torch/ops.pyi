@@ -20,7 +20,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from . import _library
+from . import _modules
 
 _Text: TypeAlias = str | bytes | PathLike[str]
 
@@ -71,7 +71,7 @@ __all__ = [
 ]
 
 
-class Add(_library.Module):
+class Add(_modules.Module):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined."""
 
     def __init__(self) -> None: ...
@@ -105,7 +105,7 @@ def add(x: torch.Tensor, y: torch.Tensor, name: str | None = None) -> torch.Tens
     """
 
 
-class AddV2(_library.Module):
+class AddV2(_modules.Module):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap."""
 
     def __init__(self) -> None: ...
@@ -148,12 +148,12 @@ class AllCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class AllCandidateSampler(_library.StatefulModule):
+class AllCandidateSampler(_modules.KernelModule):
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -187,11 +187,17 @@ class AllCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> AllCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> AllCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -210,12 +216,14 @@ def all_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> AllCandidateSamplerOutputs:
     """Returns every class from 0 to `num_sampled - 1`, each with an expected count of 1.
 
     With it a sampled loss becomes the full loss, which is useful in tests.
 
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -224,7 +232,8 @@ def all_candidate_sampler(
         unique: `bool`. Has no effect, since the classes always differ.
         seed: `int`, default `0`. Has no effect.
         seed2: `int`, default `0`. Has no effect.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -233,7 +242,7 @@ def all_candidate_sampler(
     """
 
 
-class Cast(_library.Module):
+class Cast(_modules.Module):
     """Converts each element to another dtype.
 
     Integers wrap. A float becomes an integer by dropping its fraction, and saturates, with NaN
@@ -298,7 +307,7 @@ class ComputeAccidentalHitsOutputs(NamedTuple):
     """`float[?hits]`. The lowest finite float, to add to each hit's logit."""
 
 
-class ComputeAccidentalHits(_library.Module):
+class ComputeAccidentalHits(_modules.Module):
     """Finds the sampled candidates that are true classes, so that a loss can leave them out.
 
     There is one hit for each true class and each position that holds it, in that order.
@@ -380,7 +389,7 @@ class FixedUnigramCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class FixedUnigramCandidateSampler(_library.StatefulModule):
+class FixedUnigramCandidateSampler(_modules.KernelModule):
     """Draws classes by weights that are given in a list or in a file.
 
     The reserved ids come first and the weights follow. A shard takes every `num_shards`th of
@@ -392,7 +401,7 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
@@ -406,7 +415,7 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -462,11 +471,17 @@ class FixedUnigramCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> FixedUnigramCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> FixedUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -492,6 +507,8 @@ def fixed_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> FixedUnigramCandidateSamplerOutputs:
     """Draws classes by weights that are given in a list or in a file.
 
@@ -504,7 +521,7 @@ def fixed_unigram_candidate_sampler(
     Requires `distortion > -inf && distortion < inf`.
     Requires `num_reserved_ids >= 0`.
     Requires `shard < num_shards`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -519,9 +536,10 @@ def fixed_unigram_candidate_sampler(
         num_shards: `int >= 1`, default `1`. Parts that the classes are dealt into.
         shard: `int >= 0`, default `0`. The part that this sampler draws from.
         unigrams: `list(float)`, default `[]`. The weights, in place of `vocab_file`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -539,7 +557,7 @@ class LearnedUnigramCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class LearnedUnigramCandidateSampler(_library.StatefulModule):
+class LearnedUnigramCandidateSampler(_modules.KernelModule):
     """Draws classes as often as they have been true so far.
 
     Every count starts at 1. Each call draws first and counts its true classes after, until the
@@ -547,6 +565,7 @@ class LearnedUnigramCandidateSampler(_library.StatefulModule):
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -554,7 +573,7 @@ class LearnedUnigramCandidateSampler(_library.StatefulModule):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -586,11 +605,17 @@ class LearnedUnigramCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> LearnedUnigramCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> LearnedUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -610,6 +635,8 @@ def learned_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> LearnedUnigramCandidateSamplerOutputs:
     """Draws classes as often as they have been true so far.
 
@@ -618,6 +645,7 @@ def learned_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -626,9 +654,10 @@ def learned_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -646,20 +675,20 @@ class LogUniformCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class LogUniformCandidateSampler(_library.StatefulModule):
+class LogUniformCandidateSampler(_modules.KernelModule):
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -691,11 +720,17 @@ class LogUniformCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> LogUniformCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> LogUniformCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -715,13 +750,15 @@ def log_uniform_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> LogUniformCandidateSamplerOutputs:
     """Draws classes by Zipf's law, for ids that are sorted by falling frequency.
 
     Class `c` has probability `ln((c + 2) / (c + 1)) / ln(range_max + 1)`.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -729,9 +766,10 @@ def log_uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -740,7 +778,7 @@ def log_uniform_candidate_sampler(
     """
 
 
-class Maximum(_library.Module):
+class Maximum(_modules.Module):
     """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN."""
 
     def __init__(self) -> None: ...
@@ -774,7 +812,7 @@ def maximum(x: torch.Tensor, y: torch.Tensor, name: str | None = None) -> torch.
     """
 
 
-class Mul(_library.Module):
+class Mul(_modules.Module):
     """Computes `x * y`, broadcasting as NumPy does. Integers wrap."""
 
     def __init__(self) -> None: ...
@@ -808,19 +846,19 @@ def mul(x: torch.Tensor, y: torch.Tensor, name: str | None = None) -> torch.Tens
     """
 
 
-class NegTrain(_library.StatefulModule):
+class NegTrain(_modules.KernelModule):
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
     Negatives are drawn in proportion to `count^0.75`. One that equals the label is skipped.
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -851,6 +889,8 @@ class NegTrain(_library.StatefulModule):
         examples: torch.Tensor,
         labels: torch.Tensor,
         lr: torch.Tensor | float,
+        *,
+        generator: torch.Generator | None = None,
     ) -> None:
         """Runs the op.
 
@@ -860,6 +900,7 @@ class NegTrain(_library.StatefulModule):
             examples: `int32[batch]`. The centre word of each pair.
             labels: `int32[batch]`. Its neighbour.
             lr: `float[]`. The learning rate.
+            generator: The generator to draw from, in place of PyTorch's own.
         """
 
     __call__ = forward
@@ -876,6 +917,8 @@ def neg_train(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> None:
     """Takes one step of skip-gram training with negative sampling for each pair, in order.
 
@@ -883,7 +926,7 @@ def neg_train(
 
     Requires `len(vocab_count) >= 1 && len(vocab_count) <= 2147483647`.
     Requires `num_negative_samples >= 0 && num_negative_samples <= 1048576`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -893,13 +936,14 @@ def neg_train(
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
     """
 
 
-class RealDiv(_library.Module):
+class RealDiv(_modules.Module):
     """Computes `x / y`, broadcasting as NumPy does.
 
     As in TensorFlow, the spec allows integers, but there is no kernel for them.
@@ -938,7 +982,7 @@ def real_div(x: torch.Tensor, y: torch.Tensor, name: str | None = None) -> torch
     """
 
 
-class Sub(_library.Module):
+class Sub(_modules.Module):
     """Computes `x - y`, broadcasting as NumPy does. Integers wrap."""
 
     def __init__(self) -> None: ...
@@ -981,13 +1025,14 @@ class ThreadUnsafeUnigramCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
+class ThreadUnsafeUnigramCandidateSampler(_modules.KernelModule):
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
     Here it is as safe to share between threads as any op.
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -995,7 +1040,7 @@ class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1027,11 +1072,17 @@ class ThreadUnsafeUnigramCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1051,6 +1102,8 @@ def thread_unsafe_unigram_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> ThreadUnsafeUnigramCandidateSamplerOutputs:
     """The same as `LearnedUnigramCandidateSampler`, under TensorFlow's other name for it.
 
@@ -1058,6 +1111,7 @@ def thread_unsafe_unigram_candidate_sampler(
 
     Requires `!unique || num_sampled <= range_max`.
     Requires `range_max <= 1073741824`.
+    Random: each call draws anew, or takes the next draws of its seeds.
     Stateful: equal calls may give different results.
 
     Args:
@@ -1066,9 +1120,10 @@ def thread_unsafe_unigram_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
         name: Calls with equal attrs and an equal name share one state.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1086,18 +1141,18 @@ class UniformCandidateSamplerOutputs(NamedTuple):
     """`float[num_sampled]`. How often each drawn class is expected to occur in a sample."""
 
 
-class UniformCandidateSampler(_library.StatefulModule):
+class UniformCandidateSampler(_modules.KernelModule):
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1129,11 +1184,17 @@ class UniformCandidateSampler(_library.StatefulModule):
     @property
     def seed2(self) -> int: ...
 
-    def forward(self, true_classes: torch.Tensor) -> UniformCandidateSamplerOutputs:
+    def forward(
+        self,
+        true_classes: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> UniformCandidateSamplerOutputs:
         """Runs the op.
 
         Args:
             true_classes: `int64[batch, num_true]`. The right classes of each example.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1153,11 +1214,13 @@ def uniform_candidate_sampler(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> UniformCandidateSamplerOutputs:
     """Draws classes that are all equally likely.
 
     Requires `!unique || num_sampled <= range_max`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         true_classes: `int64[batch, num_true]`. The right classes of each example.
@@ -1165,9 +1228,10 @@ def uniform_candidate_sampler(
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
         range_max: `int >= 1`. Classes lie in `[0, range_max)`.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         sampled_candidates: `int64[num_sampled]`. The classes drawn, which the whole batch shares.
@@ -1185,7 +1249,7 @@ class Word2vecStepOutputs(NamedTuple):
     """`int64[]`. How many words were read, whether or not subsampling kept them."""
 
 
-class Word2vecStep(_library.StatefulModule):
+class Word2vecStep(_modules.KernelModule):
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
     Each word that subsampling keeps is the label of one step, and its neighbours on the same
@@ -1199,7 +1263,7 @@ class Word2vecStep(_library.StatefulModule):
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         vocab_count: `list(int) >= 1`. How often each word occurs.
@@ -1209,7 +1273,7 @@ class Word2vecStep(_library.StatefulModule):
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
     """
 
@@ -1259,6 +1323,8 @@ class Word2vecStep(_library.StatefulModule):
         w_out: torch.Tensor,
         words: torch.Tensor,
         lr: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
     ) -> Word2vecStepOutputs:
         """Runs the op.
 
@@ -1267,6 +1333,7 @@ class Word2vecStep(_library.StatefulModule):
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
             words: `int32[n]`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
+            generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
             loss: `double[]`. The sum of the logistic loss over all terms.
@@ -1292,6 +1359,8 @@ def word2vec_step(
     seed: int | None = 0,
     seed2: int | None = 0,
     name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
 ) -> Word2vecStepOutputs:
     """Trains word vectors on a run of text, by skip-gram or CBOW with negative sampling.
 
@@ -1306,7 +1375,7 @@ def word2vec_step(
     Requires `negative <= 1000`.
     Requires `subsample >= 0`.
     Requires `exponent > -inf && exponent < inf`.
-    Stateful: equal calls may give different results.
+    Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
@@ -1320,9 +1389,10 @@ def word2vec_step(
         subsample: `float`, default `0.001`. As for `Skipgram`.
         exponent: `float`, default `0.75`. Negatives are drawn in proportion to their counts to this power.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
-        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each kernel draws differently.
+        seed: `int`, default `0`. With `seed2`, fixes the draws. If both are 0, each call draws anew.
         seed2: `int`, default `0`. The second half of the seed.
-        name: Calls with equal attrs and an equal name share one state.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
 
     Returns:
         loss: `double[]`. The sum of the logistic loss over all terms.
@@ -1340,7 +1410,7 @@ class WpmPadOutputs(NamedTuple):
     """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
 
 
-class WpmPad(_library.Module):
+class WpmPad(_modules.Module):
     """Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
 
     Rows are cut to `max_length` last of all, so a long sentence loses its end mark.

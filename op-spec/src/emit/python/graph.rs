@@ -50,7 +50,7 @@ fn class(methods: Vec<String>) -> String {
 fn doc(face: &Face<'_>) -> String {
     let node = || section("Returns", vec!["The node.".into()]);
     let returns = if face.op.outputs.is_empty() { node() } else { face.output_docs() };
-    docstring(&face.function_doc_with(NAME_DOC, returns))
+    docstring(&face.function_doc_with(vec![NAME_DOC.into()], returns))
 }
 
 pub(super) fn module(ops: &[&OpDef], primitives: &[&OpDef]) -> String {

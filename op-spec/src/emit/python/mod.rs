@@ -29,7 +29,7 @@ pub fn first_files() -> [(&'static str, String); 2] {
 }
 
 /// The name and the text of each generated file of a package. `primitives` are those of graphs.
-pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, String); 10] {
+pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, String); 13] {
     // An author's formatter must not make a file stale.
     let verbatim = |text: &str| format!("# fmt: off\n{text}");
     [
@@ -41,6 +41,9 @@ pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, S
         ("_graph.pyi", verbatim(include_str!("support/_graph.pyi"))),
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
+        ("torch/_autograd.py", verbatim(include_str!("support/_autograd.py"))),
+        ("torch/_convert.py", verbatim(include_str!("support/_convert.py"))),
+        ("torch/_modules.py", verbatim(include_str!("support/_modules.py"))),
         ("torch/_library.py", verbatim(include_str!("support/_library.py"))),
         ("py.typed", String::new()),
     ]
@@ -131,26 +134,37 @@ impl Face<'_> {
         ])
     }
 
-    fn call_doc(&self) -> String {
-        prose::paragraphs([
-            "Runs the op.".into(),
-            section("Args", self.input_docs()),
-            self.output_docs(),
-        ])
+    /// The keyword-only parameter by which a random op gets its key, with the `*` before it.
+    fn keyword(&self, declare: impl FnOnce() -> String) -> Vec<String> {
+        if self.op.is_random() { vec!["*".into(), declare()] } else { Vec::new() }
     }
 
-    fn function_doc(&self) -> String {
-        let name = match self.op.is_stateful() {
-            true => "name: Calls with equal attrs and an equal name share one state.",
-            false => "name: Has no effect on an op without state.",
+    /// `keyword` describes that parameter.
+    fn call_doc(&self, keyword: &str) -> String {
+        let args = [self.input_docs(), self.keyword_doc(keyword)].concat();
+        prose::paragraphs(["Runs the op.".into(), section("Args", args), self.output_docs()])
+    }
+
+    fn function_doc(&self, keyword: &str) -> String {
+        let name = match (self.op.is_stateful(), self.op.seed_attrs()) {
+            (true, _) => "name: Calls with equal attrs and an equal name share one state.",
+            (_, Some(_)) => {
+                "name: Calls with seeds, equal attrs and an equal name share one stream."
+            }
+            _ => "name: Has no effect on an op without state.",
         };
-        self.function_doc_with(name, self.output_docs())
+        let last = [vec![name.into()], self.keyword_doc(keyword)].concat();
+        self.function_doc_with(last, self.output_docs())
     }
 
-    fn function_doc_with(&self, name: &str, returns: String) -> String {
-        let args = [self.input_docs(), self.attr_docs(), vec![name.into()]].concat();
+    fn function_doc_with(&self, last: Vec<String>, returns: String) -> String {
+        let args = [self.input_docs(), self.attr_docs(), last].concat();
         let (introduction, remarks) = (prose::introduction(self.op), prose::remarks(self.op));
         prose::paragraphs([introduction, remarks.join("\n"), section("Args", args), returns])
+    }
+
+    fn keyword_doc(&self, doc: &str) -> Vec<String> {
+        self.op.is_random().then(|| doc.into()).into_iter().collect()
     }
 
     fn attr_docs(&self) -> Vec<String> {
@@ -184,6 +198,8 @@ impl Face<'_> {
     }
 }
 
+const RNG_DOC: &str =
+    "rng: A NumPy generator to draw from, or a seed for one. By default, the system.";
 const INFER_SHAPES_DOC: &str = "The shapes of the outputs. `None` is an unknown size or rank.";
 
 fn parameter(name: &str) -> String {

@@ -1,7 +1,7 @@
 //! The `.py` file: real signatures and docstrings around calls into the extension.
 
 use super::source::{LIST_DEFAULT, Source, block, docstring, string, wrap};
-use super::{Face, INFER_SHAPES_DOC, parameter, specs_preamble, title};
+use super::{Face, INFER_SHAPES_DOC, RNG_DOC, parameter, specs_preamble, title};
 use crate::{ArgDef, OpDef, names};
 
 const SUPPORT: [&str; 3] = [
@@ -50,10 +50,17 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         block(&wrap(&format!("def {name}"), &parameters.concat(), ""), body, "\n")
     };
     // The extension returns several outputs as a plain tuple.
-    let forward = |method: &str, tuple: usize| match &face.tuples {
-        Some(tuples) => wrap(&format!("return _new({}, {method}", tuples[tuple]), &inputs, ")"),
-        None => wrap(&format!("return {method}"), &inputs, ""),
+    let forward = |method: &str, args: &[String], tuple: usize| match &face.tuples {
+        Some(tuples) => wrap(&format!("return _new({}, {method}", tuples[tuple]), args, ")"),
+        None => wrap(&format!("return {method}"), args, ""),
     };
+    let run = |kernel: &str| match op.is_random() {
+        true => {
+            forward(&format!("{kernel}.run_random"), &[&["rng".into()], &inputs[..]].concat(), 0)
+        }
+        false => forward(&format!("{kernel}.run"), &inputs, 0),
+    };
+    let rng = &face.keyword(|| "rng=None".into());
 
     let this = &["self".to_owned()];
     let properties = face
@@ -71,13 +78,13 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         ),
         def(
             "__call__",
-            &[this, &inputs],
-            &[docstring(&face.call_doc()), forward("self._kernel.run", 0)],
+            &[this, &inputs, rng],
+            &[docstring(&face.call_doc(RNG_DOC)), run("self._kernel")],
         ),
         def(
             "infer_shapes",
             &[this, &shapes],
-            &[docstring(INFER_SHAPES_DOC), forward("self._kernel.infer_shapes", 1)],
+            &[docstring(INFER_SHAPES_DOC), forward("self._kernel.infer_shapes", &inputs, 1)],
         ),
     ];
     members.retain(|member| !member.is_empty());
@@ -85,8 +92,12 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
 
     let kernel =
         wrap(&format!("_kernel = {spec}.shared"), &[&["name".to_owned()], &attrs[..]].concat(), "");
-    let body = [docstring(&face.function_doc()), kernel, forward("_kernel.run", 0)];
-    items.push(def(&face.function, &[&inputs, &attr_parameters, &["name=None".into()]], &body));
+    let body = [docstring(&face.function_doc(RNG_DOC)), kernel, run("_kernel")];
+    items.push(def(
+        &face.function,
+        &[&inputs, &attr_parameters, &["name=None".into()], rng],
+        &body,
+    ));
     items
 }
 

@@ -2,7 +2,7 @@
 
 use super::source::{Source, TYPE_IGNORE, block, docstring, wrap};
 use super::types::Types;
-use super::{Face, INFER_SHAPES_DOC, parameter, prose};
+use super::{Face, INFER_SHAPES_DOC, RNG_DOC, parameter, prose};
 use crate::{ArgDef, ArgType, OpDef, names};
 
 /// A stub with a class and a function for each op. It needs only NumPy.
@@ -34,6 +34,11 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         .map(|it| format!("{}: {}", parameter(&it.name), types.input(op, it)))
         .collect();
     let attrs = annotated_attrs(op, types);
+    let rng = &face.keyword(|| {
+        let (generator, int) =
+            (types.source.numpy("random.Generator"), types.source.builtin("int"));
+        format!("rng: {generator} | {int} | None = None")
+    });
 
     let this = &["self".to_owned()];
     let mut members =
@@ -43,8 +48,8 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
     }
     members.push(block(
-        &def("__call__", &[this, &inputs], &result),
-        &[docstring(&face.call_doc())],
+        &def("__call__", &[this, &inputs, rng], &result),
+        &[docstring(&face.call_doc(RNG_DOC))],
         "",
     ));
     let input_shapes: Vec<String> =
@@ -61,8 +66,8 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
 
     let name = &[name_parameter(&mut types.source)];
     items.push(block(
-        &def(&face.function, &[&inputs, &attrs, name], &result),
-        &[docstring(&face.function_doc())],
+        &def(&face.function, &[&inputs, &attrs, name, rng], &result),
+        &[docstring(&face.function_doc(RNG_DOC))],
         "",
     ));
     items

@@ -26,7 +26,8 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     for (name, args, is_output) in
         [(inputs, op.inputs.iter().collect(), false), (buffers, filled, true)]
     {
-        if args.is_empty() {
+        let has_rng = op.is_random() && !is_output;
+        if args.is_empty() && !has_rng {
             continue;
         }
         let (parameter, next, summary) = match is_output {
@@ -35,11 +36,16 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         };
         let generics = types.parameters(&args);
         let head = quote!(#name<'a, #(#generics),*>);
-        items.extend(module.record(summary, head, &args, |arg| types.view(arg, is_output)));
+        let rng = has_rng.then(|| {
+            let doc = doc("The random numbers of this call.");
+            quote!(#doc pub rng: &'a mut rt::Philox)
+        });
+        items.extend(module.record_with(summary, head, &args, |it| types.view(it, is_output), rng));
         let fields = args.iter().map(|arg| match (arg_name(arg), arg.is_list()) {
             (field, false) => quote!(#field: call.#next()),
             (field, true) => quote!(#field: &mut call.#next::<rt::Vec<_>>()),
         });
+        let fields = fields.chain(has_rng.then(|| quote!(rng: call.rng())));
         parameters.push(quote!(#parameter: #name<'_, #(#generics),*>));
         arguments.push(quote!(#name { #(#fields),* }));
     }
@@ -92,12 +98,21 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
          Every view is in standard layout, and all that the spec states has been checked."
     ));
     let instance_doc = doc(&format!("A [`{ty}`] that can run: a kernel and its state."));
+    let no_state = (!op.is_stateful()).then(|| quote!(, State: rt::NoState));
+    let [state_type, first_state, state_and_stream] = match op.is_random() {
+        true => [
+            quote!(rt::RandomState<#kernel::State>),
+            quote!(state: rt::RandomState::new(&self.attrs, state)),
+            quote!(&mut self.state.kernel, rt::Some(&mut self.state.stream)),
+        ],
+        false => [quote!(#kernel::State), quote!(state), quote!(&mut self.state, rt::None)],
+    };
     let items = quote! {
         #items
 
         #run_doc
         #hint
-        pub trait #run<#(#bounds),*>: rt::Kernel<#ty> {
+        pub trait #run<#(#bounds),*>: rt::Kernel<#ty #no_state> {
             /// Computes one call.
             fn run(&self, state: &mut Self::State, #(#parameters),*) -> rt::Result<#kernel_result>;
         }
@@ -108,7 +123,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             kernel: #kernel,
             verdict: rt::Verdict,
             /// All that calls change. Save it to resume later.
-            pub state: #kernel::State,
+            pub state: #state_type,
         }
 
         impl<#kernel: rt::Kernel<#ty>> #instance<#kernel> {
@@ -118,7 +133,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
                 #kernel: #run<#(#names),*>,
             {
                 rt::run::<#ty, #kernel, #chosen, _>(
-                    &self.op, &self.kernel, &mut self.state, &mut self.verdict, &mut [#(#call_arguments),*], #finish,
+                    &self.op, &self.kernel, #state_and_stream, &mut self.verdict, &mut [#(#call_arguments),*], #finish,
                 )
             }
         }
@@ -128,7 +143,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             type Choices = #choices;
 
             fn instance(self, kernel: #kernel, state: #kernel::State) -> Self::Instance {
-                #instance { op: self, kernel, verdict: rt::Default::default(), state }
+                #instance { #first_state, op: self, kernel, verdict: rt::Default::default() }
             }
         }
 

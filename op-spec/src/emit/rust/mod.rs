@@ -149,11 +149,24 @@ impl Module<'_> {
         args: &[&ArgDef],
         field_type: impl Fn(&ArgDef) -> TokenStream,
     ) -> TokenStream {
+        self.record_with(summary, head, args, field_type, None)
+    }
+
+    /// The same, with one more field after those.
+    fn record_with(
+        &self,
+        summary: &str,
+        head: TokenStream,
+        args: &[&ArgDef],
+        field_type: impl Fn(&ArgDef) -> TokenStream,
+        last_field: Option<TokenStream>,
+    ) -> TokenStream {
         let summary = doc(summary);
         let fields = args.iter().map(|arg| {
             let (doc, name, ty) = (doc(&prose::arg(self.op, arg)), arg_name(arg), field_type(arg));
             quote!(#doc pub #name: #ty)
         });
+        let fields = fields.chain(last_field);
         quote!(#summary pub struct #head { #(#fields),* })
     }
 }

@@ -6,7 +6,10 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::ident;
-use crate::{ArgDef, ArgType, AttrDef, AttrValue, DimRule, Expr, Field, FieldValue, OpDef};
+use crate::{
+    ArgDef, ArgType, AttrDef, AttrValue, DimRule, Expr, Field, FieldValue, Gradient, GradientInput,
+    OpDef,
+};
 
 pub(super) fn op(op: &OpDef) -> TokenStream {
     let (name, summary, description) = (text(&op.name), text(&op.summary), text(&op.description));
@@ -16,7 +19,7 @@ pub(super) fn op(op: &OpDef) -> TokenStream {
         let (text, condition) = (text(&requirement.text), expr(&requirement.condition));
         quote!(rt::Requirement { text: #text, condition: #condition })
     });
-    let gradient = option(op.gradient.as_deref(), text);
+    let gradient = option(op.gradient.as_ref(), gradient);
     let flags = list(&op.flags, |flag| variant("Flag", flag));
     let deprecation = option(op.deprecation.as_ref(), |notice| {
         let (version, explanation) = (notice.version, text(&notice.explanation));
@@ -30,6 +33,17 @@ pub(super) fn op(op: &OpDef) -> TokenStream {
             deprecation: #deprecation,
         }
     }
+}
+
+fn gradient(gradient: &Gradient) -> TokenStream {
+    let inputs = list(&gradient.inputs, |input| match *input {
+        GradientInput::Input(input) => tuple("GradientInput", "Input", index(input)),
+        GradientInput::Output(output) => tuple("GradientInput", "Output", index(output)),
+        GradientInput::GradientOf(output) => tuple("GradientInput", "GradientOf", index(output)),
+    });
+    let [outputs, attrs] = [&gradient.outputs, &gradient.attrs].map(|it| list(it, |&it| index(it)));
+    let op = text(&gradient.op);
+    quote!(rt::Gradient { op: #op, inputs: #inputs, outputs: #outputs, attrs: #attrs })
 }
 
 fn arg(arg: &ArgDef) -> TokenStream {

@@ -5,6 +5,8 @@ mod samples;
 mod schedule;
 mod sentences;
 
+use std::path::PathBuf;
+
 use opwright::ndarray::{ArcArray, ArcArray1, ArcArray2, Array2, Ix2, Ix3, aview1};
 use opwright::{Flat, Kernel, Result, Strings, ensure, try_zeros};
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,10 @@ impl Kernel<TextBatch> for BatchKernel {
             widths: op.pad_to_maxlen().then(|| [op.maxlen1() as usize, op.maxlen2() as usize]),
         };
         Ok((kernel, state))
+    }
+
+    fn files(op: &TextBatch) -> Vec<PathBuf> {
+        crate::files::named(op.files().into_iter().chain([op.vocab_file()]))
     }
 
     fn check_state(&self, state: &BatchState) -> Result<()> {

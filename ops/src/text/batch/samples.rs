@@ -62,11 +62,12 @@ impl Samples {
         }
         if let Some((source, vocabulary)) = source.zip(vocabulary) {
             let by_char = [op.tokens1() == Tokens1::Chars, op.tokens2() == Tokens2::Chars];
-            let side = |cells, is_by_char| Arc::new(Sentences::new(cells, &vocabulary, is_by_char));
-            let source = side(source, by_char[0]);
+            let side =
+                |cells, is_by_char| Sentences::new(cells, &vocabulary, is_by_char).map(Arc::new);
+            let source = side(source, by_char[0])?;
             let target = match target {
                 None if by_char[0] == by_char[1] => source.clone(),
-                _ => side(target.unwrap_or_else(|| source.cells.clone()), by_char[1]),
+                _ => side(target.unwrap_or_else(|| source.cells.clone()), by_char[1])?,
             };
             samples.bos = op.markers().then_some(vocabulary.bos);
             samples.eos = op.markers().then_some(vocabulary.eos);

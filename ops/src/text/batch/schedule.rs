@@ -4,7 +4,7 @@ use opwright::ndarray::Ix1;
 use opwright::{Result, try_zeros};
 use serde::{Deserialize, Serialize};
 
-use crate::random::Philox;
+use crate::random::{Key, Rng};
 use crate::text::TextBatch;
 
 /// The blocks of random words that each order has to itself.
@@ -93,11 +93,11 @@ impl Schedule {
     fn order<'a>(&self, seed: u64, key: (u64, u128), order: &'a mut Order) -> Result<&'a [u32]> {
         if order.epoch_and_lap != Some(key) {
             let mut samples = try_zeros(Ix1(self.samples as usize))?.into_raw_vec_and_offset().0;
-            let stream = Philox::new(seed, key.0).skip(key.1.wrapping_mul(BLOCKS_PER_ORDER));
-            let mut random = stream.words();
+            let stream = Key::new(seed, key.0).skip(key.1.wrapping_mul(BLOCKS_PER_ORDER));
+            let mut random = stream.rng();
             // Fisher and Yates' shuffle, inside out. With 64 random bits the bias is under 2^-32.
             for sample in 0..samples.len() {
-                let place = ((u128::from(random.u64()) * (sample as u128 + 1)) >> 64) as usize;
+                let place = ((u128::from(random.next_u64()) * (sample as u128 + 1)) >> 64) as usize;
                 samples[sample] = samples[place];
                 samples[place] = sample as u32;
             }

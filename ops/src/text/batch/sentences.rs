@@ -1,7 +1,5 @@
 //! One side of the samples: sentences, and their token ids.
 
-use std::convert::Infallible;
-
 use opwright::bstr::{BStr, ByteSlice};
 use opwright::{Result, Strings, ensure};
 
@@ -38,20 +36,21 @@ pub(super) struct Sentences {
 }
 
 impl Sentences {
-    pub fn new(cells: Cells, vocabulary: &Vocabulary, is_by_char: bool) -> Self {
+    pub fn new(cells: Cells, vocabulary: &Vocabulary, is_by_char: bool) -> Result<Self> {
         let text = cells.strings();
-        let Ok(ids) = parallel::map_rows(&mut Vec::new(), 0, text.offsets(), |(), rows| {
+        let ids = parallel::map_rows(&mut Vec::new(), 0, text.offsets(), |(), rows| {
             let mut ids = Ragged::default();
             for row in rows {
+                parallel::check_interrupt_at(text.offsets(), row)?;
                 match is_by_char {
                     true => add_chars(vocabulary, cells.text(row), &mut ids.values),
                     false => add_words(vocabulary, Words::of_row(text, row), &mut ids.values),
                 }
                 ids.end_row();
             }
-            Ok::<_, Infallible>(ids)
-        });
-        Self { cells, ids }
+            Result::Ok(ids)
+        })?;
+        Ok(Self { cells, ids })
     }
 }
 

@@ -8,7 +8,8 @@ use super::Merges;
 use super::memory::{Memory, Part};
 use super::seams::Seams;
 use crate::files::is_space;
-use crate::random::Philox;
+use crate::random::{Floats, Key};
+use crate::text::parallel;
 use crate::text::ragged::Ragged;
 use crate::text::words::Word;
 
@@ -23,7 +24,7 @@ pub(super) const BLOCKS_PER_ROW: u128 = 1 << 28;
 pub(super) struct Chance {
     pub merge_prob: f32,
     /// The stream of the first sentence.
-    pub stream: Philox,
+    pub stream: Key,
 }
 
 /// A part whose memory is being fetched. Sentences are short, so these wait across their ends.
@@ -59,7 +60,7 @@ impl Encoder {
         // One draw gives the merges before the first stop: at least k, with probability p^k.
         let scale = 1.0 / f64::from(chance.merge_prob).ln();
         self.add_rows(merges, &merges.word_seams, text, rows, |row| {
-            let mut random = chance.stream.skip(row as u128 * BLOCKS_PER_ROW).words();
+            let mut random = chance.stream.skip(row as u128 * BLOCKS_PER_ROW).rng();
             move || ((1.0 - random.f64()).ln() * scale) as usize
         })
     }
@@ -78,6 +79,7 @@ impl Encoder {
         let mut encoded = Ragged::with_capacity(rows.len(), size / 2 + 16);
         let (mut pending, first_row) = (Vec::with_capacity(LOOKAHEAD), rows.start);
         for row in rows.clone() {
+            parallel::check_interrupt_at(offsets, row)?;
             let (row_start, mut limit) = (offsets[row], limits(row));
             seams.for_each_part(
                 bytes,

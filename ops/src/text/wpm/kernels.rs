@@ -1,13 +1,16 @@
 //! The kernels of `WpmEncode`, `WpmDecode` and `WpmPad`.
 
+use std::path::PathBuf;
+use std::sync::Mutex;
+
 use opwright::ndarray::ArcArray1;
-use opwright::{Flat, Kernel, Result, Strings, ensure};
-use serde::{Deserialize, Serialize};
+use opwright::{Flat, Kernel, Result, Strings};
 
 use super::encoder::{BLOCKS_PER_ROW, Chance};
 use super::joiner::Joiner;
 use super::{Encoder, Merges};
-use crate::random::Stream;
+use crate::files;
+use crate::random::Philox;
 use crate::text::ragged::{Ragged, checked_splits};
 use crate::text::vocabulary::checksum;
 use crate::text::{
@@ -20,62 +23,55 @@ pub struct EncodeKernel {
     pub(super) merges: Merges,
     merge_prob: f32,
     pub(super) threads: usize,
-}
-
-/// The state of a [`WpmEncode`].
-#[derive(Debug, Serialize, Deserialize)]
-pub struct EncodeState {
-    stream: Stream,
-    vocabulary_checksum: u32,
-    /// One for each thread. They add speed, and never change a result.
-    #[serde(skip)]
-    encoders: Vec<Encoder>,
+    /// The encoders that no call is using, a set for each call. They add speed, and never change a
+    /// result, so a call that finds this locked makes its own.
+    idle: Mutex<Vec<Vec<Encoder>>>,
 }
 
 impl Kernel<WpmEncode> for EncodeKernel {
-    type State = EncodeState;
+    type State = ();
 
-    fn new(op: &WpmEncode) -> Result<(Self, EncodeState)> {
-        let vocabulary = Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?;
-        let state = EncodeState {
-            stream: Stream::new(op.seed(), op.seed2())?,
-            vocabulary_checksum: checksum(0, vocabulary.tokens()),
-            encoders: Vec::new(),
-        };
-        let merges = Merges::new(vocabulary);
-        Ok((Self { merges, merge_prob: op.merge_prob(), threads: op.threads() as usize }, state))
+    fn new(op: &WpmEncode) -> Result<(Self, ())> {
+        let merges = Merges::new(Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?);
+        let (merge_prob, threads) = (op.merge_prob(), op.threads() as usize);
+        Ok((Self { merges, merge_prob, threads, idle: Mutex::default() }, ()))
     }
 
-    fn check_state(&self, state: &EncodeState) -> Result<()> {
-        ensure!(
-            state.vocabulary_checksum == checksum(0, self.merges.vocabulary.tokens()),
-            "the vocabulary has changed since the state was saved"
-        );
-        Ok(())
+    fn checksum(&self) -> Option<(&'static str, u32)> {
+        Some(("the vocabulary", checksum(0, self.merges.vocabulary.tokens())))
+    }
+
+    fn files(op: &WpmEncode) -> Vec<PathBuf> {
+        files::named([op.vocab_file()])
     }
 }
 
 impl EncodeKernel {
-    pub(super) fn encode(&self, state: &mut EncodeState, text: &Strings) -> Result<Ragged<i32>> {
-        let chance = Chance { merge_prob: self.merge_prob, stream: state.stream.start()? };
+    pub(super) fn encode(&self, text: &Strings, rng: &mut Philox) -> Result<Ragged<i32>> {
+        rng.reserve(text.len() as u128 * BLOCKS_PER_ROW);
+        let chance = Chance { merge_prob: self.merge_prob, stream: rng.key() };
         let encode = |encoder: &mut Encoder, rows| match self.merge_prob < 1.0 {
             true => encoder.sample(&self.merges, text, rows, chance),
             false => encoder.encode(&self.merges, text, rows),
         };
-        let ids = parallel::map_rows(&mut state.encoders, self.threads, text.offsets(), encode)?;
-        state.stream.reserve(text.len() as u128 * BLOCKS_PER_ROW);
-        Ok(ids)
+        let mut encoders =
+            self.idle.try_lock().ok().and_then(|mut it| it.pop()).unwrap_or_default();
+        let ids = parallel::map_rows(&mut encoders, self.threads, text.offsets(), encode);
+        if let Ok(mut idle) = self.idle.try_lock() {
+            idle.push(encoders);
+        }
+        ids
     }
 }
 
 impl wpm_encode::Run for EncodeKernel {
     fn run(
         &self,
-        state: &mut EncodeState,
+        (): &mut (),
         inputs: wpm_encode::Inputs,
         mut outputs: wpm_encode::Buffers,
     ) -> Result<ArcArray1<i32>> {
-        let Ragged { values, splits } = self.encode(state, inputs.text)?;
+        let Ragged { values, splits } = self.encode(inputs.text, inputs.rng)?;
         let row_splits = outputs.row_splits.flat_mut();
         row_splits.iter_mut().zip(splits).for_each(|(place, split)| *place = split as i64);
         Ok(values.into())
@@ -88,6 +84,7 @@ opwright::register_kernel!(WpmEncode => EncodeKernel);
 #[derive(Debug)]
 pub struct DecodeKernel {
     joiner: Joiner,
+    checksum: u32,
     threads: usize,
 }
 
@@ -95,8 +92,17 @@ impl Kernel<WpmDecode> for DecodeKernel {
     type State = ();
 
     fn new(op: &WpmDecode) -> Result<(Self, ())> {
-        let joiner = Joiner::decoder(&Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?);
-        Ok((Self { joiner, threads: op.threads() as usize }, ()))
+        let vocabulary = Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?;
+        let (joiner, checksum) = (Joiner::decoder(&vocabulary), checksum(0, vocabulary.tokens()));
+        Ok((Self { joiner, checksum, threads: op.threads() as usize }, ()))
+    }
+
+    fn checksum(&self) -> Option<(&'static str, u32)> {
+        Some(("the vocabulary", self.checksum))
+    }
+
+    fn files(op: &WpmDecode) -> Vec<PathBuf> {
+        files::named([op.vocab_file()])
     }
 }
 

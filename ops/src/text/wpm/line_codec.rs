@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
-use opwright::{Error, Kernel, Result, Strings};
+use opwright::random::Stream;
+use opwright::{Error, Kernel, Op, Result, Strings};
 
 use super::joiner::Joiner;
-use super::kernels::{EncodeKernel, EncodeState};
+use super::kernels::EncodeKernel;
 use crate::files::{LineReader, excerpt};
 use crate::text::ragged::Ragged;
 use crate::text::words::Words;
@@ -31,20 +32,21 @@ pub struct LineCodec {
 
 #[derive(Debug)]
 enum Direction {
-    Encode(Box<(EncodeKernel, EncodeState)>),
+    Encode(Box<EncodeKernel>, Stream),
     Decode(Box<Vocabulary>, Notation),
 }
 
 impl LineCodec {
     /// Writes what `op` gives.
     pub fn encoder(op: &WpmEncode, notation: Notation) -> Result<Self> {
-        let (kernel, state) = EncodeKernel::new(op)?;
+        let (kernel, ()) = EncodeKernel::new(op)?;
         let joiner = Joiner::new(&kernel.merges.vocabulary, |id, piece| match notation {
             Notation::Ids => format!("{id} ").into_bytes(),
             Notation::Pieces => [piece, b" "].concat(),
         });
         let threads = kernel.threads;
-        Ok(Self { direction: Direction::Encode(Box::new((kernel, state))), joiner, threads })
+        let direction = Direction::Encode(Box::new(kernel), Stream::new(op.attrs()));
+        Ok(Self { direction, joiner, threads })
     }
 
     /// Reads what an encoder wrote, on at most `threads` threads, or on all for 0.
@@ -64,7 +66,9 @@ impl LineCodec {
         let lines = Strings::from(lines);
         let ids = match &mut self.direction {
             _ if lines.is_empty() => return Ok(None),
-            Direction::Encode(encoder) => encoder.0.encode(&mut encoder.1, &lines)?,
+            Direction::Encode(kernel, stream) => {
+                stream.draw(WpmEncode::INFO.def, |rng| kernel.encode(&lines, rng))?
+            }
             Direction::Decode(vocabulary, notation) => {
                 let parse_rows = |(): &mut (), rows: Range<usize>| {
                     let mut ids = Ragged::default();

@@ -12,7 +12,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use opwright::{Error, Result, Strings, ensure};
+use opwright::{Error, Result, Strings, ensure, process};
 use tempfile::SpooledTempFile;
 
 use self::blocks::Blocks;
@@ -29,9 +29,10 @@ pub(crate) const RARE: i32 = -2;
 const SPOOL_BYTES: usize = 16 << 20;
 /// Each scanning thread has a table of the words, so more would cost memory and gain little.
 const MAX_SCANNERS: usize = 4;
+const UNPOISONED: &str = "a scanner's panic ends the whole scan";
 
 /// Is told how many bytes have been read, and can stop the reading with an error.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(u64) -> Result<()>;
+pub(crate) type Watcher<'a> = &'a mut (dyn FnMut(u64) -> Result<()> + Send);
 
 /// The vocabulary of a corpus, and its text as ids.
 pub(crate) struct Corpus {
@@ -78,7 +79,7 @@ fn spool_error(error: io::Error) -> Error {
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().expect("a scanner's panic ends the whole scan")
+    mutex.lock().expect(UNPOISONED)
 }
 
 impl Corpus {
@@ -108,19 +109,19 @@ impl Corpus {
             outcome.transpose().map(drop)
         };
 
-        let pool = opwright::process::pool();
-        let scanners = opwright::process::thread_count(threads).min(MAX_SCANNERS);
-        let mut work: Vec<(WordTable, Result<()>)> =
-            (0..scanners).map(|_| (WordTable::new(), Ok(()))).collect();
-        // The caller's thread scans too, since only it may call the watcher.
-        pool.in_place_scope(|scope| {
-            let (ours, theirs) = work.split_first_mut().expect("a pool has a thread");
-            for (number, (table, outcome)) in (1..).zip(theirs) {
-                scope.spawn(move |_| *outcome = scan(number, table, &mut |_| Ok(())));
-            }
-            ours.1 = scan(0, &mut ours.0, watcher);
+        let scanners = process::thread_count(threads).min(MAX_SCANNERS);
+        let work: Vec<_> = (0..scanners).map(|_| Mutex::new((WordTable::new(), Ok(())))).collect();
+        let watcher = Mutex::new(watcher);
+        process::on_threads(scanners, &|number| {
+            let (table, outcome) = &mut *lock(&work[number]);
+            // Only the caller's own thread may call the watcher.
+            *outcome = match number {
+                0 => scan(number, table, *lock(&watcher)),
+                _ => scan(number, table, &mut |_| Ok(())),
+            };
         });
-        let tables = work.into_iter().map(|(table, outcome)| outcome.map(|()| table));
+        let work = work.into_iter().map(|it| it.into_inner().expect(UNPOISONED));
+        let tables = work.map(|(table, outcome)| outcome.map(|()| table));
         Self::finish(tables.collect::<Result<_>>()?, store, min_count)
     }
 
@@ -144,16 +145,24 @@ impl Corpus {
 
     /// Visits the whole corpus in order, a block of ids at a time.
     pub fn for_each_block(&self, mut visit: impl FnMut(&[i32]) -> Result<()>) -> Result<()> {
+        self.any_block(|block| visit(block).map(|()| false)).map(drop)
+    }
+
+    /// The same, up to the first block that passes `test`. Returns whether one does.
+    pub fn any_block(&self, mut test: impl FnMut(&[i32]) -> Result<bool>) -> Result<bool> {
         let Store { file, blocks, .. } = &mut *lock(&self.store);
         let mut ids: Vec<i32> = Vec::new();
         for block in blocks {
+            process::check_interrupt()?;
             ids.resize(block.len, 0);
             file.seek(SeekFrom::Start(block.start)).map_err(spool_error)?;
             file.read_exact(bytemuck::cast_slice_mut(&mut ids)).map_err(spool_error)?;
             let translation = &self.translations[block.table];
             ids.iter_mut().for_each(|id| *id = translation[*id as u32 as usize]);
-            visit(&ids)?;
+            if test(&ids)? {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 }

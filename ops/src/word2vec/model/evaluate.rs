@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::{Array2, Axis, s};
-use opwright::rayon::prelude::*;
 use opwright::{Flat, Result, ensure, process};
 
 use super::questions::{self, Questions};
@@ -70,12 +70,15 @@ impl Model {
                 for (name, questions) in sections {
                     let known: Vec<[usize; 4]> =
                         questions.iter().filter_map(|words| look_up(&ids, words)).collect();
-                    let correct = process::pool().install(|| {
-                        known.par_chunks(BLOCK.0).map(|it| self.count_correct(it, &spellings)).sum()
-                    });
+                    let correct = AtomicUsize::new(0);
+                    process::for_each(known.chunks(BLOCK.0), |questions| {
+                        let count = self.count_correct(questions, &spellings)?;
+                        correct.fetch_add(count, Ordering::Relaxed);
+                        Ok(())
+                    })?;
                     scores.push(Section {
                         name,
-                        correct,
+                        correct: correct.into_inner(),
                         answered: known.len(),
                         skipped: questions.len() - known.len(),
                     });
@@ -115,7 +118,7 @@ impl Model {
     }
 
     /// `spellings` has, for each word that counts, the id of its most frequent spelling.
-    fn count_correct(&self, questions: &[[usize; 4]], spellings: &[usize]) -> usize {
+    fn count_correct(&self, questions: &[[usize; 4]], spellings: &[usize]) -> Result<usize> {
         let mut directions = Array2::zeros((questions.len(), self.vectors.ncols()));
         for (mut row, &[a, b, c, _]) in directions.rows_mut().into_iter().zip(questions) {
             row.assign(&self.direction(&analogy_terms([a, b, c])));
@@ -125,6 +128,7 @@ impl Model {
         for (block, first) in
             candidates.axis_chunks_iter(Axis(0), BLOCK.1).zip((0..).step_by(BLOCK.1))
         {
+            process::check_interrupt()?;
             let products = directions.dot(&block.t());
             let (products, scales) = (products.as_standard_layout(), &self.scales()[first..]);
             for ((row, question), best) in
@@ -138,7 +142,8 @@ impl Model {
                 }
             }
         }
-        questions.iter().zip(best).filter(|(question, (_, answer))| question[3] == *answer).count()
+        let answers = questions.iter().zip(best);
+        Ok(answers.filter(|(question, (_, answer))| question[3] == *answer).count())
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::{ArcArray2, Ix1};
-use opwright::{Error, Flat, Result, ensure, try_zeros};
+use opwright::{Error, Flat, Result, ensure, process, try_zeros};
 
 use super::{Format, Model};
 use crate::files::{self, Encoding};
@@ -30,6 +30,7 @@ pub(super) fn write(model: &Model, path: &Path, format: Format) -> Result<()> {
         writeln!(file, "{rows} {dim}")?;
         let (mut line, mut digits) = (Vec::new(), zmij::Buffer::new());
         for (word, vector) in model.words.iter().zip(model.vectors.flat().chunks(dim)) {
+            process::check_interrupt().map_err(io::Error::other)?;
             line.clear();
             line.extend_from_slice(word);
             if format == Format::Binary {

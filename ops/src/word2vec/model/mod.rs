@@ -7,11 +7,11 @@ mod questions;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
+use once_cell::race::OnceBox;
 use opwright::bstr::BStr;
 use opwright::ndarray::{ArcArray2, Array1};
-use opwright::rayon::prelude::*;
 use opwright::{Error, Flat, Result, Strings, ensure, process};
 
 pub use self::evaluate::{DEFAULT_TOP_WORDS, Evaluation, Section};
@@ -23,6 +23,7 @@ use crate::vector::{dot, prefetch, vectorized};
 const ROWS_PER_TASK: usize = 8192;
 /// How many floats ahead a search asks memory for.
 const PREFETCH_DISTANCE: usize = 1024;
+const UNPOISONED: &str = "nothing panics under this lock";
 
 /// Words and their vectors.
 #[derive(Debug)]
@@ -30,9 +31,10 @@ pub struct Model {
     pub(super) words: Strings,
     pub(super) vectors: ArcArray2<f32>,
     pub(super) training: Option<Training>,
-    ids: OnceLock<HashMap<Box<[u8]>, usize, foldhash::fast::RandomState>>,
+    // Not `OnceLock`s, which a fork could catch locked.
+    ids: OnceBox<HashMap<Box<[u8]>, usize, foldhash::fast::RandomState>>,
     /// One over each vector's length, or 0 for a vector of zeros.
-    scales: OnceLock<Vec<f32>>,
+    scales: OnceBox<Vec<f32>>,
 }
 
 /// What a checkpoint holds besides the vectors.
@@ -87,7 +89,7 @@ impl Model {
         if let Some(row) = vectors.flat().chunks(dim).position(|row| !is_finite(row)) {
             return Err(Error::value(format!("the vector of {:?} is not finite", &words[row])));
         }
-        Ok(Self { words, vectors, training: None, ids: OnceLock::new(), scales: OnceLock::new() })
+        Ok(Self { words, vectors, training: None, ids: OnceBox::new(), scales: OnceBox::new() })
     }
 
     /// Reads word2vec's binary format (`.bin`), its text format (`.txt`, `.vec`) or a checkpoint.
@@ -144,12 +146,12 @@ impl Model {
                 .map(|(id, word)| (word.to_vec().into(), id))
                 .collect()
         };
-        self.ids.get_or_init(index).get(word.as_ref()).copied()
+        self.ids.get_or_init(|| Box::new(index())).get(word.as_ref()).copied()
     }
 
     /// The `count` words nearest to `word`, each with its cosine similarity.
     pub fn nearest(&self, word: impl AsRef<[u8]>, count: usize) -> Result<Vec<(&BStr, f32)>> {
-        Ok(self.nearest_to(&[(self.known(word.as_ref())?, 1.0)], count))
+        self.nearest_to(&[(self.known(word.as_ref())?, 1.0)], count)
     }
 
     /// The `count` best answers to "`a` is to `b` as `c` is to what?".
@@ -159,7 +161,7 @@ impl Model {
         count: usize,
     ) -> Result<Vec<(&BStr, f32)>> {
         let ids = [self.known(a.as_ref())?, self.known(b.as_ref())?, self.known(c.as_ref())?];
-        Ok(self.nearest_to(&analogy_terms(ids), count))
+        self.nearest_to(&analogy_terms(ids), count)
     }
 
     fn known(&self, word: &[u8]) -> Result<usize> {
@@ -172,8 +174,15 @@ impl Model {
     }
 
     fn scales(&self) -> &[f32] {
-        let scale = |id| inverse(vectorized!(simd => dot(simd, self.row(id), self.row(id))).sqrt());
-        self.scales.get_or_init(|| (0..self.words.len()).map(scale).collect())
+        let scale = |id| match vectorized!(simd => dot(simd, self.row(id), self.row(id))) {
+            square if square.is_normal() => inverse(square.sqrt()),
+            // The square of a sound length can overflow or vanish in `f32`.
+            _ => {
+                let square: f64 = self.row(id).iter().map(|&it| f64::from(it).powi(2)).sum();
+                inverse(square.sqrt() as f32)
+            }
+        };
+        self.scales.get_or_init(|| Box::new((0..self.words.len()).map(scale).collect()))
     }
 
     /// The weighted sum of some words' unit vectors, itself at unit length.
@@ -185,7 +194,7 @@ impl Model {
         &sum * inverse(sum.dot(&sum).sqrt())
     }
 
-    fn nearest_to(&self, terms: &[(usize, f32)], count: usize) -> Vec<(&BStr, f32)> {
+    fn nearest_to(&self, terms: &[(usize, f32)], count: usize) -> Result<Vec<(&BStr, f32)>> {
         let (direction, scales) = (self.direction(terms), self.scales());
         let keep_best = |mut found: Vec<(usize, f32)>| {
             let order =
@@ -214,13 +223,14 @@ impl Model {
             });
             keep_best(found)
         };
-        let firsts = (0..scales.len()).into_par_iter().step_by(ROWS_PER_TASK);
-        let found = if firsts.len() == 1 {
-            best_of(0)
-        } else {
-            process::pool().install(|| firsts.flat_map_iter(best_of).collect())
-        };
-        keep_best(found).into_iter().map(|(id, similarity)| (&self.words[id], similarity)).collect()
+        let found = Mutex::new(Vec::new());
+        process::for_each((0..scales.len()).step_by(ROWS_PER_TASK), |first| {
+            let best = best_of(first);
+            found.lock().expect(UNPOISONED).extend(best);
+            Ok(())
+        })?;
+        let best = keep_best(found.into_inner().expect(UNPOISONED));
+        Ok(best.into_iter().map(|(id, similarity)| (&self.words[id], similarity)).collect())
     }
 }
 
@@ -229,5 +239,5 @@ fn analogy_terms([a, b, c]: [usize; 3]) -> [(usize, f32); 3] {
 }
 
 fn inverse(length: f32) -> f32 {
-    if length > 0.0 { length.recip() } else { 0.0 }
+    if length.is_normal() { length.recip() } else { 0.0 }
 }

@@ -19,7 +19,7 @@ use super::corpus::LINE_END;
 use super::word2vec_step::{Buffers, Inputs, Model, Run};
 use super::{Word2vecStep, frequency};
 use crate::ids;
-use crate::random::{AliasTable, Stream};
+use crate::random::AliasTable;
 use crate::vector::*;
 
 /// Words in a piece, unless a wide window needs more.
@@ -39,9 +39,9 @@ pub struct StepKernel {
 }
 
 impl Kernel<Word2vecStep> for StepKernel {
-    type State = Stream;
+    type State = ();
 
-    fn new(op: &Word2vecStep) -> Result<(Self, Stream)> {
+    fn new(op: &Word2vecStep) -> Result<(Self, ())> {
         let kernel = Self {
             model: op.model(),
             window: op.window() as usize,
@@ -50,7 +50,7 @@ impl Kernel<Word2vecStep> for StepKernel {
             table: frequency::negatives(op.vocab_count(), op.exponent())?,
             keep: frequency::keep_probabilities(op.vocab_count(), op.subsample()),
         };
-        Ok((kernel, Stream::new(op.seed(), op.seed2())?))
+        Ok((kernel, ()))
     }
 }
 
@@ -63,7 +63,7 @@ struct Totals {
 }
 
 impl Run for StepKernel {
-    fn run(&self, stream: &mut Stream, mut inputs: Inputs, mut outputs: Buffers) -> Result<()> {
+    fn run(&self, (): &mut (), mut inputs: Inputs, mut outputs: Buffers) -> Result<()> {
         let (words, rates, vocab) =
             (inputs.words.flat(), [inputs.lr[0], inputs.lr[1]], self.keep.len());
         ids::check_from("words", words, LINE_END.into(), vocab as i64)?;
@@ -74,8 +74,8 @@ impl Run for StepKernel {
 
         let piece_len = PIECE_WORDS.max(32 * self.window);
         let piece_count = words.len().div_ceil(piece_len);
-        let call = Call { kernel: self, words, rates, piece_len, random: stream.start()? };
-        stream.reserve(BLOCKS_PER_PART * (1 + piece_count as u128));
+        let call = Call { kernel: self, words, rates, piece_len, random: inputs.rng.key() };
+        inputs.rng.reserve(BLOCKS_PER_PART * (1 + piece_count as u128));
         let threads = process::thread_count(self.threads).min(piece_count).max(1);
 
         let (next_piece, totals) = (AtomicUsize::new(0), Mutex::new(Totals::default()));
@@ -89,7 +89,9 @@ impl Run for StepKernel {
                     let mut piece = Piece::default();
                     let numbers =
                         std::iter::repeat_with(|| next_piece.fetch_add(1, Ordering::Relaxed));
-                    for number in numbers.take_while(|&number| number < piece_count) {
+                    let goes_on =
+                        |&it: &usize| it < piece_count && process::check_interrupt().is_ok();
+                    for number in numbers.take_while(goes_on) {
                         let (rate, words) = call.prepare(number, &mut piece);
                         let (loss, terms) =
                             vectorized!(simd => self.train(simd, *weights, thread, &piece, rate));
@@ -103,6 +105,7 @@ impl Run for StepKernel {
                 });
             },
         );
+        process::check_interrupt()?;
         let Totals { loss, terms, words } =
             totals.into_inner().expect("nothing panics under this lock");
         (outputs.loss[()], outputs.terms[()], outputs.words_seen[()]) =

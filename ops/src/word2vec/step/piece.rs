@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::StepKernel;
-use crate::random::{Below, Philox};
+use crate::random::{Below, Floats, Key, Rng};
 use crate::word2vec::corpus::LINE_END;
 
 /// How many steps use each set of negatives.
@@ -58,7 +58,7 @@ pub(super) struct Call<'a> {
     pub words: &'a [i32],
     pub rates: [f32; 2],
     pub piece_len: usize,
-    pub random: Philox,
+    pub random: Key,
 }
 
 impl Call<'_> {
@@ -67,7 +67,7 @@ impl Call<'_> {
         let Self { kernel, words, .. } = *self;
         let suffices = |margin: &Range<usize>| {
             let (mut chances, words) =
-                (self.random.words_from(margin.start as u64), &words[margin.clone()]);
+                (self.random.rng().at(margin.start as u64), &words[margin.clone()]);
             words.contains(&LINE_END)
                 || words.iter().filter(|&&word| chances.f32() < kernel.keep[word as usize]).count()
                     >= kernel.window
@@ -88,8 +88,8 @@ impl Call<'_> {
         let read = before.start..after.end;
 
         // A word's fate depends on its position alone, so neighbouring pieces agree on it.
-        let mut chances = self.random.words_from(read.start as u64);
-        let mut draws = self.random.skip(BLOCKS_PER_PART * (1 + number as u128)).words();
+        let mut chances = self.random.rng().at(read.start as u64);
+        let mut draws = self.random.skip(BLOCKS_PER_PART * (1 + number as u128)).rng();
         let reaches = Below::new(kernel.window as u64);
         piece.words.resize(read.len(), 0);
         piece.steps.clear();
@@ -106,7 +106,7 @@ impl Call<'_> {
                 position += 1;
             }
             // The line end has a position too.
-            chances.u32();
+            chances.next_u32();
             position += 1;
             for centre in centres.filter(|_| kept - first > 1) {
                 let reach = 1 + reaches.draw_u32(&mut draws) as usize;

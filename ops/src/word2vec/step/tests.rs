@@ -3,7 +3,7 @@
 use opwright::op;
 
 use super::*;
-use crate::random::Philox;
+use crate::random::{Floats, Key, Rng};
 use crate::vector::testing::on_every_level;
 
 const VOCAB: usize = 9;
@@ -14,7 +14,7 @@ fn kernel(model: Model, window: i64, negative: i64, subsample: f32) -> StepKerne
 }
 
 fn pieces(kernel: &StepKernel, words: &[i32], piece_len: usize) -> Vec<Piece> {
-    let call = Call { kernel, words, rates: [0.1; 2], piece_len, random: Philox::new(1, 2) };
+    let call = Call { kernel, words, rates: [0.1; 2], piece_len, random: Key::new(1, 2) };
     let prepare = |number| {
         let mut piece = Piece::default();
         call.prepare(number, &mut piece);
@@ -89,12 +89,10 @@ fn every_level_and_size_matches_the_plain_twin() {
     let sizes = (1..=20).map(|dim| (dim, 1 + dim % 4, dim % 15)).chain([(48, 5, 5), (101, 7, 25)]);
     for (dim, window, negative) in sizes {
         for model in [Model::Skipgram, Model::Cbow] {
-            let (kernel, mut random) = (
-                kernel(model, window as i64, negative as i64, 0.0),
-                Philox::new(dim as u64, 3).words(),
-            );
+            let (kernel, mut random) =
+                (kernel(model, window as i64, negative as i64, 0.0), Key::new(dim as u64, 3).rng());
             // Odd dims get words in rotation, which are trained at once, and even dims get repeats.
-            let word = |place: u32| if dim % 2 == 1 { place } else { random.u32() };
+            let word = |place: u32| if dim % 2 == 1 { place } else { random.next_u32() };
             let words: Vec<i32> = (0..40)
                 .map(word)
                 .map(|word| if word == 29 { LINE_END } else { (word % VOCAB as u32) as i32 })

@@ -8,15 +8,23 @@ use std::ptr::{self, NonNull};
 use ndarray::{ArrayViewD, ArrayViewMutD, IxDyn};
 use numpy::npyffi::{self, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, npy_intp};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use once_cell::race::OnceBox;
 use op_spec::emit::python::numpy_name;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 
 use super::claims::Claim;
 use crate::{DType, Input, Tensor, with_element};
 
 pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// Fills the caches that PyO3 and the `numpy` crate keep behind locks. A fork could catch one of
+/// those held during a first call, and then the child's calls would hang.
+pub(super) fn warm_up(py: Python<'_>) -> PyResult<()> {
+    let array = lend_array(py, Tensor::scalar(0))?;
+    Memory::of(array.cast()?, DType::Int32, false);
+    Ok(())
+}
 
 /// Our dtype for one of NumPy's, whatever its byte order.
 pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
@@ -44,18 +52,35 @@ pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
 
 /// NumPy's dtype for one of ours. It knows `bfloat16` only if `ml_dtypes` is installed.
 pub(super) fn descr_of(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyArrayDescr>> {
-    static DESCRS: [PyOnceLock<Py<PyArrayDescr>>; DType::ALL.len()] =
-        [const { PyOnceLock::new() }; DType::ALL.len()];
-    let descr = DESCRS[dtype as usize - 1].get_or_try_init(py, || {
+    static DESCRS: [OnceBox<Py<PyArrayDescr>>; DType::ALL.len()] =
+        [const { OnceBox::new() }; DType::ALL.len()];
+    let descr = DESCRS[dtype as usize - 1].get_or_try_init(|| {
         if dtype == DType::BFloat16 {
             _ = py.import("ml_dtypes");
         }
         let descr = PyArrayDescr::new(py, numpy_name(dtype).unwrap_or(dtype.name()));
         descr
-            .map(Bound::unbind)
+            .map(|descr| Box::new(descr.unbind()))
             .map_err(|_| PyTypeError::new_err(format!("NumPy has no dtype {dtype}")))
     })?;
     Ok(descr.bind(py))
+}
+
+/// The claim on all the addresses among which an array's elements lie.
+pub(super) fn claim(array: &Array<'_>, is_exclusive: bool) -> Claim {
+    let first = fields(array).data.addr();
+    let mut bytes = first..first + if array.is_empty() { 0 } else { array.dtype().itemsize() };
+    for (&size, &stride) in array.shape().iter().zip(array.strides()).filter(|_| !array.is_empty())
+    {
+        let end = if stride < 0 { &mut bytes.start } else { &mut bytes.end };
+        *end = end.saturating_add_signed(stride.saturating_mul(size as isize - 1));
+    }
+    Claim { bytes, is_exclusive }
+}
+
+fn fields<'a>(array: &'a Array<'_>) -> &'a npyffi::PyArrayObject_fields {
+    // SAFETY: the pointer is that of a live array, and the interpreter is attached.
+    unsafe { &*npyffi::_PyArray_GET_ITEM_DATA(array.as_array_ptr()) }
 }
 
 /// The elements of an array that Rust can use as they lie.
@@ -70,11 +95,9 @@ pub(super) struct Memory {
 
 impl Memory {
     /// `None` unless the array holds `dtype` in C order, aligned, in this machine's byte order,
-    /// and is writable if it is to be mutable.
+    /// and is writable if it is to be mutable. Bools are read here, so their [`claim`] must be held.
     pub fn of(array: &Array<'_>, dtype: DType, is_mutable: bool) -> Option<Self> {
-        let descr = array.dtype();
-        // SAFETY: the pointer is that of a live array, and the interpreter is attached.
-        let fields = unsafe { &*npyffi::_PyArray_GET_ITEM_DATA(array.as_array_ptr()) };
+        let (descr, fields) = (array.dtype(), fields(array));
         let is_usable = dtype.is_element()
             && dtype_of(&descr) == Some(dtype)
             && descr.is_native_byteorder() != Some(false)
@@ -125,15 +148,6 @@ impl Memory {
                 }
             }
         }, _ => unreachable!("`of` admits only element types"))
-    }
-
-    /// A copy of the elements.
-    pub fn to_tensor(&self, py: Python<'_>) -> crate::Result<Tensor> {
-        py.detach(|| {
-            let _held = super::claims::acquire(vec![self.claim()]);
-            // SAFETY: the claim is held until the copy is made.
-            unsafe { self.input() }.view().to_tensor()
-        })
     }
 }
 

@@ -1,14 +1,14 @@
 //! Attrs, from Python and back.
 
-use numpy::{PyArrayDescr, PyUntypedArray};
-use op_spec::{AttrDef, AttrKind, AttrValue, Message};
+use numpy::{PyArrayDescr, PyUntypedArray, PyUntypedArrayMethods};
+use op_spec::{AttrDef, AttrKind, AttrValue, Message, lost_in_f32};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyList, PyString};
 
 use super::arrays::{descr_of, dtype_of};
-use super::{casts, expected, inputs, locate, outputs, strings};
+use super::{expected, inputs, locate, outputs, strings};
 use crate::{DType, Draft, Func, IntoAttr, OpInfo, Shape, Tensor};
 
 /// Attrs from objects, each with the position of its attr. `None` means the default.
@@ -44,11 +44,21 @@ fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     Ok(match attr.kind {
         kind if !attr.is_list => element(kind, object)?,
         AttrKind::Int if is_array => AttrValue::Ints(elements(packed(DType::Int64)?).into()),
-        AttrKind::Float if is_array => AttrValue::Floats(elements(packed(DType::Float)?).into()),
+        AttrKind::Float if is_array && !is_wide_float(object) => {
+            AttrValue::Floats(elements(packed(DType::Float)?).into())
+        }
+        AttrKind::Float if is_array => {
+            let wide = elements(packed(DType::Double)?).into_iter();
+            AttrValue::Floats(wide.map(narrow).collect::<PyResult<Vec<_>>>()?.into())
+        }
         AttrKind::Int => AttrValue::Ints(each(object, int)?.into()),
         AttrKind::Float => AttrValue::Floats(each(object, float)?.into()),
         kind => AttrValue::List(each(object, |item| element(kind, item))?.into()),
     })
+}
+
+fn is_wide_float(array: &Bound<'_, PyAny>) -> bool {
+    array.cast::<PyUntypedArray>().is_ok_and(|it| dtype_of(&it.dtype()) == Some(DType::Double))
 }
 
 fn elements<T: crate::Element>(tensor: Tensor) -> Vec<T> {
@@ -86,14 +96,13 @@ fn int(object: &Bound<'_, PyAny>) -> PyResult<i64> {
 
 #[inline]
 fn float(object: &Bound<'_, PyAny>) -> PyResult<f32> {
-    // Most are plain and in range, and a long list of them is read on each call of a function.
-    if let Ok(float) = object.cast_exact::<PyFloat>()
-        && let narrow = float.value() as f32
-        && narrow.is_finite()
-    {
-        return Ok(narrow);
-    }
-    casts::narrow(object.extract()?)
+    // Most are plain, and a long list of them is read on each call of a function.
+    narrow(object.cast_exact::<PyFloat>().map_or_else(|_| object.extract(), |it| Ok(it.value()))?)
+}
+
+#[inline]
+fn narrow(value: f64) -> PyResult<f32> {
+    lost_in_f32(value).map_or(Ok(value as f32), |loss| Err(PyValueError::new_err(loss)))
 }
 
 fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
@@ -104,10 +113,8 @@ fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
             AttrValue::Bool(object.extract().map_err(|_| expected("a bool", object))?)
         }
         AttrKind::String => {
-            let path = object
-                .getattr_opt(pyo3::intern!(object.py(), "__fspath__"))?
-                .map(|it| it.call0())
-                .transpose()?;
+            let path = (!strings::is_text(object)).then(|| object.getattr_opt("__fspath__"));
+            let path = path.transpose()?.flatten().map(|it| it.call0()).transpose()?;
             AttrValue::String(strings::bytes(path.as_ref().unwrap_or(object))?.into_owned().into())
         }
         AttrKind::Type => AttrValue::Type(dtype(object)?),

@@ -6,7 +6,11 @@
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::process::PerProcess;
+use pyo3::prelude::*;
+use smallvec::SmallVec;
+
+use super::interpreter::{detached, this_thread};
+use crate::process::{POLL_INTERVAL, PerProcess, check_interrupt};
 
 /// The use of some addresses.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,10 +20,9 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    /// The sole use of a value.
-    pub fn on<T>(value: &T) -> Self {
-        let start = std::ptr::from_ref(value).addr();
-        Self { bytes: start..start + size_of::<T>(), is_exclusive: true }
+    /// The sole use of the state at an address.
+    pub fn on_state(address: usize) -> Self {
+        Self { bytes: address..address + 1, is_exclusive: true }
     }
 
     pub fn conflicts_with(&self, other: &Self) -> bool {
@@ -36,49 +39,86 @@ struct Table {
 
 #[derive(Default)]
 struct Calls {
-    /// Each running call's ticket and claims.
-    running: Vec<(u64, Vec<Claim>)>,
+    running: Vec<Call>,
     last_ticket: u64,
     waiting: usize,
 }
 
-impl Table {
-    fn lock(&self) -> MutexGuard<'_, Calls> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+struct Call {
+    ticket: u64,
+    thread: u64,
+    claims: SmallVec<[Claim; 4]>,
+}
+
+impl Calls {
+    /// A thread's own claims never block it. It may get here again from a signal's handler.
+    fn block(&self, call: &Call) -> bool {
+        let others = self.running.iter().filter(|other| other.thread != call.thread);
+        let mut theirs = others.flat_map(|other| &other.claims);
+        theirs.any(|theirs| call.claims.iter().any(|ours| ours.conflicts_with(theirs)))
+    }
+
+    fn admit(&mut self, call: Call) -> Held {
+        self.last_ticket += 1;
+        self.running.push(Call { ticket: self.last_ticket, ..call });
+        Held(Some(self.last_ticket))
     }
 }
 
-/// Claims that are held until this is dropped.
-pub(super) struct Held {
-    table: &'static Table,
-    ticket: u64,
+impl Table {
+    fn get() -> &'static Self {
+        static TABLE: PerProcess<Table> = PerProcess::new();
+        TABLE.get(Table::default)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Calls> {
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait(&self, call: Call) -> crate::Result<Held> {
+        loop {
+            let mut calls = self.lock();
+            calls.waiting += 1;
+            let waited =
+                self.released.wait_timeout_while(calls, POLL_INTERVAL, |it| it.block(&call));
+            let (mut calls, wait) = waited.unwrap_or_else(PoisonError::into_inner);
+            calls.waiting -= 1;
+            if !wait.timed_out() {
+                return Ok(calls.admit(call));
+            }
+            drop(calls);
+            check_interrupt()?;
+        }
+    }
 }
 
-/// Waits until no running call conflicts with `claims`. The GIL must have been released.
-pub(super) fn acquire(claims: Vec<Claim>) -> Held {
-    static TABLE: PerProcess<Table> = PerProcess::new();
-    let table = TABLE.get(Table::default);
-    let is_blocked = |calls: &mut Calls| {
-        let mut theirs = calls.running.iter().flat_map(|(_, claims)| claims);
-        theirs.any(|theirs| claims.iter().any(|ours| ours.conflicts_with(theirs)))
-    };
-    let mut calls = table.lock();
-    calls.waiting += 1;
-    calls = table.released.wait_while(calls, is_blocked).unwrap_or_else(PoisonError::into_inner);
-    calls.waiting -= 1;
-    calls.last_ticket += 1;
-    let ticket = calls.last_ticket;
-    calls.running.push((ticket, claims));
-    Held { table, ticket }
+/// The ticket of claims that are held until this is dropped.
+pub(super) struct Held(Option<u64>);
+
+/// Waits, without the GIL, until no running call conflicts with `claims`.
+pub(super) fn acquire(py: Python<'_>, claims: impl IntoIterator<Item = Claim>) -> PyResult<Held> {
+    let call = Call { ticket: 0, thread: this_thread(), claims: claims.into_iter().collect() };
+    if call.claims.is_empty() {
+        return Ok(Held(None));
+    }
+    let table = Table::get();
+    if let mut calls = table.lock()
+        && !calls.block(&call)
+    {
+        return Ok(calls.admit(call));
+    }
+    detached(py, || "a wait for another call".into(), || table.wait(call))
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let mut calls = self.table.lock();
-        calls.running.retain(|(ticket, _)| *ticket != self.ticket);
+        let Some(ticket) = self.0 else { return };
+        let table = Table::get();
+        let mut calls = table.lock();
+        calls.running.retain(|call| call.ticket != ticket);
         // Waking costs a system call even when nobody waits.
         if calls.waiting > 0 {
-            self.table.released.notify_all();
+            table.released.notify_all();
         }
     }
 }

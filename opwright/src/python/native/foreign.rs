@@ -1,10 +1,11 @@
 //! Calls a kernel with another library's tensors, which NumPy arrays can view.
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 
 use super::kernel::Kernel;
 use super::outputs;
+use crate::random::Key;
 
 /// A function of an op's inputs and then further args, which pick the kernel.
 ///
@@ -13,6 +14,8 @@ use super::outputs;
 pub(super) struct ForeignCall {
     pub inputs: usize,
     pub find_kernel: Py<PyAny>,
+    /// The position of the tensor that holds a random op's key, or `None` in its place.
+    pub key: Option<usize>,
     pub to_array: Converter,
     pub from_array: Converter,
 }
@@ -36,9 +39,17 @@ impl ForeignCall {
         let kernel = self.find_kernel.bind(py).call1(args.get_slice(self.inputs, args.len()))?;
         let arrays = args.iter().take(self.inputs).map(|it| self.to_array.convert(it));
         let arrays = PyTuple::new(py, arrays.collect::<PyResult<Vec<_>>>()?)?;
-        outputs::results(py, kernel.cast::<Kernel>()?.get().tensors(&arrays)?, |tensor| {
+        let key = self.key.map(|position| args.get_item(position)).transpose()?;
+        let key = key.filter(|key| !key.is_none()).map(read_key).transpose()?;
+        outputs::results(py, kernel.cast::<Kernel>()?.get().tensors(&arrays, key)?, |tensor| {
             // The caller may write to a result, and expects the strides of a new tensor.
             self.from_array.convert(outputs::array(py, tensor.into_unshared()?)?)
         })
     }
+}
+
+fn read_key(tensor: Bound<'_, PyAny>) -> PyResult<Key> {
+    let words: (i64, i64, i64) =
+        tensor.call_method0("tolist")?.cast::<PyList>()?.to_tuple().extract()?;
+    Ok(<[i64; 3]>::from(words).map(i64::cast_unsigned).into())
 }

@@ -3,14 +3,13 @@
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use op_spec::{ArgDef, ArgType, AttrDef, AttrValue, OpDef};
 use pyo3::exceptions::{PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyRange, PyTuple};
 
-use super::arrays::{Array, Memory, descr_of, dtype_of};
+use super::arrays::{self, Array, Memory, descr_of, dtype_of};
 use super::casts::{check_cast, narrow, rank};
-use super::claims::Claim;
+use super::claims::{self, Claim, Held};
+use super::coerce::{as_array, check_unmasked};
 use super::strings::{is_text, strings};
 use super::{expected, locate};
 use crate::{DType, Element, Group, Input, Result, Tensor};
@@ -41,17 +40,24 @@ impl Prepared {
         }
     }
 
-    /// The tensor, apart from Python's memory.
-    pub fn to_tensor(&self, py: Python<'_>) -> Result<Tensor> {
+    /// The tensor, apart from Python's memory. `_held` must have its claim.
+    pub fn to_tensor(&self, _held: &Held) -> Result<Tensor> {
         match self {
-            Self::Borrowed(memory) => memory.to_tensor(py),
+            #[expect(unsafe_code)]
+            // SAFETY: the claim is held, and the view ends here.
+            Self::Borrowed(memory) => unsafe { memory.input() }.view().to_tensor(),
             Self::Owned(tensor) => Ok(tensor.clone()),
         }
     }
 }
 
-/// Converts the inputs of a call, one object for each in the spec.
-pub(super) fn prepare(op: &OpDef, objects: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Prepared>>> {
+/// Converts the inputs of a call, one object for each in the spec. Before it reads any, it takes
+/// the claims on them all, together with `further`.
+pub(super) fn prepare(
+    op: &OpDef,
+    objects: &Bound<'_, PyTuple>,
+    further: Option<Claim>,
+) -> PyResult<(Vec<Group<Prepared>>, Held)> {
     let py = objects.py();
     let blame = |arg: &ArgDef, error| {
         locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name))
@@ -61,6 +67,9 @@ pub(super) fn prepare(op: &OpDef, objects: &Bound<'_, PyTuple>) -> PyResult<Vec<
         let group = per_tensor(arg, object, |object| Source::new(object, arg));
         sources.push(group.map_err(|error| blame(arg, error))?);
     }
+    let groups = op.inputs.iter().zip(&sources);
+    let claims = groups.flat_map(|(arg, it)| it.iter().filter_map(|it| it.claim(arg.is_ref)));
+    let held = claims::acquire(py, claims.chain(further))?;
     let convert = |(arg, group): (&ArgDef, &Group<Source<'_>>)| {
         let shared = match arg.ty {
             ArgType::Fixed(dtype) => Some(dtype),
@@ -83,7 +92,7 @@ pub(super) fn prepare(op: &OpDef, objects: &Bound<'_, PyTuple>) -> PyResult<Vec<
         };
         group.try_map(one).map_err(|error| blame(arg, error))
     };
-    op.inputs.iter().zip(&sources).map(convert).collect()
+    Ok((op.inputs.iter().zip(&sources).map(convert).collect::<PyResult<_>>()?, held))
 }
 
 /// Converts the object of an arg, or each of its items if the arg is a list.
@@ -107,9 +116,10 @@ pub(super) fn items<'py>(
 
 /// A tensor of the object's own dtype, or of `dtype`, in which Python's floats may be rounded.
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
-    let array = as_array(object)?;
+    let array = as_array(object, false)?;
     let source = Source::Array { array, object: object.clone(), is_plain: true };
-    Ok(source.convert(dtype.or(source.dtype()), false)?.to_tensor(object.py())?)
+    let held = claims::acquire(object.py(), source.claim(false))?;
+    Ok(source.convert(dtype.or(source.dtype()), false)?.to_tensor(&held)?)
 }
 
 /// An input before its dtype is settled.
@@ -126,9 +136,10 @@ enum Source<'py> {
 impl<'py> Source<'py> {
     fn new(object: Bound<'py, PyAny>, arg: &ArgDef) -> PyResult<Self> {
         if let Ok(array) = object.cast::<PyUntypedArray>() {
+            check_unmasked(array)?;
             return Ok(Self::Array { array: array.clone(), object, is_plain: false });
         }
-        if arg.is_ref && !object.hasattr(intern!(object.py(), "__dlpack__"))? {
+        if arg.is_ref && !object.hasattr("__dlpack__")? {
             return Err(expected("an array to update in place", &object));
         }
         // The common scalars, such as a learning rate, and lists of ids need no detour through NumPy.
@@ -154,11 +165,15 @@ impl<'py> Source<'py> {
             || object.is_instance_of::<PyInt>()
             || object.is_instance_of::<PyFloat>()
             || object.is_instance_of::<PyComplex>();
-        Ok(Self::Array { array: as_array(&object)?, object, is_plain })
+        Ok(Self::Array { array: as_array(&object, arg.is_ref)?, object, is_plain })
     }
 
     fn is_plain(&self) -> bool {
         matches!(self, Self::Array { is_plain: true, .. })
+    }
+
+    fn claim(&self, is_ref: bool) -> Option<Claim> {
+        if let Self::Array { array, .. } = self { Some(arrays::claim(array, is_ref)) } else { None }
     }
 
     fn dtype(&self) -> Option<DType> {
@@ -201,8 +216,7 @@ impl<'py> Source<'py> {
         } else {
             array.clone().into_any()
         };
-        let copy =
-            tidy.call_method1(intern!(py, "astype"), (descr_of(py, dtype)?, intern!(py, "C")))?;
+        let copy = tidy.call_method1("astype", (descr_of(py, dtype)?, "C"))?;
         let memory = Memory::of(copy.cast()?, dtype, false);
         memory.map(Prepared::Borrowed).ok_or_else(|| expected("an array of numbers", object))
     }
@@ -219,19 +233,6 @@ fn int_list<T: Element + TryFrom<i64>>(object: &Bound<'_, PyAny>) -> Option<Tens
         ints.push(int(item)?);
     }
     Some(ndarray::Array1::from(ints).into())
-}
-
-fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
-    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    static FROM_DLPACK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let py = object.py();
-    let is_foreign =
-        !object.is_instance_of::<PyUntypedArray>() && object.hasattr(intern!(py, "__dlpack__"))?;
-    let convert = match is_foreign {
-        true => FROM_DLPACK.import(py, "numpy", "from_dlpack")?,
-        false => AS_ARRAY.import(py, "numpy", "asarray")?,
-    };
-    Ok(convert.call1((object,))?.cast_into()?)
 }
 
 /// The dtype that plain values take for a type attr: that of an array which shares the attr, or

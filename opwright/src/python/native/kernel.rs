@@ -1,18 +1,18 @@
 //! The class that generated Python wraps.
 
-use std::sync::{Mutex, TryLockError};
-
 use numpy::PyUntypedArray;
-use op_spec::AttrValue;
+use op_spec::{AttrValue, Value};
 use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
-use super::claims::{self, Claim};
+use super::claims::{self, Claim, Held};
 use super::inputs::{self, Prepared};
 use super::outputs::{self, SharedStrings};
-use super::{attrs, guarded, locate, package, symbolic};
-use crate::registry::{self, CPU, DynInstance};
+use super::{attrs, interpreter, locate, package, symbolic};
+use crate::process::UsingState;
+use crate::random::{Key, Stream};
+use crate::registry::{self, CPU, DynInstance, SharedStream};
 use crate::{Attrs, Error, Group, OpInfo, Result, Tensor, TensorInfo};
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
@@ -23,7 +23,7 @@ const PICKLE_VERSION: u32 = 1;
 pub(super) struct Kernel {
     attrs: Attrs,
     /// An op may be declared without a kernel, and still infers shapes.
-    instance: Mutex<Option<DynInstance>>,
+    instance: Option<DynInstance>,
     strings: SharedStrings,
 }
 
@@ -33,54 +33,104 @@ pub(super) fn detached<T: Send>(
     op: &OpInfo,
     work: impl Send + FnOnce() -> Result<T>,
 ) -> PyResult<T> {
-    py.detach(|| guarded(|| format!("op {}", op.def.name), work))
+    interpreter::detached(py, || format!("op {}", op.def.name), work)
 }
 
 impl Kernel {
     pub fn new(py: Python<'_>, attrs: Attrs) -> PyResult<Self> {
         let has_kernel = registry::devices(attrs.info()).contains(&CPU);
         let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
-        let instance = detached(py, attrs.info(), create)?.into();
+        let instance = detached(py, attrs.info(), create)?;
         Ok(Self { attrs, instance, strings: SharedStrings::default() })
     }
 
-    /// Runs `work` without the GIL, once the instance and all of `claims` are this call's.
+    /// The same tables, drawing from another stream.
+    pub fn with_stream(&self, stream: SharedStream) -> Self {
+        let instance = self.instance.as_ref().map(|instance| instance.with_stream(stream));
+        Self { attrs: self.attrs.clone(), instance, strings: SharedStrings::default() }
+    }
+
+    /// Calls that share a state wait for this claim, since that wait heeds Ctrl-C and a lock's does
+    /// not.
+    fn state_claim(&self) -> Option<Claim> {
+        self.instance.as_ref()?.state_address().map(Claim::on_state)
+    }
+
+    /// Runs `work` without the GIL. `held` must have the claim on the state.
     fn with_instance<T: Send>(
         &self,
         py: Python<'_>,
-        mut claims: Vec<Claim>,
-        work: impl Send + FnOnce(Option<&mut DynInstance>) -> Result<T>,
+        held: Held,
+        work: impl Send + FnOnce(&DynInstance) -> Result<T>,
     ) -> PyResult<T> {
-        detached(py, self.attrs.info(), || {
-            claims.push(Claim::on(&self.instance));
-            let _held = claims::acquire(claims);
-            match self.instance.try_lock() {
-                Ok(mut instance) => work(instance.as_mut()),
-                Err(TryLockError::Poisoned(instance)) => work(instance.into_inner().as_mut()),
-                // The claim excludes every other thread, so the lock's holder was left in a parent.
-                Err(TryLockError::WouldBlock) => {
-                    let problem =
-                        "the process forked while another thread was running this op object";
-                    Err(self.attrs.info().blame(Error::value(problem)))
-                }
+        let op = self.attrs.info();
+        let instance = self.instance.as_ref();
+        let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
+        detached(py, op, move || {
+            let _held = (held, instance.has_state().then(UsingState::enter));
+            work(instance)
+        })
+    }
+
+    /// The same for work on the state alone. An op without a kernel has none.
+    fn with_state<T: Default + Send>(
+        &self,
+        py: Python<'_>,
+        work: impl Send + FnOnce(&DynInstance) -> Result<T>,
+    ) -> PyResult<T> {
+        if self.instance.is_none() {
+            return Ok(T::default());
+        }
+        self.with_instance(py, claims::acquire(py, self.state_claim())?, work)
+    }
+
+    /// Runs the op. A random one that is given no key takes the next of its own.
+    pub fn tensors(
+        &self,
+        inputs: &Bound<'_, PyTuple>,
+        key: Option<Key>,
+    ) -> PyResult<Vec<Group<Tensor>>> {
+        let (prepared, held) = inputs::prepare(self.attrs.info().def, inputs, self.state_claim())?;
+        self.check_refs(&prepared)?;
+        self.with_instance(inputs.py(), held, |instance| {
+            #[expect(unsafe_code)]
+            // SAFETY: `with_instance` holds every input's claim, no `Ref` overlaps another input,
+            // and each is viewed once.
+            let view = |group| Group::map_ref(group, |input| unsafe { Prepared::input(input) });
+            let inputs = &mut prepared.iter().map(view).collect::<Vec<_>>();
+            match key {
+                Some(key) => instance.run_with_key(key, inputs),
+                None => instance.run(inputs),
             }
         })
     }
 
-    pub fn tensors(&self, inputs: &Bound<'_, PyTuple>) -> PyResult<Vec<Group<Tensor>>> {
-        let (py, op) = (inputs.py(), self.attrs.info());
-        let prepared = inputs::prepare(op.def, inputs)?;
-        self.with_instance(py, self.claims(&prepared)?, |instance| {
-            let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
-            #[expect(unsafe_code)]
-            // SAFETY: `with_instance` holds every input's claim, and each is viewed once.
-            let view = |group| Group::map_ref(group, |input| unsafe { Prepared::input(input) });
-            instance.run(&mut prepared.iter().map(view).collect::<Vec<_>>())
-        })
+    fn arrays<'py>(
+        &self,
+        inputs: &Bound<'py, PyTuple>,
+        key: Option<Key>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = inputs.py();
+        outputs::results(py, self.tensors(inputs, key)?, |it| self.strings.array(py, it))
     }
 
-    /// The claims of a call's inputs, unless a `Ref` among them overlaps another.
-    fn claims(&self, inputs: &[Group<Prepared>]) -> PyResult<Vec<Claim>> {
+    /// A key from whatever `numpy.random.default_rng` takes.
+    fn draw_key(&self, rng: &Bound<'_, PyAny>) -> PyResult<Key> {
+        let (py, op) = (rng.py(), self.attrs.info().def);
+        let draw = || {
+            if self.is_seeded() {
+                return Err(PyValueError::new_err("it cannot be given to an op that has seeds"));
+            }
+            let generator = py.import("numpy.random")?.call_method1("default_rng", (rng,))?;
+            let draws = generator.call_method1("random", (3,))?.call_method0("tolist")?;
+            let draws: (f64, f64, f64) = draws.cast::<PyList>()?.to_tuple().extract()?;
+            Ok(<[f64; 3]>::from(draws).map(f64::to_bits).into())
+        };
+        draw().map_err(|error| locate(py, error, format_args!("op {}: `rng`", op.name)))
+    }
+
+    /// Refuses a `Ref` that overlaps another input.
+    fn check_refs(&self, inputs: &[Group<Prepared>]) -> PyResult<()> {
         let def = self.attrs.info().def;
         let borrowed = || {
             let tensors = def
@@ -102,9 +152,7 @@ impl Kernel {
                 return Err(PyValueError::new_err(problem));
             }
         }
-        let mut claims = Vec::with_capacity(inputs.len() + 1);
-        claims.extend(borrowed().map(|(_, claim)| claim));
-        Ok(claims)
+        Ok(())
     }
 }
 
@@ -112,9 +160,26 @@ impl Kernel {
 impl Kernel {
     #[pyo3(signature = (*inputs))]
     fn run<'py>(&self, inputs: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        outputs::results(inputs.py(), self.tensors(inputs)?, |it| {
-            self.strings.array(inputs.py(), it)
-        })
+        self.arrays(inputs, None)
+    }
+
+    #[pyo3(signature = (rng, *inputs))]
+    fn run_random<'py>(
+        &self,
+        rng: Option<&Bound<'py, PyAny>>,
+        inputs: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.arrays(inputs, rng.map(|rng| self.draw_key(rng)).transpose()?)
+    }
+
+    fn is_seeded(&self) -> bool {
+        Stream::of(self.attrs.info().def, self.attrs.values()).is_some()
+    }
+
+    /// Takes the key that the next call would have had.
+    fn next_key(&self, py: Python<'_>) -> PyResult<[i64; 3]> {
+        let key = self.with_state(py, DynInstance::next_key)?;
+        Ok(<[u64; 3]>::from(key).map(u64::cast_signed))
     }
 
     #[pyo3(signature = (*inputs))]
@@ -143,12 +208,11 @@ impl Kernel {
     }
 
     fn save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let save = |it: Option<&mut DynInstance>| it.map_or(Ok(Vec::new()), |it| it.save_state());
-        Ok(PyBytes::new(py, &self.with_instance(py, Vec::new(), save)?))
+        Ok(PyBytes::new(py, &self.with_state(py, DynInstance::save_state)?))
     }
 
     fn load_state(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {
-        self.with_instance(py, Vec::new(), |it| it.map_or(Ok(()), |it| it.load_state(state)))
+        self.with_state(py, |instance| instance.load_state(state))
     }
 
     /// Equal for equal attrs, in every process.
@@ -163,6 +227,18 @@ impl Kernel {
             .and_then(|index| Some((index, self.attrs.values()[index].as_ref()?)));
         let (index, value) = found.ok_or_else(|| PyAttributeError::new_err(name.to_owned()))?;
         attrs::write(py, def.attrs[index].kind, value)
+    }
+
+    /// The attrs that callers pass, in the order in which they do.
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let parameters = self.attrs.info().def.parameters();
+        parameters.into_iter().map(|(_, attr)| self.attr(py, &attr.name)).collect()
+    }
+
+    /// Whether its attrs are quick to pass with each call, and name no file.
+    fn has_plain_attrs(&self) -> bool {
+        let is_long = |value| matches!(value, Value::List(65..));
+        !self.attrs.operands().any(is_long) && registry::files(&self.attrs).is_empty()
     }
 
     fn describe(&self) -> String {

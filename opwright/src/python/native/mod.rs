@@ -7,14 +7,17 @@ mod arrays;
 mod attrs;
 mod casts;
 mod claims;
+mod coerce;
 mod foreign;
 mod graph;
 mod handles;
 mod inputs;
+mod interpreter;
 mod kernel;
 mod operands;
 mod outputs;
 mod session;
+mod shared;
 mod spec;
 mod strings;
 mod symbolic;
@@ -26,6 +29,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 pub use self::inputs::tensor;
+pub use self::interpreter::detached;
 use self::kernel::Kernel;
 pub use self::outputs::{array, text};
 use self::spec::Spec;
@@ -47,6 +51,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Kernel>()?;
     // The package's name is not known when the class is compiled, and a pickle needs it.
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
+    arrays::warm_up(module.py())?;
+    interpreter::install(module)?;
     module.setattr("_graphs", graph::module(module)?)?;
     inventory::iter::<Addition>().try_for_each(|addition| addition.0(module))
 }

@@ -40,13 +40,13 @@ pub(super) fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Gr
         plain_args.push(arg);
     }
     let plain = OpDef { inputs: plain_args.into(), ..op.clone() };
-    let constants = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?)?;
+    let (constants, held) = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?, None)?;
     let mut constants = constants.iter().flat_map(|group| group.iter());
     let mut operand = |object: &Bound<'_, PyAny>| match as_output(object) {
         Some(output) => Ok(Operand::Output(output)),
         None => {
             let constant = constants.next().expect("each plain value was converted");
-            constant.to_tensor(py).map(Operand::Constant)
+            constant.to_tensor(&held).map(Operand::Constant)
         }
     };
     Ok(groups.iter().map(|group| group.try_map(&mut operand)).collect::<crate::Result<_>>()?)

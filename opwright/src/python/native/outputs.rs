@@ -81,6 +81,6 @@ impl SharedStrings {
                 array
             }
         };
-        array.call_method0(pyo3::intern!(py, "view"))
+        array.call_method0("view")
     }
 }

@@ -8,13 +8,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple};
 
 use super::arrays::Memory;
+use super::coerce::check_unmasked;
 use super::graph::GraphBase;
 use super::handles::{Node, Output};
 use super::inputs::{self, Prepared};
 use super::outputs::SharedStrings;
-use super::{claims, expected, guarded, locate};
-use crate::Tensor;
+use super::{claims, detached, expected, locate};
 use crate::graph::{self, Feed, Graph};
+use crate::{DType, Tensor};
 
 /// Runs a graph, and owns the state of its kernels and variables.
 #[pyclass(frozen)]
@@ -135,6 +136,8 @@ impl Session {
         let output =
             self.output(key).ok_or_else(|| expected("an Output or a name to feed", key))??;
         let array = value.cast::<PyUntypedArray>().ok();
+        // Bools must be checked under a claim, which the run does not have yet.
+        let array = array.filter(|it| output.dtype() != DType::Bool && check_unmasked(it).is_ok());
         if let Some(memory) = array.and_then(|array| Memory::of(array, output.dtype(), false)) {
             return Ok((output, Prepared::Borrowed(memory)));
         }
@@ -171,21 +174,23 @@ impl Session {
             let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
             fed.push(self.feed(&key, &value)?);
         }
-        let (values, _) = py.detach(|| {
-            let _held = claims::acquire(fed.iter().filter_map(|(_, it)| it.claim()).collect());
+        let held = claims::acquire(py, fed.iter().filter_map(|(_, it)| it.claim()))?;
+        let run = || {
+            let _held = held;
             #[expect(unsafe_code)]
             // SAFETY: the claims are held until the run is over, and each feed is viewed once.
             let view = |value| unsafe { Prepared::input(value) };
             let feeds = fed.iter().map(|(output, it)| Feed { output: *output, value: view(it) });
-            guarded(|| "a kernel".into(), || session.run(wanted, &feeds.collect::<Vec<_>>()))
-        })?;
+            session.run(wanted, &feeds.collect::<Vec<_>>())
+        };
+        let (values, _) = detached(py, || "a kernel".into(), run)?;
         self.assemble(py, form, &mut values.into_iter())
     }
 
     /// The device of each node, by the node's name.
     fn placement<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let session = self.open()?;
-        let placement = py.detach(|| session.placement())?;
+        let placement = detached(py, || "placement".into(), || session.placement())?;
         pyo3::types::IntoPyDict::into_py_dict(placement.iter(), py)
     }
 

@@ -11,9 +11,9 @@ Shout is left out, since it takes or makes strings.
 from collections import namedtuple
 
 from .. import _native
-from . import _library
+from . import _convert, _library, _modules
 
-_SPECS = _native.specs("f57f84c7542688cd")
+_SPECS = _native.specs("347323873f3526e6")
 
 __all__ = [
     "Address",
@@ -21,35 +21,54 @@ __all__ = [
     "BagPoolGrad",
     "ConcatV2",
     "Drift",
+    "Dropout",
+    "DropoutGrad",
     "Echo",
     "ExpSum",
     "ExpSumGrad",
+    "Flicker",
     "Idle",
     "Join",
+    "Nap",
+    "Normal",
     "Nothing",
     "Panic",
     "ParallelSum",
     "Positives",
     "PositivesOutputs",
+    "Powers",
+    "PowersGrad",
+    "PowersOutputs",
     "RowSums",
+    "Shift",
     "SlowBump",
+    "SlowCount",
     "Widths",
     "address",
     "bag_pool",
     "bag_pool_grad",
     "concat_v2",
     "drift",
+    "dropout",
+    "dropout_grad",
     "echo",
     "exp_sum",
     "exp_sum_grad",
+    "flicker",
     "idle",
     "join",
+    "nap",
+    "normal",
     "nothing",
     "panic",
     "parallel_sum",
     "positives",
+    "powers",
+    "powers_grad",
     "row_sums",
+    "shift",
     "slow_bump",
+    "slow_count",
     "widths",
 ]
 
@@ -76,11 +95,13 @@ def address(x, name=None):
     return _address.function(x)
 
 
-class Address(_library.Module):
+class Address(_modules.Module):
     """The `Address` op."""
 
+    _op = _address
+
     def __init__(self):
-        _library.Module.__init__(self, _address)
+        _modules.Module.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -101,6 +122,7 @@ _bag_pool = _library.Op(
     attrs=["str mode", "int max_bag", "float scale"],
     outputs=["Tensor"],
     differentiable=True,
+    has_gradient=True,
 )
 
 
@@ -132,7 +154,7 @@ def bag_pool(table, ids, mode="sum", max_bag=1024, scale=1.0, name=None):
     )
 
 
-class BagPool(_library.Module):
+class BagPool(_modules.Module):
     """Pools the table rows that each bag names.
 
     Requires `scale > 0`.
@@ -145,14 +167,14 @@ class BagPool(_library.Module):
         scale: `float`, default `1.0`.
     """
 
-    mode = _library.attr("mode")
-    max_bag = _library.attr("max_bag")
-    scale = _library.attr("scale")
+    _op = _bag_pool
+    mode = _modules.attr("mode")
+    max_bag = _modules.attr("max_bag")
+    scale = _modules.attr("scale")
 
     def __init__(self, mode="sum", max_bag=1024, scale=1.0):
-        _library.Module.__init__(
+        _modules.Module.__init__(
             self,
-            _bag_pool,
             "sum" if mode is None else mode,
             1024 if max_bag is None else max_bag,
             1.0 if scale is None else scale,
@@ -174,13 +196,11 @@ class BagPool(_library.Module):
 
 _bag_pool.set_gradient(
     covers=[0],
-    keep=lambda _args, _output: ([_args[0], _args[1]], [], [_args[2], _args[4]]),
-    gradient=lambda _grads, _tensors, _lists, _values: bag_pool_grad(
-        _tensors[0],
-        _tensors[1],
-        _grads[0],
-        _values[0],
-        _values[1],
+    flows=[0],
+    keep=lambda _args, _outputs: ([_args[0], _args[1]], [_args[2], _args[4]]),
+    call=lambda _grads, _tensors, _values: _bag_pool_grad.function(
+        _tensors[0], _tensors[1], _grads[0],
+        _values[0], _values[1],
     ),
 )
 
@@ -213,7 +233,7 @@ def bag_pool_grad(table, ids, grad_pooled, mode, scale, name=None):
     return _bag_pool_grad.function(table, ids, grad_pooled, mode, scale)
 
 
-class BagPoolGrad(_library.Module):
+class BagPoolGrad(_modules.Module):
     """The gradient of `BagPool` with respect to its table.
 
     Args:
@@ -221,11 +241,12 @@ class BagPoolGrad(_library.Module):
         scale: `float`.
     """
 
-    mode = _library.attr("mode")
-    scale = _library.attr("scale")
+    _op = _bag_pool_grad
+    mode = _modules.attr("mode")
+    scale = _modules.attr("scale")
 
     def __init__(self, mode, scale):
-        _library.Module.__init__(self, _bag_pool_grad, mode, scale)
+        _modules.Module.__init__(self, mode, scale)
 
     def forward(self, table, ids, grad_pooled):
         """Runs the op.
@@ -269,11 +290,13 @@ def concat_v2(values, axis, name=None):
     return _concat_v2.function(values, axis)
 
 
-class ConcatV2(_library.Module):
+class ConcatV2(_modules.Module):
     """One of TensorFlow's, with no kernel here."""
 
+    _op = _concat_v2
+
     def __init__(self):
-        _library.Module.__init__(self, _concat_v2)
+        _modules.Module.__init__(self)
 
     def forward(self, values, axis):
         """Runs the op.
@@ -314,17 +337,19 @@ def drift(x, name=None):
     Returns:
         y: `float[..shape]`.
     """
-    return _drift.function(x, name, _library.SHARED)
+    return _drift.call([x], [], name)
 
 
-class Drift(_library.StatefulModule):
+class Drift(_modules.KernelModule):
     """Adds the number of its earlier calls.
 
     Stateful: equal calls may give different results.
     """
 
+    _op = _drift
+
     def __init__(self):
-        _library.StatefulModule.__init__(self, _drift)
+        _modules.KernelModule.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -335,7 +360,148 @@ class Drift(_library.StatefulModule):
         Returns:
             y: `float[..shape]`.
         """
-        return _drift.module(x, self._state.key, self._state.token)
+        return _drift.call_module(self, [x], None)
+
+
+_dropout = _library.Op(
+    _SPECS["Dropout"],
+    "dropout",
+    inputs=["Tensor x"],
+    attrs=["float rate", "int seed", "int seed2"],
+    outputs=["Tensor"],
+    random=True,
+    seeds=[1, 2],
+    differentiable=True,
+    has_gradient=True,
+)
+
+
+def dropout(x, rate, seed=0, seed2=0, name=None, *, generator=None):
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        x: `double[..all]`.
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        y: `double[..all]`.
+    """
+    return _dropout.call(
+        [x],
+        [rate, 0 if seed is None else seed, 0 if seed2 is None else seed2],
+        name,
+        generator,
+    )
+
+
+class Dropout(_modules.KernelModule):
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+    """
+
+    _op = _dropout
+    rate = _modules.attr("rate")
+    seed = _modules.attr("seed")
+    seed2 = _modules.attr("seed2")
+
+    def __init__(self, rate, seed=0, seed2=0):
+        _modules.KernelModule.__init__(self, rate, seed, seed2)
+
+    def forward(self, x, *, generator=None):
+        """Runs the op.
+
+        Args:
+            x: `double[..all]`.
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            y: `double[..all]`.
+        """
+        return _dropout.call_module(self, [x], generator)
+
+
+_dropout.set_gradient(
+    covers=[0],
+    flows=[0],
+    keep=lambda _args, _outputs: ([_args[4]], [_args[1]]),
+    call=lambda _grads, _tensors, _values: _dropout_grad.call_with_key(
+        [_grads[0]],
+        [_values[0]],
+        _tensors[0],
+    ),
+)
+
+
+_dropout_grad = _library.Op(
+    _SPECS["DropoutGrad"],
+    "dropout_grad",
+    inputs=["Tensor grad_y"],
+    attrs=["float rate"],
+    outputs=["Tensor"],
+    random=True,
+    differentiable=True,
+)
+
+
+def dropout_grad(grad_y, rate, name=None, *, generator=None):
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        grad_y: `double[..all]`.
+        rate: `float`.
+        name: Has no effect on an op without state.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        grad_x: `double[..all]`.
+    """
+    return _dropout_grad.call([grad_y], [rate], name, generator)
+
+
+class DropoutGrad(_modules.KernelModule):
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        rate: `float`.
+    """
+
+    _op = _dropout_grad
+    rate = _modules.attr("rate")
+
+    def __init__(self, rate):
+        _modules.KernelModule.__init__(self, rate)
+
+    def forward(self, grad_y, *, generator=None):
+        """Runs the op.
+
+        Args:
+            grad_y: `double[..all]`.
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+        return _dropout_grad.call_module(self, [grad_y], generator)
 
 
 _echo = _library.Op(
@@ -362,11 +528,13 @@ def echo(anything, name=None):
     return _echo.function(anything)
 
 
-class Echo(_library.Module):
+class Echo(_modules.Module):
     """The `Echo` op."""
 
+    _op = _echo
+
     def __init__(self):
-        _library.Module.__init__(self, _echo)
+        _modules.Module.__init__(self)
 
     def forward(self, anything):
         """Runs the op.
@@ -388,6 +556,7 @@ _exp_sum = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    has_gradient=True,
 )
 
 
@@ -405,17 +574,19 @@ def exp_sum(parts, bias, name=None):
     Returns:
         y: `double[..shape]`.
     """
-    return _exp_sum.function(parts, _library.as_tensor(bias, "float64"))
+    return _exp_sum.function(parts, _convert.as_tensor(bias, "float64"))
 
 
-class ExpSum(_library.Module):
+class ExpSum(_modules.Module):
     """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
 
     Its gradient is `ExpSumGrad`.
     """
 
+    _op = _exp_sum
+
     def __init__(self):
-        _library.Module.__init__(self, _exp_sum)
+        _modules.Module.__init__(self)
 
     def forward(self, parts, bias):
         """Runs the op.
@@ -428,15 +599,15 @@ class ExpSum(_library.Module):
         Returns:
             y: `double[..shape]`.
         """
-        return _exp_sum.function(parts, _library.as_tensor(bias, "float64"), *self._attrs)
+        return _exp_sum.function(parts, _convert.as_tensor(bias, "float64"), *self._attrs)
 
 
 _exp_sum.set_gradient(
     covers=[0],
-    keep=lambda _args, _output: ([_output], [], [len(_args[0])]),
-    gradient=lambda _grads, _tensors, _lists, _values: exp_sum_grad(
-        _tensors[0],
-        _grads[0],
+    flows=[0],
+    keep=lambda _args, _outputs: ([_outputs[0]], [len(_args[0])]),
+    call=lambda _grads, _tensors, _values: _exp_sum_grad.function(
+        _tensors[0], _grads[0],
         _values[0],
     ),
 )
@@ -467,17 +638,18 @@ def exp_sum_grad(y, grad_y, N, name=None):
     return _exp_sum_grad.function(y, grad_y, N)
 
 
-class ExpSumGrad(_library.Module):
+class ExpSumGrad(_modules.Module):
     """The `ExpSumGrad` op.
 
     Args:
         N: `int >= 1`.
     """
 
-    N = _library.attr("N")
+    _op = _exp_sum_grad
+    N = _modules.attr("N")
 
     def __init__(self, N):
-        _library.Module.__init__(self, _exp_sum_grad, N)
+        _modules.Module.__init__(self, N)
 
     def forward(self, y, grad_y):
         """Runs the op.
@@ -490,6 +662,50 @@ class ExpSumGrad(_library.Module):
             grad_parts: `N * double[..shape]`.
         """
         return _exp_sum_grad.function(y, grad_y, *self._attrs)
+
+
+_flicker = _library.Op(
+    _SPECS["Flicker"],
+    "flicker",
+    inputs=["Tensor(a0!) y"],
+    attrs=["int millis"],
+    outputs=[],
+)
+
+
+def flicker(y, millis, name=None):
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        y: `Ref(T)`.
+            Gives `T`: `{bool, int32}`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+    return _flicker.function(y, millis)
+
+
+class Flicker(_modules.Module):
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    _op = _flicker
+    millis = _modules.attr("millis")
+
+    def __init__(self, millis):
+        _modules.Module.__init__(self, millis)
+
+    def forward(self, y):
+        """Runs the op.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+        """
+        return _flicker.function(y, *self._attrs)
 
 
 _idle = _library.Op(
@@ -515,11 +731,13 @@ def idle(x, name=None):
     return _idle.function(x)
 
 
-class Idle(_library.Module):
+class Idle(_modules.Module):
     """Does nothing either, but has an array to take and one to allocate."""
 
+    _op = _idle
+
     def __init__(self):
-        _library.Module.__init__(self, _idle)
+        _modules.Module.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -557,11 +775,13 @@ def join(parts, name=None):
     return _join.function(parts)
 
 
-class Join(_library.Module):
+class Join(_modules.Module):
     """The `Join` op."""
 
+    _op = _join
+
     def __init__(self):
-        _library.Module.__init__(self, _join)
+        _modules.Module.__init__(self)
 
     def forward(self, parts):
         """Runs the op.
@@ -576,6 +796,101 @@ class Join(_library.Module):
         return _join.function(parts, *self._attrs)
 
 
+_nap = _library.Op(
+    _SPECS["Nap"],
+    "nap",
+    inputs=["Tensor millis"],
+    attrs=[],
+    outputs=["Tensor"],
+)
+
+
+def nap(millis, name=None):
+    """Sleeps, but heeds Ctrl-C.
+
+    Args:
+        millis: `int64[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        slept: `int64[]`.
+    """
+    return _nap.function(_convert.as_tensor(millis, "int64"))
+
+
+class Nap(_modules.Module):
+    """Sleeps, but heeds Ctrl-C."""
+
+    _op = _nap
+
+    def __init__(self):
+        _modules.Module.__init__(self)
+
+    def forward(self, millis):
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            slept: `int64[]`.
+        """
+        return _nap.function(_convert.as_tensor(millis, "int64"), *self._attrs)
+
+
+_normal = _library.Op(
+    _SPECS["Normal"],
+    "normal",
+    inputs=[],
+    attrs=["int rows"],
+    outputs=["Tensor"],
+    random=True,
+)
+
+
+def normal(rows, name=None, *, generator=None):
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+        name: Has no effect on an op without state.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        draws: `float[rows, 64]`.
+    """
+    return _normal.call([], [rows], name, generator)
+
+
+class Normal(_modules.KernelModule):
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+    """
+
+    _op = _normal
+    rows = _modules.attr("rows")
+
+    def __init__(self, rows):
+        _modules.KernelModule.__init__(self, rows)
+
+    def forward(self, *, generator=None):
+        """Runs the op.
+
+        Args:
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            draws: `float[rows, 64]`.
+        """
+        return _normal.call_module(self, [], generator)
+
+
 _nothing = _library.Op(_SPECS["Nothing"], "nothing", inputs=[], attrs=[], outputs=[])
 
 
@@ -588,11 +903,13 @@ def nothing(name=None):
     return _nothing.function()
 
 
-class Nothing(_library.Module):
+class Nothing(_modules.Module):
     """Does nothing, which leaves the cost of a call."""
 
+    _op = _nothing
+
     def __init__(self):
-        _library.Module.__init__(self, _nothing)
+        _modules.Module.__init__(self)
 
     def forward(self):
         """Runs the op."""
@@ -615,14 +932,16 @@ def panic(really, name=None):
         really: `bool[]`.
         name: Has no effect on an op without state.
     """
-    return _panic.function(_library.as_tensor(really, "bool"))
+    return _panic.function(_convert.as_tensor(really, "bool"))
 
 
-class Panic(_library.Module):
+class Panic(_modules.Module):
     """The `Panic` op."""
 
+    _op = _panic
+
     def __init__(self):
-        _library.Module.__init__(self, _panic)
+        _modules.Module.__init__(self)
 
     def forward(self, really):
         """Runs the op.
@@ -630,7 +949,7 @@ class Panic(_library.Module):
         Args:
             really: `bool[]`.
         """
-        return _panic.function(_library.as_tensor(really, "bool"), *self._attrs)
+        return _panic.function(_convert.as_tensor(really, "bool"), *self._attrs)
 
 
 _parallel_sum = _library.Op(
@@ -655,11 +974,13 @@ def parallel_sum(x, name=None):
     return _parallel_sum.function(x)
 
 
-class ParallelSum(_library.Module):
+class ParallelSum(_modules.Module):
     """The `ParallelSum` op."""
 
+    _op = _parallel_sum
+
     def __init__(self):
-        _library.Module.__init__(self, _parallel_sum)
+        _modules.Module.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -701,11 +1022,13 @@ def positives(x, name=None):
     return PositivesOutputs(*_positives.function(x))
 
 
-class Positives(_library.Module):
+class Positives(_modules.Module):
     """Returns where `x` is positive, its elements there, and half of all its elements."""
 
+    _op = _positives
+
     def __init__(self):
-        _library.Module.__init__(self, _positives)
+        _modules.Module.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -719,6 +1042,113 @@ class Positives(_library.Module):
             half: `float[(n + 1) / 2]`.
         """
         return PositivesOutputs(*_positives.function(x, *self._attrs))
+
+
+PowersOutputs = namedtuple("PowersOutputs", ["square", "cube"])
+
+
+_powers = _library.Op(
+    _SPECS["Powers"],
+    "powers",
+    inputs=["Tensor x"],
+    attrs=[],
+    outputs=["Tensor", "Tensor"],
+    differentiable=True,
+    has_gradient=True,
+)
+
+
+def powers(x, name=None):
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+
+    Args:
+        x: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        square: `double[n]`.
+        cube: `double[n]`.
+    """
+    return PowersOutputs(*_powers.function(x))
+
+
+class Powers(_modules.Module):
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+    """
+
+    _op = _powers
+
+    def __init__(self):
+        _modules.Module.__init__(self)
+
+    def forward(self, x):
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+        return PowersOutputs(*_powers.function(x, *self._attrs))
+
+
+_powers.set_gradient(
+    covers=[0],
+    flows=[0],
+    keep=lambda _args, _outputs: ([_args[0]], []),
+    call=lambda _grads, _tensors, _values: _powers_grad.function(_tensors[0], _grads[0]),
+)
+
+
+_powers_grad = _library.Op(
+    _SPECS["PowersGrad"],
+    "powers_grad",
+    inputs=["Tensor x", "Tensor grad_square"],
+    attrs=[],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def powers_grad(x, grad_square, name=None):
+    """The `PowersGrad` op.
+
+    Args:
+        x: `double[n]`.
+        grad_square: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_x: `double[n]`.
+    """
+    return _powers_grad.function(x, grad_square)
+
+
+class PowersGrad(_modules.Module):
+    """The `PowersGrad` op."""
+
+    _op = _powers_grad
+
+    def __init__(self):
+        _modules.Module.__init__(self)
+
+    def forward(self, x, grad_square):
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+        return _powers_grad.function(x, grad_square, *self._attrs)
 
 
 _row_sums = _library.Op(
@@ -745,11 +1175,13 @@ def row_sums(x, name=None):
     return _row_sums.function(x)
 
 
-class RowSums(_library.Module):
+class RowSums(_modules.Module):
     """The `RowSums` op."""
 
+    _op = _row_sums
+
     def __init__(self):
-        _library.Module.__init__(self, _row_sums)
+        _modules.Module.__init__(self)
 
     def forward(self, x):
         """Runs the op.
@@ -762,6 +1194,55 @@ class RowSums(_library.Module):
             sums: `T[rows]`.
         """
         return _row_sums.function(x, *self._attrs)
+
+
+_shift = _library.Op(
+    _SPECS["Shift"],
+    "shift",
+    inputs=["Tensor x"],
+    attrs=["float[] amounts"],
+    outputs=["Tensor"],
+    differentiable=True,
+)
+
+
+def shift(x, amounts, name=None):
+    """The `Shift` op.
+
+    Args:
+        x: `float[len(amounts)]`.
+        amounts: `list(float)`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[len(amounts)]`.
+    """
+    return _shift.function(x, _convert.as_list(amounts))
+
+
+class Shift(_modules.Module):
+    """The `Shift` op.
+
+    Args:
+        amounts: `list(float)`.
+    """
+
+    _op = _shift
+    amounts = _modules.attr("amounts")
+
+    def __init__(self, amounts):
+        _modules.Module.__init__(self, _convert.as_list(amounts))
+
+    def forward(self, x):
+        """Runs the op.
+
+        Args:
+            x: `float[len(amounts)]`.
+
+        Returns:
+            y: `float[len(amounts)]`.
+        """
+        return _shift.function(x, *self._attrs)
 
 
 _slow_bump = _library.Op(
@@ -784,17 +1265,18 @@ def slow_bump(counter, millis, name=None):
     return _slow_bump.function(counter, millis)
 
 
-class SlowBump(_library.Module):
+class SlowBump(_modules.Module):
     """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
 
     Args:
         millis: `int >= 0`.
     """
 
-    millis = _library.attr("millis")
+    _op = _slow_bump
+    millis = _modules.attr("millis")
 
     def __init__(self, millis):
-        _library.Module.__init__(self, _slow_bump, millis)
+        _modules.Module.__init__(self, millis)
 
     def forward(self, counter):
         """Runs the op.
@@ -803,6 +1285,54 @@ class SlowBump(_library.Module):
             counter: `Ref(int64[])`.
         """
         return _slow_bump.function(counter, *self._attrs)
+
+
+_slow_count = _library.Op(
+    _SPECS["SlowCount"],
+    "slow_count",
+    inputs=["Tensor millis"],
+    attrs=[],
+    outputs=["Tensor"],
+    stateful=True,
+)
+
+
+def slow_count(millis, name=None):
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        millis: `int64[]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        counts: `int64[2]`.
+    """
+    return _slow_count.call([_convert.as_tensor(millis, "int64")], [], name)
+
+
+class SlowCount(_modules.KernelModule):
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+    """
+
+    _op = _slow_count
+
+    def __init__(self):
+        _modules.KernelModule.__init__(self)
+
+    def forward(self, millis):
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            counts: `int64[2]`.
+        """
+        return _slow_count.call_module(self, [_convert.as_tensor(millis, "int64")], None)
 
 
 _widths = _library.Op(
@@ -830,11 +1360,13 @@ def widths(narrow, wide, real, name=None):
     return _widths.function(narrow, wide, real)
 
 
-class Widths(_library.Module):
+class Widths(_modules.Module):
     """The `Widths` op."""
 
+    _op = _widths
+
     def __init__(self):
-        _library.Module.__init__(self, _widths)
+        _modules.Module.__init__(self)
 
     def forward(self, narrow, wide, real):
         """Runs the op.

@@ -11,9 +11,11 @@ Shout is left out, since it takes or makes strings.
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from . import _library
+from . import _modules
 
 __all__ = [
     "Address",
@@ -21,40 +23,59 @@ __all__ = [
     "BagPoolGrad",
     "ConcatV2",
     "Drift",
+    "Dropout",
+    "DropoutGrad",
     "Echo",
     "ExpSum",
     "ExpSumGrad",
+    "Flicker",
     "Idle",
     "Join",
+    "Nap",
+    "Normal",
     "Nothing",
     "Panic",
     "ParallelSum",
     "Positives",
     "PositivesOutputs",
+    "Powers",
+    "PowersGrad",
+    "PowersOutputs",
     "RowSums",
+    "Shift",
     "SlowBump",
+    "SlowCount",
     "Widths",
     "address",
     "bag_pool",
     "bag_pool_grad",
     "concat_v2",
     "drift",
+    "dropout",
+    "dropout_grad",
     "echo",
     "exp_sum",
     "exp_sum_grad",
+    "flicker",
     "idle",
     "join",
+    "nap",
+    "normal",
     "nothing",
     "panic",
     "parallel_sum",
     "positives",
+    "powers",
+    "powers_grad",
     "row_sums",
+    "shift",
     "slow_bump",
+    "slow_count",
     "widths",
 ]
 
 
-class Address(_library.Module):
+class Address(_modules.Module):
     """The `Address` op."""
 
     def __init__(self) -> None: ...
@@ -84,7 +105,7 @@ def address(x: torch.Tensor, name: str | None = None) -> torch.Tensor:
     """
 
 
-class BagPool(_library.Module):
+class BagPool(_modules.Module):
     """Pools the table rows that each bag names.
 
     Requires `scale > 0`.
@@ -156,7 +177,7 @@ def bag_pool(
     """
 
 
-class BagPoolGrad(_library.Module):
+class BagPoolGrad(_modules.Module):
     """The gradient of `BagPool` with respect to its table.
 
     Args:
@@ -217,7 +238,7 @@ def bag_pool_grad(
     """
 
 
-class ConcatV2(_library.Module):
+class ConcatV2(_modules.Module):
     """One of TensorFlow's, with no kernel here."""
 
     def __init__(self) -> None: ...
@@ -259,7 +280,7 @@ def concat_v2(
     """
 
 
-class Drift(_library.StatefulModule):
+class Drift(_modules.KernelModule):
     """Adds the number of its earlier calls.
 
     Stateful: equal calls may give different results.
@@ -294,7 +315,133 @@ def drift(x: torch.Tensor, name: str | None = None) -> torch.Tensor:
     """
 
 
-class Echo(_library.Module):
+class Dropout(_modules.KernelModule):
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+    """
+
+    def __init__(self, rate: float, seed: int | None = 0, seed2: int | None = 0) -> None: ...
+
+    @property
+    def rate(self) -> float: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def seed2(self) -> int: ...
+
+    def forward(
+        self,
+        x: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            x: `double[..all]`.
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            y: `double[..all]`.
+        """
+
+    __call__ = forward
+
+
+def dropout(
+    x: torch.Tensor,
+    rate: float,
+    seed: int | None = 0,
+    seed2: int | None = 0,
+    name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
+) -> torch.Tensor:
+    """The `Dropout` op.
+
+    Requires `rate >= 0 && rate < 1`.
+    Random: each call draws anew, or takes the next draws of its seeds.
+    Its gradient is `DropoutGrad`.
+
+    Args:
+        x: `double[..all]`.
+        rate: `float`.
+        seed: `int`, default `0`.
+        seed2: `int`, default `0`.
+        name: Calls with seeds, equal attrs and an equal name share one stream.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        y: `double[..all]`.
+    """
+
+
+class DropoutGrad(_modules.KernelModule):
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        rate: `float`.
+    """
+
+    def __init__(self, rate: float) -> None: ...
+
+    @property
+    def rate(self) -> float: ...
+
+    def forward(
+        self,
+        grad_y: torch.Tensor,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            grad_y: `double[..all]`.
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            grad_x: `double[..all]`.
+        """
+
+    __call__ = forward
+
+
+def dropout_grad(
+    grad_y: torch.Tensor,
+    rate: float,
+    name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
+) -> torch.Tensor:
+    """Draws the mask again.
+
+    Random: each call draws anew.
+
+    Args:
+        grad_y: `double[..all]`.
+        rate: `float`.
+        name: Has no effect on an op without state.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        grad_x: `double[..all]`.
+    """
+
+
+class Echo(_modules.Module):
     """The `Echo` op."""
 
     def __init__(self) -> None: ...
@@ -326,7 +473,7 @@ def echo(anything: Sequence[torch.Tensor], name: str | None = None) -> list[torc
     """
 
 
-class ExpSum(_library.Module):
+class ExpSum(_modules.Module):
     """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
 
     Its gradient is `ExpSumGrad`.
@@ -369,7 +516,7 @@ def exp_sum(
     """
 
 
-class ExpSumGrad(_library.Module):
+class ExpSumGrad(_modules.Module):
     """The `ExpSumGrad` op.
 
     Args:
@@ -414,7 +561,41 @@ def exp_sum_grad(
     """
 
 
-class Idle(_library.Module):
+class Flicker(_modules.Module):
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        millis: `int >= 0`.
+    """
+
+    def __init__(self, millis: int) -> None: ...
+
+    @property
+    def millis(self) -> int: ...
+
+    def forward(self, y: torch.Tensor) -> None:
+        """Runs the op.
+
+        Args:
+            y: `Ref(T)`.
+                Gives `T`: `{bool, int32}`.
+        """
+
+    __call__ = forward
+
+
+def flicker(y: torch.Tensor, millis: int, name: str | None = None) -> None:
+    """Sets `y` to 0 and sleeps, and then sets it to 1.
+
+    Args:
+        y: `Ref(T)`.
+            Gives `T`: `{bool, int32}`.
+        millis: `int >= 0`.
+        name: Has no effect on an op without state.
+    """
+
+
+class Idle(_modules.Module):
     """Does nothing either, but has an array to take and one to allocate."""
 
     def __init__(self) -> None: ...
@@ -444,7 +625,7 @@ def idle(x: torch.Tensor, name: str | None = None) -> torch.Tensor:
     """
 
 
-class Join(_library.Module):
+class Join(_modules.Module):
     """The `Join` op."""
 
     def __init__(self) -> None: ...
@@ -476,7 +657,84 @@ def join(parts: Sequence[torch.Tensor], name: str | None = None) -> torch.Tensor
     """
 
 
-class Nothing(_library.Module):
+class Nap(_modules.Module):
+    """Sleeps, but heeds Ctrl-C."""
+
+    def __init__(self) -> None: ...
+
+    def forward(self, millis: torch.Tensor | int) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            slept: `int64[]`.
+        """
+
+    __call__ = forward
+
+
+def nap(millis: torch.Tensor | int, name: str | None = None) -> torch.Tensor:
+    """Sleeps, but heeds Ctrl-C.
+
+    Args:
+        millis: `int64[]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        slept: `int64[]`.
+    """
+
+
+class Normal(_modules.KernelModule):
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+    """
+
+    def __init__(self, rows: int) -> None: ...
+
+    @property
+    def rows(self) -> int: ...
+
+    def forward(self, *, generator: torch.Generator | None = None) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            generator: The generator to draw from, in place of PyTorch's own.
+
+        Returns:
+            draws: `float[rows, 64]`.
+        """
+
+    __call__ = forward
+
+
+def normal(
+    rows: int,
+    name: str | None = None,
+    *,
+    generator: torch.Generator | None = None,
+) -> torch.Tensor:
+    """It has no input and no seeds, and fills its rows on all cores.
+
+    Random: each call draws anew.
+
+    Args:
+        rows: `int >= 0`.
+        name: Has no effect on an op without state.
+        generator: The generator to draw from, in place of PyTorch's own.
+
+    Returns:
+        draws: `float[rows, 64]`.
+    """
+
+
+class Nothing(_modules.Module):
     """Does nothing, which leaves the cost of a call."""
 
     def __init__(self) -> None: ...
@@ -495,7 +753,7 @@ def nothing(name: str | None = None) -> None:
     """
 
 
-class Panic(_library.Module):
+class Panic(_modules.Module):
     """The `Panic` op."""
 
     def __init__(self) -> None: ...
@@ -519,7 +777,7 @@ def panic(really: torch.Tensor | bool, name: str | None = None) -> None:
     """
 
 
-class ParallelSum(_library.Module):
+class ParallelSum(_modules.Module):
     """The `ParallelSum` op."""
 
     def __init__(self) -> None: ...
@@ -558,7 +816,7 @@ class PositivesOutputs(NamedTuple):
     """`float[(n + 1) / 2]`."""
 
 
-class Positives(_library.Module):
+class Positives(_modules.Module):
     """Returns where `x` is positive, its elements there, and half of all its elements."""
 
     def __init__(self) -> None: ...
@@ -592,7 +850,87 @@ def positives(x: torch.Tensor, name: str | None = None) -> PositivesOutputs:
     """
 
 
-class RowSums(_library.Module):
+class PowersOutputs(NamedTuple):
+    square: torch.Tensor
+    """`double[n]`."""
+    cube: torch.Tensor
+    """`double[n]`."""
+
+
+class Powers(_modules.Module):
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+    """
+
+    def __init__(self) -> None: ...
+
+    def forward(self, x: torch.Tensor) -> PowersOutputs:
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+
+        Returns:
+            square: `double[n]`.
+            cube: `double[n]`.
+        """
+
+    __call__ = forward
+
+
+def powers(x: torch.Tensor, name: str | None = None) -> PowersOutputs:
+    """No gradient flows through `cube`.
+
+    Its gradient is `PowersGrad`.
+
+    Args:
+        x: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        square: `double[n]`.
+        cube: `double[n]`.
+    """
+
+
+class PowersGrad(_modules.Module):
+    """The `PowersGrad` op."""
+
+    def __init__(self) -> None: ...
+
+    def forward(self, x: torch.Tensor, grad_square: torch.Tensor) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            x: `double[n]`.
+            grad_square: `double[n]`.
+
+        Returns:
+            grad_x: `double[n]`.
+        """
+
+    __call__ = forward
+
+
+def powers_grad(
+    x: torch.Tensor,
+    grad_square: torch.Tensor,
+    name: str | None = None,
+) -> torch.Tensor:
+    """The `PowersGrad` op.
+
+    Args:
+        x: `double[n]`.
+        grad_square: `double[n]`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        grad_x: `double[n]`.
+    """
+
+
+class RowSums(_modules.Module):
     """The `RowSums` op."""
 
     def __init__(self) -> None: ...
@@ -624,7 +962,52 @@ def row_sums(x: torch.Tensor, name: str | None = None) -> torch.Tensor:
     """
 
 
-class SlowBump(_library.Module):
+class Shift(_modules.Module):
+    """The `Shift` op.
+
+    Args:
+        amounts: `list(float)`.
+    """
+
+    def __init__(
+        self,
+        amounts: torch.Tensor | Sequence[float] | NDArray[np.floating | np.integer],
+    ) -> None: ...
+
+    @property
+    def amounts(self) -> list[float]: ...
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            x: `float[len(amounts)]`.
+
+        Returns:
+            y: `float[len(amounts)]`.
+        """
+
+    __call__ = forward
+
+
+def shift(
+    x: torch.Tensor,
+    amounts: torch.Tensor | Sequence[float] | NDArray[np.floating | np.integer],
+    name: str | None = None,
+) -> torch.Tensor:
+    """The `Shift` op.
+
+    Args:
+        x: `float[len(amounts)]`.
+        amounts: `list(float)`.
+        name: Has no effect on an op without state.
+
+    Returns:
+        y: `float[len(amounts)]`.
+    """
+
+
+class SlowBump(_modules.Module):
     """Reads a counter, sleeps, and writes it back plus one: wrong unless the `Ref` is exclusive.
 
     Args:
@@ -656,7 +1039,42 @@ def slow_bump(counter: torch.Tensor, millis: int, name: str | None = None) -> No
     """
 
 
-class Widths(_library.Module):
+class SlowCount(_modules.KernelModule):
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+    """
+
+    def __init__(self) -> None: ...
+
+    def forward(self, millis: torch.Tensor | int) -> torch.Tensor:
+        """Runs the op.
+
+        Args:
+            millis: `int64[]`.
+
+        Returns:
+            counts: `int64[2]`.
+        """
+
+    __call__ = forward
+
+
+def slow_count(millis: torch.Tensor | int, name: str | None = None) -> torch.Tensor:
+    """Counts its calls twice, with a nap between the two.
+
+    Stateful: equal calls may give different results.
+
+    Args:
+        millis: `int64[]`.
+        name: Calls with equal attrs and an equal name share one state.
+
+    Returns:
+        counts: `int64[2]`.
+    """
+
+
+class Widths(_modules.Module):
     """The `Widths` op."""
 
     def __init__(self) -> None: ...

@@ -1,37 +1,49 @@
 # mypy: allow-untyped-calls
-"""Registers ops with `torch.library`. Opwright writes this file."""
+"""Registers ops with `torch.library`. Opwright writes this file.
+
+An op has up to four forms. Its kernel is found by its attrs or by a module's token, and a form
+that changes a state is an effect, which PyTorch's compilers neither drop, merge nor repeat.
+
+| Form | Its args after the inputs | For |
+|---|---|---|
+| `name` | attrs, key, name and token | Any op. The key if it is random, the rest if it is stateful |
+| `name__seeded` | attrs, name, token | A function's call with seeds |
+| `name__module` | digest, key, token | A module with a state. The key if it is also random |
+| `name__tables` | digest, key, token | A random module with no state, but with tables to keep |
+"""
 
 import functools
 import importlib
 import itertools
-import os
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import torch
+
+from ._autograd import Gradient, Rule, refuse_recomputation
+from ._convert import dtype_name, each, flat, from_bfloat16
 
 _NAMESPACE = __name__.split(".")[-3]
 _LIBRARY = torch.library.Library(_NAMESPACE, "FRAGMENT")
 
 
 def _token(number: int) -> torch.Tensor:
-    """Stands for a state. An op declares that it writes it, so `torch.compile` keeps each call."""
+    """Stands for a kernel in a schema. As a tensor, it lets equal modules share compiled code."""
     with torch.inference_mode(False):
         return torch.tensor(number, device="cpu")
 
 
-SHARED = _token(0)
+_SHARED = _token(0)
 """The token of the states that functions keep."""
 
 
 class _State:
-    """The kernel of one stateful module. Its token finds it, and its key finds its attrs."""
+    """The kernel of one module. Its token finds it, and its digest finds its attrs."""
 
     def __init__(self, kernel: Any) -> None:
         number = next(_NUMBERS)
-        self.kernel, self.key, self.token = kernel, kernel.digest(), _token(number)
+        self.kernel, self.digest, self.token = kernel, kernel.digest(), _token(number)
         _STATES[number] = self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -43,7 +55,8 @@ _NUMBERS = itertools.count(1)
 
 
 class Op:
-    """One op. `inputs`, `attrs` and `outputs` are the parts of its schema."""
+    """One op. `inputs`, `attrs` and `outputs` are the parts of its schema, and `seeds` are the
+    positions of `seed` and `seed2` among the attrs."""
 
     def __init__(
         self,
@@ -52,101 +65,169 @@ class Op:
         inputs: list[str],
         attrs: list[str],
         outputs: list[str],
+        *,
         stateful: bool = False,
+        random: bool = False,
+        seeds: Sequence[int] = (),
         differentiable: bool = False,
+        has_gradient: bool = False,
     ) -> None:
         self.spec, self.name, self.inputs, self.outputs = spec, name, inputs, outputs
+        self.is_stateful, self.is_random, self.has_gradient = stateful, random, has_gradient
+        self.attrs, self._seeds = attrs, seeds
         self._refs = [index for index, it in enumerate(inputs) if "!" in it]
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
-        # Only `custom_op` can make a mutating op refuse a backward pass, but its calls cost more.
-        self._guards_backward = differentiable and (stateful or bool(self._refs))
-        count, end = len(inputs), len(inputs) + len(attrs)
+        names = [it.split()[-1] for it in inputs]
+        self._rule = Rule(spec.name, names, self._refs, len(outputs)) if differentiable else None
 
-        def shared(*args: Any) -> Any:
-            return spec.shared(args[-2] if stateful else None, *self.native(args[: len(attrs)]))
-
-        def owned(key: str, token: torch.Tensor) -> Any:
-            state = _STATES.get(int(token))
-            if state is None or state.key != key:
-                raise RuntimeError(f"op {spec.name}: the module that held its state is gone")
-            return state.kernel
-
-        def fake(*args: Any) -> Any:
-            attrs = self.native(args[count:end])
-            return self._fake(lambda *known: spec.symbolic(attrs, *known), args[:count])
-
-        def fake_module(*args: Any) -> Any:
-            state = next(it for it in _STATES.values() if it.key == args[-2])
-            return self._fake(state.kernel.symbolic, args[:count])
-
-        token = "Tensor(state!) _state"
-        extras = ["str? name", token] if stateful else []
-        find = shared if stateful or self._has_dtypes else functools.partial(spec.shared, None)
-        self.function = self._define(name, [*inputs, *attrs, *extras], find, fake)
+        # PyTorch takes no op that updates an input as an effect, so that one updates its token too.
+        token = "Tensor(state!) _state" if self._refs else "Tensor _state"
+        key = ["Tensor? _key" if stateful else "Tensor _key"] if random else []
+        named, owned = ["str? name", token], ["str _digest", *key, token]
         if stateful:
-            parameters = [*inputs, "str _key", token]
-            self.module = self._define(f"{name}__module", parameters, owned, fake_module)
-        elif differentiable and not self._refs:
-            self.set_gradient([], None, None)
+            self.function = self._define("", [*attrs, *key, *named], is_effect=True)
+            self._module = self._define("__module", owned, is_effect=True)
+            return
+        self.function = self._define("", [*attrs, *key])
+        if seeds:
+            define = self._define_key if has_gradient else self._define_effect
+            self._seeded = define("__seeded", [*attrs, *named])
+            self._module = define("__module", ["str _digest", token])
+        if random and not has_gradient:
+            self._tables = self._define("__tables", ["str _digest", *key, "Tensor _state"])
 
-    def _define(
-        self, name: str, parameters: list[str], find: Callable[..., Any], fake: Callable[..., Any]
+    def set_gradient(self, **parts: Any) -> None:
+        assert self._rule
+        self._rule.gradient = Gradient(**parts)
+
+    def call(
+        self,
+        inputs: list[Any],
+        attrs: list[Any],
+        name: str | None = None,
+        generator: torch.Generator | None = None,
     ) -> Any:
-        """`find` takes the args after the inputs, and returns the kernel."""
-        converters = (torch.Tensor.numpy, self._arrays), (torch.from_numpy, _from_bfloat16)
-        call = self.spec.foreign(find, *converters)
+        """The function of an op that is random or stateful."""
+        key = self._key(any(attrs[index] != 0 for index in self._seeds), generator)
+        if self.is_stateful:
+            return self.function(*inputs, *attrs, *key, name, self._lend(_SHARED))
+        if key[0] is not None:
+            return self.function(*inputs, *attrs, *key)
+        if self.has_gradient:
+            return self.function(*inputs, *attrs, self._seeded(*attrs, name, _SHARED))
+        return self._seeded(*inputs, *attrs, name, self._lend(_SHARED))
 
-        def checked(*args: Any) -> Any:
-            if self._refs:
-                self._note_update(_flat(args[index] for index in self._refs))
+    def call_with_key(self, inputs: list[Any], attrs: list[Any], key: torch.Tensor) -> Any:
+        """The call of a random gradient op, which gets its forward call's key."""
+        return self.function(*inputs, *attrs, key, *([None, _SHARED] if self.is_stateful else []))
+
+    def call_module(self, module: Any, inputs: list[Any], generator: torch.Generator | None) -> Any:
+        """The call of such an op's module."""
+        key, state = self._key(module._is_seeded, generator), module._state
+        if self.is_stateful:
+            return self._module(*inputs, state.digest, *key, self._lend(state.token))
+        if module._is_seeded and self.has_gradient:
+            return self.function(*inputs, *module._attrs, self._module(state.digest, state.token))
+        if module._is_seeded:
+            return self._module(*inputs, state.digest, self._lend(state.token))
+        attrs = module._portable_attrs()
+        if attrs is None:
+            return self._tables(*inputs, state.digest, *key, state.token)
+        return self.function(*inputs, *attrs, *key)
+
+    def native(self, attrs: Sequence[Any]) -> Any:
+        """Attrs as the extension takes them."""
+        return each(list(attrs), dtype_name, torch.dtype) if self._has_dtypes else attrs
+
+    def _key(self, is_seeded: bool, generator: torch.Generator | None) -> list[torch.Tensor | None]:
+        """The key among a call's args: none, `None` for the next of its seeds, or a new one."""
+        if generator is not None and is_seeded:
+            raise ValueError(f"op {self.spec.name}: `generator` cannot be given with seeds")
+        if is_seeded or not self.is_random:
+            return [None] if is_seeded else []
+        if generator is not None and generator is not torch.default_generator:
+            refuse_recomputation(self.spec.name, "it does not restore a `generator`")
+        # Naming the generator, even as `None`, keeps Inductor from drawing in its own way.
+        return [torch.randint(2**63 - 1, (3,), generator=generator, device="cpu")]
+
+    def _lend(self, token: torch.Tensor) -> torch.Tensor:
+        """An exported program may not update a constant."""
+        return token.clone() if self._refs and torch.compiler.is_exporting() else token
+
+    def _define(self, suffix: str, further: list[str], is_effect: bool = False) -> Any:
+        """Registers a form, whose `further` args follow the inputs."""
+        count, find = len(self.inputs), self._finder(further, is_effect)
+        key = next((count + at for at, it in enumerate(further) if it.endswith(" _key")), None)
+        converters = (torch.Tensor.numpy, self._arrays), (torch.from_numpy, from_bfloat16)
+        call = self.spec.foreign(find, *converters, key)
+
+        def update(*args: Any) -> Any:
+            refs = flat(args[index] for index in self._refs)
+            if any(it.is_neg() or it.is_conj() for it in refs):
+                raise ValueError(
+                    f"op {self.spec.name}: it cannot update a negated or conjugate view"
+                )
+            torch.autograd.graph.increment_version(refs)
             return call(*args)
 
+        def fake(*args: Any) -> Any:
+            if further[:1] == ["str _digest"]:
+                states = (it for it in _STATES.values() if it.digest == args[count])
+                infer = self._live(next(states, None)).symbolic
+            else:
+                attrs = self.native(args[count : count + len(self.attrs)])
+                infer = functools.partial(self.spec.symbolic, tuple(attrs))
+            return self._fake(infer, args[:count])
+
         results = self.outputs[0] if len(self.outputs) == 1 else f"({', '.join(self.outputs)})"
-        schema, qualified = f"({', '.join(parameters)}) -> {results}", f"{_NAMESPACE}::{name}"
-        if self._guards_backward:
-            mutated = [it.split()[-1] for it in parameters if "!" in it]
-            torch.library.custom_op(qualified, checked, mutates_args=mutated, schema=schema)
-        else:
-            _LIBRARY.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
-            _LIBRARY.impl(name, checked if self._refs else call, "CompositeExplicitAutograd")
-        torch.library.register_fake(qualified, fake, lib=_LIBRARY)
-        return getattr(getattr(torch.ops, _NAMESPACE), name).default
+        name, schema = self.name + suffix, f"({', '.join(self.inputs + further)}) -> {results}"
+        is_effect = is_effect and not self._refs
+        overload = _register(name, schema, update if self._refs else call, fake, is_effect)
+        for lazy_view in ["Conjugate", "Negative"] if self._refs else []:
+            # PyTorch's own handling of these would take the op's result for the updated input.
+            _LIBRARY.impl(name, torch.library.fallthrough_kernel, lazy_view)
+        if self._rule:
+            _LIBRARY.impl(name, self._rule.kernel(overload), "Autograd", with_keyset=True)
+        updated = [at for at, it in enumerate(self.inputs + further) if "!" in it]
+        return _showing_updates(overload, updated) if updated else overload
 
-    def set_gradient(self, covers: list[int], keep: Any, gradient: Any) -> None:
-        """Wires autograd. Of the forward args and outputs, `keep` picks those that `gradient` takes
-        after the outputs' gradients: tensors, lists of them, and other values. `gradient` returns
-        those of the inputs that it `covers`."""
+    def _define_effect(self, suffix: str, further: list[str]) -> Any:
+        return self._define(suffix, further, is_effect=True)
 
-        def save(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
-            tensors, lists, ctx.values = keep(inputs, output)
-            ctx.save_for_backward(*tensors, *itertools.chain(*lists))
-            ctx.lengths = len(tensors), [*map(len, lists)]
+    def _define_key(self, suffix: str, args: list[str]) -> Any:
+        """Registers a form that only takes the next key, which the gradient op will need too."""
+        find = self._finder(args, is_effect=True)
+        return _register(
+            self.name + suffix,
+            f"({', '.join(args)}) -> Tensor",
+            lambda *args: torch.tensor(find(*args).next_key(), device="cpu"),
+            lambda *_: torch.empty(3, dtype=torch.int64, device="cpu"),
+            is_effect=True,
+        )
 
-        def backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
-            needs = ctx.needs_input_grad
-            for index, need in enumerate(needs):
-                if index not in covers and (any(need) if type(need) is list else need):
-                    name = self.inputs[index].split()[-1]
-                    raise RuntimeError(f"op {self.spec.name} has no gradient for input `{name}`")
-            saved = iter(ctx.saved_tensors)
-            tensors, *lists = (list(itertools.islice(saved, it)) for it in _flat(ctx.lengths))
-            made = gradient(grads, tensors, lists, ctx.values)
-            found = dict(zip(covers, [made] if len(covers) == 1 else made, strict=True))
-            absent = _map(list(needs), lambda _: None, bool)
-            return tuple(found.get(index, none) for index, none in enumerate(absent))
+    def _finder(self, further: list[str], is_effect: bool) -> Callable[..., Any]:
+        """The function that finds a form's kernel, given its `further` args."""
+        spec, is_owned = self.spec, further[:1] == ["str _digest"]
+        if not (is_owned or is_effect or self._has_dtypes):
+            return functools.partial(spec.shared, None)
+        cause = "it has a state" if self.is_stateful else "its seeds give each draw only once"
 
-        setup = save if covers else None
-        torch.library.register_autograd(self.function, backward, setup_context=setup, lib=_LIBRARY)
+        def find(*args: Any) -> Any:
+            if is_effect:
+                refuse_recomputation(spec.name, cause)
+            if is_owned:
+                state = _STATES.get(int(args[-1]))
+                return self._live(state if state and state.digest == args[0] else None)
+            name = args[-2] if is_effect else None
+            return spec.shared(name, *self.native(args[: len(self.attrs)]))
 
-    def native(self, attrs: tuple[Any, ...]) -> tuple[Any, ...]:
-        """Attrs as the extension takes them."""
-        return tuple(_map(list(attrs), _dtype_name, torch.dtype)) if self._has_dtypes else attrs
+        return find
 
-    def _note_update(self, refs: list[torch.Tensor]) -> None:
-        if torch.is_grad_enabled() and any(it.grad_fn is not None for it in refs):
-            problem = "it has no gradient, so it cannot update a result that autograd tracks"
+    def _live(self, state: _State | None) -> Any:
+        if state is None:
+            problem = "the module that held its state is gone, or is in another process"
             raise RuntimeError(f"op {self.spec.name}: {problem}")
-        torch.autograd.graph.increment_version(refs)
+        return state.kernel
 
     def _arrays(self, tensor: Any) -> Any:
         if type(tensor) is list:
@@ -156,7 +237,7 @@ class Op:
         if tensor.dtype is torch.bfloat16:
             # Only this dtype needs the package, which is slow to load.
             dtype = importlib.import_module("ml_dtypes").bfloat16
-            return tensor.view(torch.int16).numpy(force=True).view(dtype)
+            return tensor.resolve_neg().view(torch.int16).numpy(force=True).view(dtype)
         return tensor.numpy(force=True)
 
     def _wrong_device(self, tensor: torch.Tensor) -> ValueError:
@@ -164,13 +245,13 @@ class Op:
         return ValueError(f"op {self.spec.name}: {problem}")
 
     def _fake(self, infer: Callable[..., Any], inputs: tuple[Any, ...]) -> Any:
-        tensors = _flat(inputs)
-        # Meta tensors have no values to run on, and give meta tensors, as for any op.
+        # As for any op, meta tensors give meta tensors, and a scalar on the CPU goes with them.
+        tensors = [it for it in flat(inputs) if it.ndim or not it.is_cpu]
         device = "meta" if tensors and all(it.is_meta for it in tensors) else "cpu"
         for tensor in tensors:
             if tensor.device.type != device:
                 raise self._wrong_device(tensor)
-        known = _map(list(inputs), lambda it: (_dtype_name(it.dtype), list(it.shape)))
+        known = each(list(inputs), lambda it: (dtype_name(it.dtype), list(it.shape)))
         made = infer(tuple(known), lambda: torch.library.get_ctx().new_dynamic_size())
 
         def empty(output: Any) -> Any:
@@ -183,81 +264,28 @@ class Op:
         return empty(made) if self.outputs else None
 
 
-class _Base(torch.nn.Module):
-    _kernel: Any
-
-    def __repr__(self) -> str:
-        return str(self._kernel.describe())
-
-
-class Module(_Base):
-    """An op with its attrs."""
-
-    def __init__(self, op: Op, *attrs: Any) -> None:
-        super().__init__()
-        self._kernel, self._attrs = op.spec.shared(None, *op.native(attrs)), attrs
+def _register(
+    name: str, schema: str, kernel: Callable[..., Any], fake: Callable[..., Any], is_effect: bool
+) -> Any:
+    qualified = f"{_NAMESPACE}::{name}"
+    _LIBRARY.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
+    _LIBRARY.impl(name, kernel, "CompositeExplicitAutograd")
+    torch.library.register_fake(qualified, fake, lib=_LIBRARY)
+    if is_effect:
+        _LIBRARY._register_effectful_op(qualified, torch._library.effects.EffectType.ORDERED)
+    return getattr(getattr(torch.ops, _NAMESPACE), name).default
 
 
-class StatefulModule(_Base):
-    """An op with its attrs and a state of its own, which `state_dict` holds."""
+def _showing_updates(overload: Any, refs: list[int]) -> Callable[..., Any]:
+    """Inductor 2.16 lets a later update reach a `clone()` of what a custom op has updated. It is
+    right after its own in-place ops, so one follows here, which writes no element."""
 
-    def __init__(self, op: Op, *attrs: Any) -> None:
-        super().__init__()
-        arrays = [it.numpy(force=True) if isinstance(it, torch.Tensor) else it for it in attrs]
-        self._kernel = op.spec.kernel(*op.native(tuple(arrays)))
-        self._state = _State(self._kernel)
+    def call(*args: Any) -> Any:
+        results = overload(*args)
+        if torch.compiler.is_compiling():
+            for ref in flat([args[index] for index in refs]):
+                nowhere = ref.new_empty(0, dtype=torch.int64)
+                torch.atleast_1d(ref.detach()).index_put_((nowhere,), ref.new_zeros(()))
+        return results
 
-    def get_extra_state(self) -> torch.Tensor:
-        return torch.from_numpy(np.frombuffer(self._kernel.save_state(), np.uint8).copy())
-
-    def set_extra_state(self, state: torch.Tensor) -> None:
-        self._kernel.load_state(state.numpy(force=True).tobytes())
-
-
-def attr(name: str) -> property:
-    """A module's getter for an attr."""
-
-    def get(module: _Base) -> Any:
-        return _map(module._kernel.attr(name), lambda it: getattr(torch, it.name), np.dtype)
-
-    return property(get)
-
-
-def as_list(values: Any) -> Any:
-    return values.tolist() if isinstance(values, np.ndarray | torch.Tensor) else values
-
-
-def as_text(text: Any) -> Any:
-    return text if isinstance(text, str | bytes) else os.fspath(text)
-
-
-def as_sizes(shape: Sequence[int | None] | None) -> list[int] | None:
-    return None if shape is None else [-1 if size is None else size for size in shape]
-
-
-def as_tensor(value: Any, dtype: str) -> torch.Tensor:
-    if isinstance(value, torch.Tensor):
-        return value
-    # An int input refuses a float, which a conversion here would cut.
-    kind = getattr(torch, dtype) if "float" in dtype else None
-    return torch.tensor(value, dtype=kind, device="cpu")
-
-
-def _map(value: Any, convert: Callable[[Any], Any], kind: type = torch.Tensor) -> Any:
-    if isinstance(value, list):
-        return [_map(item, convert, kind) for item in value]
-    return convert(value) if isinstance(value, kind) else value
-
-
-def _flat(inputs: Iterable[Any]) -> list[Any]:
-    return [tensor for it in inputs for tensor in (it if isinstance(it, list) else [it])]
-
-
-def _dtype_name(dtype: torch.dtype) -> str:
-    return str(dtype).removeprefix("torch.")
-
-
-def _from_bfloat16(array: Any) -> torch.Tensor:
-    if array.dtype.name != "bfloat16":
-        raise TypeError(f"PyTorch has no tensors of {array.dtype}")
-    return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    return call

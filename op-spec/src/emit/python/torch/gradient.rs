@@ -1,75 +1,69 @@
-//! Wires an op's gradient op into autograd, by the names of its args.
+//! Wires an op's gradient op into autograd.
 
 use super::super::Face;
 use super::super::source::{Source, wrap};
 use super::schema;
-use crate::{ArgDef, ArgType, print};
+use crate::{ArgType, Gradient, GradientInput, OpDef, print};
 
-/// What the forward pass keeps, in the three groups that `set_gradient` describes.
-#[derive(Default)]
-struct Kept([Vec<String>; 3]);
+/// The expressions that the forward pass keeps, and the list in which they come back.
+struct Kept(&'static str, Vec<String>);
 
 impl Kept {
-    const NAMES: [&str; 3] = ["_tensors", "_lists", "_values"];
-
     /// Keeps an expression, and returns the one that brings it back.
-    fn add(&mut self, group: usize, expression: String) -> String {
-        self.0[group].push(expression);
-        format!("{}[{}]", Self::NAMES[group], self.0[group].len() - 1)
-    }
-
-    fn arg(&mut self, arg: &ArgDef, expression: String) -> String {
-        self.add(usize::from(arg.is_list()), expression)
-    }
-
-    fn value(&mut self, expression: String) -> String {
-        self.add(2, expression)
+    fn add(&mut self, expression: String) -> String {
+        self.1.push(expression);
+        format!("{}[{}]", self.0, self.1.len() - 1)
     }
 }
 
-/// The call of `set_gradient` on the table entry of `forward`.
+/// The call of `set_gradient`. Each op comes with the name of its table entry.
 pub(super) fn gradient(
-    forward: &Face<'_>,
-    entry: &str,
-    backward: &Face<'_>,
+    (forward, entry): (&Face<'_>, &str),
+    (backward, backward_entry): (&Face<'_>, &str),
     source: &mut Source,
 ) -> Option<String> {
     let op = Some(forward.op).filter(|op| schema::is_differentiable(op))?;
-    let position = |args: &[ArgDef], name: &str| args.iter().position(|arg| arg.name == name);
-    let differentiated = |args, name: &str| position(args, name.strip_prefix("grad_")?);
-    let (mut kept, mut args) = (Kept::default(), Vec::new());
-    for arg in backward.op.inputs.iter() {
-        args.push(match (position(&op.inputs, &arg.name), position(&op.outputs, &arg.name)) {
-            (Some(index), _) => kept.arg(arg, format!("_args[{index}]")),
-            (_, Some(_)) if op.outputs.len() == 1 => kept.arg(arg, "_output".into()),
-            (_, Some(index)) => kept.arg(arg, format!("_output[{index}]")),
-            _ => format!("_grads[{}]", differentiated(&op.outputs, &arg.name)?),
-        });
-    }
-    for attr in backward.attrs() {
-        if let Some(index) = forward.attrs().iter().position(|it| it.name == attr.name) {
-            args.push(kept.value(format!("_args[{}]", op.inputs.len() + index)));
-            continue;
-        }
-        // The forward op takes it from an input.
-        let attr = op.attr_index(&attr.name)?;
-        let (index, input) = op.inputs.iter().enumerate().find(|(_, input)| input.uses(attr))?;
-        args.push(kept.value(match input.ty {
-            _ if input.count == Some(attr) => format!("{}(_args[{index}])", source.builtin("len")),
-            ArgType::AttrList(_) => format!("[_it.dtype for _it in _args[{index}]]"),
-            _ if input.is_list() => format!("_args[{index}][0].dtype"),
-            _ => format!("_args[{index}].dtype"),
-        }));
-    }
+    let gradient = op.gradient.as_ref()?;
+    let (mut tensors, mut values) = (Kept("_tensors", Vec::new()), Kept("_values", Vec::new()));
+    let inputs = print::join(gradient.inputs.iter().map(|input| match input {
+        GradientInput::Input(index) => tensors.add(format!("_args[{index}]")),
+        GradientInput::Output(index) => tensors.add(format!("_outputs[{index}]")),
+        GradientInput::GradientOf(index) => format!("_grads[{index}]"),
+    }));
+    let attr = |(attr, _)| values.add(attr_value(op, gradient, attr, source));
+    let attrs = print::join(backward.op.parameters().into_iter().map(attr));
 
-    let covers = backward.op.outputs.iter().map(|output| differentiated(&op.inputs, &output.name));
-    let groups = print::join(kept.0.iter().map(|group| format!("[{}]", print::join(group))));
-    let head =
-        format!("gradient=lambda _grads, {}: {}", print::join(Kept::NAMES), backward.function);
+    let lists = vec![format!("[{inputs}]"), format!("[{attrs}]")];
+    let (method, args) = if op.is_random() && backward.op.is_random() {
+        let key = tensors.add(format!("_args[{}]", op.inputs.len() + op.parameters().len()));
+        ("call_with_key", [lists, vec![key]].concat())
+    } else if schema::owns_kernel(backward.op) {
+        ("call", lists)
+    } else {
+        ("function", [inputs, attrs].into_iter().filter(|it| !it.is_empty()).collect())
+    };
+    let flows: Vec<_> = (0..op.outputs.len()).filter(|&it| gradient.flows_through(it)).collect();
+    let [tensors, values] = [tensors, values].map(|kept| print::join(kept.1));
+    let head = format!("call=lambda _grads, _tensors, _values: {backward_entry}.{method}");
     let parts = [
-        format!("covers={:?}", covers.collect::<Option<Vec<_>>>()?),
-        format!("keep=lambda _args, _output: ({groups})"),
+        format!("covers={:?}", gradient.outputs),
+        format!("flows={flows:?}"),
+        format!("keep=lambda _args, _outputs: ([{tensors}], [{values}])"),
         wrap(&head, &args, "").replace('\n', "\n    "),
     ];
     Some(wrap(&format!("{entry}.set_gradient"), &parts, ""))
+}
+
+/// The value of an attr of the gradient op, from the args of the forward call.
+fn attr_value(op: &OpDef, gradient: &Gradient, attr: usize, source: &mut Source) -> String {
+    let attr = gradient.attrs[attr];
+    let Some((index, input)) = op.inputs.iter().enumerate().find(|(_, it)| it.uses(attr)) else {
+        return format!("_args[{}]", op.inputs.len() + schema::attr_position(op, attr));
+    };
+    match input.ty {
+        _ if input.count == Some(attr) => format!("{}(_args[{index}])", source.builtin("len")),
+        ArgType::AttrList(_) => format!("[_it.dtype for _it in _args[{index}]]"),
+        _ if input.is_list() => format!("_args[{index}][0].dtype"),
+        _ => format!("_args[{index}].dtype"),
+    }
 }

@@ -11,6 +11,8 @@ use super::source::Source;
 use super::{Face, title};
 use crate::{ArgDef, ArgType, DType, OpDef};
 
+const GENERATOR_DOC: &str = "generator: The generator to draw from, in place of PyTorch's own.";
+
 /// The ops that PyTorch can express, and a docstring that names the others.
 fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
     let mut doc = title(what);
@@ -21,9 +23,15 @@ fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
             None => kept.push(op),
         }
     }
-    let (mut source, faces) = Source::new(&kept, &["_library"]);
+    let (mut source, faces) = Source::new(&kept, &["_convert", "_library", "_modules"]);
     source.is_for_torch = true;
     (source, faces, doc)
+}
+
+/// The base class of an op's module.
+fn base(op: &OpDef, source: &mut Source) -> String {
+    let class = if schema::owns_kernel(op) { "KernelModule" } else { "Module" };
+    format!("{}.{class}", source.import(".", "_modules"))
 }
 
 fn exports(faces: &[Face<'_>]) -> Vec<String> {

@@ -4,8 +4,8 @@ use super::super::module::{attr_parameters, named_tuple};
 use super::super::source::{Source, block, docstring, string, torch_name, wrap};
 use super::super::{Face, parameter, specs_preamble};
 use super::gradient::gradient;
-use super::{exports, scalar_dtype, schema, start};
-use crate::{ArgDef, AttrDef, AttrKind, OpDef, names};
+use super::{GENERATOR_DOC, base, exports, scalar_dtype, schema, start};
+use crate::{ArgDef, AttrDef, AttrKind, OpDef, names, print};
 
 pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     let (mut source, faces, doc) = start("The ops, for PyTorch.", ops);
@@ -18,8 +18,10 @@ pub(in super::super) fn module(ops: &[&OpDef]) -> String {
         all.push(table_entry(face, entry));
         all.push(function(face, entry, &mut source));
         all.push(class(face, entry, &mut source));
-        let backward = faces.iter().find(|it| Some(&it.op.name) == face.op.gradient.as_ref());
-        all.extend(backward.and_then(|backward| gradient(face, entry, backward, &mut source)));
+        let name = face.op.gradient.as_ref().map(|gradient| &gradient.op);
+        if let Some(at) = faces.iter().position(|it| Some(&it.op.name) == name) {
+            all.extend(gradient((face, entry), (&faces[at], &entries[at]), &mut source));
+        }
     }
     source.finish(&doc, exports(&faces), &specs_preamble(ops), all)
 }
@@ -35,13 +37,19 @@ fn table_entry(face: &Face<'_>, entry: &str) -> String {
         list("outputs", op.outputs.iter().map(schema::output).collect()),
     ];
     args.extend(op.is_stateful().then(|| "stateful=True".into()));
+    args.extend(op.is_random().then(|| "random=True".into()));
+    let seeds = op.seed_attrs().map(|seeds| seeds.map(|attr| schema::attr_position(op, attr)));
+    args.extend(seeds.map(|seeds| format!("seeds={seeds:?}")));
     args.extend(schema::is_differentiable(op).then(|| "differentiable=True".into()));
+    args.extend(op.gradient.is_some().then(|| "has_gradient=True".into()));
     wrap(&format!("{entry} = _library.Op"), &args, "")
 }
 
-fn input_values(op: &OpDef) -> Vec<String> {
+fn input_values(op: &OpDef, source: &mut Source) -> Vec<String> {
     let value = |input: &ArgDef| match (parameter(&input.name), scalar_dtype(input)) {
-        (name, Some(dtype)) => format!("_library.as_tensor({name}, \"{}\")", torch_name(dtype)),
+        (name, Some(dtype)) => {
+            convert("as_tensor", &format!("{name}, \"{}\"", torch_name(dtype)), source)
+        }
         (name, None) => name,
     };
     op.inputs.iter().map(value).collect()
@@ -55,10 +63,25 @@ fn attr_value(attr: &AttrDef, source: &mut Source) -> String {
         None => name,
     };
     match attr.kind {
-        _ if attr.is_list => format!("_library.as_list({value})"),
-        AttrKind::String if attr.allowed.is_empty() => format!("_library.as_text({value})"),
-        AttrKind::Shape => format!("_library.as_sizes({value})"),
+        _ if attr.is_list => convert("as_list", &value, source),
+        AttrKind::String if attr.allowed.is_empty() => convert("as_text", &value, source),
+        AttrKind::Shape => convert("as_sizes", &value, source),
         _ => value,
+    }
+}
+
+fn convert(function: &str, args: &str, source: &mut Source) -> String {
+    format!("{}.{function}({args})", source.import(".", "_convert"))
+}
+
+/// A list, with an item a line if it is long.
+fn list(items: &[String]) -> String {
+    match print::join(items) {
+        line if line.len() <= 80 => format!("[{line}]"),
+        _ => format!(
+            "[\n{}    ]",
+            items.iter().map(|it| format!("        {it},\n")).collect::<String>()
+        ),
     }
 }
 
@@ -70,14 +93,19 @@ fn call(face: &Face<'_>, callee: &str, args: &[String]) -> String {
 }
 
 fn function(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
-    let mut args = input_values(face.op);
-    args.extend(face.attrs().into_iter().map(|attr| attr_value(attr, source)));
-    if face.op.is_stateful() {
-        args.extend(["name".into(), "_library.SHARED".into()]);
-    }
-    let parameters = [face.input_names(), attr_parameters(face, source), vec!["name=None".into()]];
-    let body = [docstring(&face.function_doc()), call(face, &format!("{entry}.function"), &args)];
-    block(&wrap(&format!("def {}", face.function), &parameters.concat(), ""), &body, "\n")
+    let inputs = input_values(face.op, source);
+    let attrs: Vec<_> = face.attrs().into_iter().map(|attr| attr_value(attr, source)).collect();
+    let call = if schema::owns_kernel(face.op) {
+        let mut args = vec![list(&inputs), list(&attrs), "name".into()];
+        args.extend(face.op.is_random().then(|| "generator".into()));
+        call(face, &format!("{entry}.call"), &args)
+    } else {
+        call(face, &format!("{entry}.function"), &[inputs, attrs].concat())
+    };
+    let last = [vec!["name=None".into()], face.keyword(|| "generator=None".into())].concat();
+    let parameters = [face.input_names(), attr_parameters(face, source), last].concat();
+    let body = [docstring(&face.function_doc(GENERATOR_DOC)), call];
+    block(&wrap(&format!("def {}", face.function), &parameters, ""), &body, "\n")
 }
 
 fn class(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
@@ -86,28 +114,31 @@ fn class(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
         block(&wrap(&format!("def {name}"), &parameters, ""), body, "\n")
     };
     let getter =
-        |it: &AttrDef| format!("{} = _library.attr(\"{}\")", names::torch_attr(&it.name), it.name);
-    let (base, init, forward) = if face.op.is_stateful() {
-        let head = [vec!["self".into(), entry.to_owned()], face.attr_names()].concat();
-        let args =
-            [input_values(face.op), vec!["self._state.key".into(), "self._state.token".into()]];
-        ("StatefulModule", head, call(face, &format!("{entry}.module"), &args.concat()))
+        |it: &AttrDef| format!("{} = _modules.attr(\"{}\")", names::torch_attr(&it.name), it.name);
+    let (base, inputs) = (base(face.op, source), input_values(face.op, source));
+    let (attrs, forward) = if schema::owns_kernel(face.op) {
+        let generator = if face.op.is_random() { "generator" } else { "None" };
+        let args = ["self".into(), list(&inputs), generator.into()];
+        (face.attr_names(), call(face, &format!("{entry}.call_module"), &args))
     } else {
-        let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source));
-        let head = ["self".into(), entry.to_owned()].into_iter().chain(attrs).collect();
-        let args = [input_values(face.op), vec!["*self._attrs".into()]];
-        ("Module", head, call(face, &format!("{entry}.function"), &args.concat()))
+        let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source)).collect();
+        let args = [inputs, vec!["*self._attrs".into()]].concat();
+        (attrs, call(face, &format!("{entry}.function"), &args))
     };
-    let mut members = vec![
+    let properties = face.attrs().into_iter().map(getter);
+    let members = [
         docstring(&face.class_doc()),
-        face.attrs().into_iter().map(getter).collect::<Vec<_>>().join("\n"),
+        [format!("_op = {entry}")].into_iter().chain(properties).collect::<Vec<_>>().join("\n"),
         def(
             "__init__",
             attr_parameters(face, source),
-            &[wrap(&format!("_library.{base}.__init__"), &init, "")],
+            &[wrap(&format!("{base}.__init__"), &[vec!["self".into()], attrs].concat(), "")],
         ),
-        def("forward", face.input_names(), &[docstring(&face.call_doc()), forward]),
+        def(
+            "forward",
+            [face.input_names(), face.keyword(|| "generator=None".into())].concat(),
+            &[docstring(&face.call_doc(GENERATOR_DOC)), forward],
+        ),
     ];
-    members.retain(|member| !member.is_empty());
-    block(&format!("class {}(_library.{base})", face.class), &members, "\n\n")
+    block(&format!("class {}({base})", face.class), &members, "\n\n")
 }

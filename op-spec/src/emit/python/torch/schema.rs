@@ -45,7 +45,18 @@ fn may_be(op: &OpDef, arg: &ArgDef, test: fn(DType) -> bool) -> bool {
 /// Whether autograd could ever try to pass a gradient through the op.
 pub(super) fn is_differentiable(op: &OpDef) -> bool {
     let is_continuous = |arg| may_be(op, arg, |dtype| dtype.is_float() || dtype.is_complex());
-    op.inputs.iter().any(is_continuous) && op.outputs.iter().any(is_continuous)
+    let mut written = op.inputs.iter().filter(|input| input.is_ref).chain(op.outputs.iter());
+    op.inputs.iter().any(is_continuous) && written.any(is_continuous)
+}
+
+/// Whether a call needs more than the inputs and attrs, so that a module has a kernel of its own.
+pub(super) fn owns_kernel(op: &OpDef) -> bool {
+    op.is_stateful() || op.is_random()
+}
+
+/// Where an attr that callers pass stands among the schema's attrs.
+pub(super) fn attr_position(op: &OpDef, attr: usize) -> usize {
+    op.parameters().iter().take_while(|(other, _)| *other != attr).count()
 }
 
 pub(super) fn input((position, input): (usize, &ArgDef)) -> String {

@@ -4,7 +4,7 @@ use super::super::source::{block, docstring};
 use super::super::stub::{def, name_parameter, result};
 use super::super::types::Types;
 use super::super::{Face, parameter};
-use super::{exports, scalar_dtype, start};
+use super::{GENERATOR_DOC, base, exports, scalar_dtype, start};
 use crate::{ArgDef, AttrDef, AttrKind, DType, OpDef, names};
 
 pub(in super::super) fn stub(ops: &[&OpDef]) -> String {
@@ -29,6 +29,9 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         .collect();
     let attrs: Vec<String> = face.attrs().into_iter().map(|it| attr_parameter(it, types)).collect();
 
+    let generator =
+        &face.keyword(|| format!("generator: {} | None = None", types.source.torch("Generator")));
+
     let this = &["self".to_owned()];
     let mut members =
         vec![docstring(&face.class_doc()), def("__init__", &[this, &attrs], "None") + ": ..."];
@@ -38,18 +41,17 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
     }
     members.push(block(
-        &def("forward", &[this, &inputs], &result),
-        &[docstring(&face.call_doc())],
+        &def("forward", &[this, &inputs, generator], &result),
+        &[docstring(&face.call_doc(GENERATOR_DOC))],
         "",
     ));
     members.push("__call__ = forward".into());
-    let base = if op.is_stateful() { "StatefulModule" } else { "Module" };
-    let head = format!("class {}({}.{base})", face.class, types.source.import(".", "_library"));
+    let head = format!("class {}({})", face.class, base(op, &mut types.source));
     items.push(block(&head, &members, "\n\n"));
 
     let name = &[name_parameter(&mut types.source)];
-    let function = def(&face.function, &[&inputs, &attrs, name], &result);
-    items.push(block(&function, &[docstring(&face.function_doc())], ""));
+    let function = def(&face.function, &[&inputs, &attrs, name, generator], &result);
+    items.push(block(&function, &[docstring(&face.function_doc(GENERATOR_DOC))], ""));
     items
 }
 

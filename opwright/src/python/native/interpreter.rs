@@ -1,0 +1,104 @@
+//! Work that runs beside the interpreter: without its lock, but heeding its Ctrl-C and its forks.
+
+use std::cell::RefCell;
+use std::ffi::c_ulong;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLockWriteGuard};
+
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::guarded;
+use crate::Result;
+use crate::process::{self, Role, UsingState};
+
+/// The one thread on which Python handles signals.
+static MAIN_THREAD: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    /// What a signal's handler has raised, until the interrupted call has ended.
+    static RAISED: RefCell<Option<PyErr>> = const { RefCell::new(None) };
+    static CLOSED_GATE: RefCell<Option<RwLockWriteGuard<'static, ()>>> = const { RefCell::new(None) };
+}
+
+pub(super) fn install(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    let main = py.import("threading")?.call_method0("main_thread")?.getattr("ident")?;
+    MAIN_THREAD.store(main.extract()?, Ordering::Relaxed);
+    if let Some(register) = py.import("os")?.getattr_opt("register_at_fork")? {
+        let hooks = PyDict::new(py);
+        hooks.set_item("before", wrap_pyfunction!(before_fork, module)?)?;
+        hooks.set_item("after_in_parent", wrap_pyfunction!(after_fork_in_parent, module)?)?;
+        hooks.set_item("after_in_child", wrap_pyfunction!(after_fork_in_child, module)?)?;
+        register.call((), Some(&hooks))?;
+    }
+    Ok(())
+}
+
+/// Runs `work` without the GIL. Its panic becomes an exception that names `culprit`, and
+/// [`check_interrupt`](process::check_interrupt) stops it for Ctrl-C.
+pub fn detached<T: Send>(
+    py: Python<'_>,
+    culprit: impl Send + FnOnce() -> String,
+    work: impl Send + FnOnce() -> Result<T>,
+) -> PyResult<T> {
+    if this_thread() != MAIN_THREAD.load(Ordering::Relaxed) {
+        return py.detach(|| guarded(culprit, work));
+    }
+    let outcome = py.detach(|| Role::Watched(poll).play(|| guarded(culprit, work)));
+    process::take_interrupt().then(|| RAISED.take()).flatten().map_or(outcome, Err)
+}
+
+pub(super) fn this_thread() -> u64 {
+    #[expect(unsafe_code)]
+    // SAFETY: it only asks the system for the thread's id, and needs no GIL.
+    let ident: c_ulong = unsafe { ffi::PyThread_get_thread_ident() };
+    ident as _
+}
+
+fn poll() -> bool {
+    // A handler may use any op, as one that saves a checkpoint does. So it must wait while this
+    // thread has a state locked.
+    let check = |py: Python<'_>| match UsingState::is_active() {
+        true => check_default_ctrl_c(py),
+        false => py.check_signals(),
+    };
+    Python::attach(check).map_err(|error| RAISED.set(Some(error))).is_err()
+}
+
+/// Does what Python's own handler of Ctrl-C would, unless the program has replaced that.
+fn check_default_ctrl_c(py: Python<'_>) -> PyResult<()> {
+    // `signal.getsignal` is Python code, during which the handlers would run.
+    let signal = py.import("_signal")?;
+    let handler = signal.call_method1("getsignal", (signal.getattr("SIGINT")?,))?;
+    #[expect(unsafe_code)]
+    // SAFETY: this thread is attached.
+    let is_pressed = || unsafe { ffi::PyOS_InterruptOccurred() } != 0;
+    match handler.is(signal.getattr("default_int_handler")?) && is_pressed() {
+        true => Err(PyKeyboardInterrupt::new_err(())),
+        false => Ok(()),
+    }
+}
+
+/// Waits without the GIL, which a call that has a state locked may need for its [`poll`].
+#[pyfunction]
+fn before_fork(py: Python<'_>) {
+    py.detach(|| {
+        CLOSED_GATE.set(Some(process::gate().write().unwrap_or_else(PoisonError::into_inner)));
+    });
+}
+
+#[pyfunction]
+fn after_fork_in_parent() {
+    CLOSED_GATE.take();
+}
+
+#[pyfunction]
+fn after_fork_in_child() {
+    // The child has a gate of its own.
+    std::mem::forget(CLOSED_GATE.take());
+    MAIN_THREAD.store(this_thread(), Ordering::Relaxed);
+    process::take_interrupt();
+}

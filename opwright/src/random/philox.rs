@@ -1,0 +1,195 @@
+//! Philox4x32-10 (Salmon et al., 2011).
+//!
+//! Each block of four words depends on its counter alone, so a vector's lanes can each make one
+//! without changing the stream.
+
+use std::convert::Infallible;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch};
+use rand::TryRng;
+use rand::rand_core::utils::fill_bytes_via_next_word;
+
+use super::Key;
+
+const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
+const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
+const LOW: u64 = u32::MAX as u64;
+const BLOCKS: usize = 32;
+const WORDS: usize = 4 * BLOCKS;
+
+/// The random numbers of one call. It has all the methods of [`rand::RngExt`], and any distribution
+/// of `rand_distr` can sample from it.
+#[derive(Clone, Debug)]
+pub struct Philox {
+    start: Key,
+    made: u64,
+    buffer: [u32; WORDS],
+    next: usize,
+    pub(super) reserved: Option<u128>,
+}
+
+impl Philox {
+    #[inline]
+    pub(super) fn new(start: Key) -> Self {
+        Self { start, made: 0, buffer: [0; WORDS], next: WORDS, reserved: None }
+    }
+
+    /// Independent numbers for one part of a call, such as a row or a chunk.
+    ///
+    /// They depend only on the call's key and on `index`. So if each part has its own index, the
+    /// result does not depend on which thread takes it.
+    #[inline]
+    #[must_use]
+    pub fn split(&self, index: usize) -> Self {
+        Self::new(self.start.split(index as u64))
+    }
+
+    /// The key at which it started.
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.start
+    }
+
+    /// Makes a seeded op's next call start so many blocks of four words after this one's key.
+    ///
+    /// Only a kernel that must match TensorFlow's draws needs this. It has no effect in an op with
+    /// a gradient.
+    #[inline]
+    pub fn reserve(&mut self, blocks: u128) {
+        self.reserved = Some(blocks);
+    }
+
+    /// How many words have been drawn.
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.made + self.next as u64 - WORDS as u64
+    }
+
+    /// The same numbers, from the word at `position` on.
+    #[inline]
+    #[must_use]
+    pub fn at(mut self, position: u64) -> Self {
+        self.made = position - position % WORDS as u64;
+        self.refill();
+        self.next = position as usize % WORDS;
+        self
+    }
+
+    // `inline` has each kernel's crate compile this with its own optimisation, and only if it is
+    // used. `cold` keeps it out of the loops that draw.
+    #[cold]
+    #[inline]
+    fn refill(&mut self) {
+        let from = self.start.skip((self.made / 4).into());
+        dispatch!(Level::new(), simd => fill(simd, from, &mut self.buffer));
+        self.made += WORDS as u64;
+    }
+}
+
+impl TryRng for Philox {
+    type Error = Infallible;
+
+    #[inline(always)]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        let mut next = self.next;
+        if next >= WORDS {
+            self.refill();
+            next = 0;
+        }
+        self.next = next + 1;
+        Ok(self.buffer[next])
+    }
+
+    #[inline(always)]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        if let Some(&[low, high]) = self.buffer.get(self.next..).and_then(<[u32]>::first_chunk) {
+            self.next += 2;
+            return Ok(u64::from(low) | u64::from(high) << 32);
+        }
+        Ok(u64::from(self.try_next_u32()?) | u64::from(self.try_next_u32()?) << 32)
+    }
+
+    #[inline]
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
+}
+
+/// Each lane holds a 32-bit word in its low half, where one instruction multiplies it to 64 bits.
+/// The high halves hold leftovers, which are masked off where they would matter.
+#[inline(always)]
+fn fill<S: Simd>(simd: S, from: Key, words: &mut [u32; WORDS]) {
+    let lanes = S::u64s::LEN;
+    let splat = |value| S::u64s::splat(simd, value);
+    let lane_numbers = S::u64s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]);
+    for (index, words) in words.chunks_exact_mut(4 * lanes).enumerate() {
+        let first = from.skip((index * lanes) as u128).counter;
+        let low = lane_numbers + first as u64;
+        let high =
+            splat((first >> 64) as u64) + low.simd_lt(lane_numbers).select(splat(1), splat(0));
+        let [mut a, mut b, mut c, mut d] = [low, low >> 32, high, high >> 32];
+        let mut key = [from.key & LOW, from.key >> 32];
+        for _ in 0..10 {
+            let (p, q) = ((a & LOW) * MULTIPLIERS[0], (c & LOW) * MULTIPLIERS[1]);
+            [a, b, c, d] = [(q >> 32) ^ b ^ key[0], q, (p >> 32) ^ d ^ key[1], p];
+            key = [key[0] + KEY_STEPS[0], key[1] + KEY_STEPS[1]];
+        }
+        let (front, back) = ((a & LOW) | (b << 32)).interleave((c & LOW) | (d << 32));
+        front.bitcast::<S::u32s>().store_slice(&mut words[..2 * lanes]);
+        back.bitcast::<S::u32s>().store_slice(&mut words[2 * lanes..]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use rand::Rng;
+
+    use super::*;
+
+    fn take(mut rng: Philox, count: usize) -> Vec<u32> {
+        (0..count).map(|_| rng.next_u32()).collect()
+    }
+
+    #[test]
+    fn it_gives_the_published_words() {
+        assert_eq!(take(Key::new(0, 0).rng(), 4), [0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]);
+        assert_eq!(
+            take(Key::new(1, 2).rng(), 5),
+            [0xe73404cf, 0x8cedc5d3, 0x3f071736, 0x0a0afddd, 0xb7b4c173]
+        );
+    }
+
+    #[test]
+    fn the_lanes_of_every_level_carry_as_the_counter_does() {
+        for counter in [u32::MAX.into(), u64::MAX.into(), u128::MAX].map(|edge| edge - 3) {
+            let start = Key { key: 7, counter };
+            let singly: Vec<u32> =
+                (0..70).flat_map(|block| take(start.skip(block).rng(), 4)).collect();
+            assert_eq!(take(start.rng(), 280), singly);
+            assert_eq!(take(start.rng().at(131), 149), singly[131..]);
+            for level in testdata::vector_levels() {
+                let mut words = [0; WORDS];
+                dispatch!(level, simd => fill(simd, start, &mut words));
+                assert_eq!(words, singly[..WORDS]);
+            }
+        }
+    }
+
+    #[test]
+    fn parts_share_no_numbers_with_each_other_or_with_nearby_keys() {
+        let keys =
+            (0..4).flat_map(|seed| (0..4).map(move |it| Key::from([seed / 2, seed % 2, it])));
+        let mut seen = HashSet::new();
+        for whole in keys.map(Key::rng) {
+            let parts = (0..8).map(|index| whole.split(index));
+            for mut part in parts.chain([whole.split(0).split(0)]) {
+                assert!((0..64).all(|_| seen.insert(part.next_u64())));
+            }
+            assert!(seen.insert(whole.clone().next_u64()));
+            assert_eq!(take(whole.clone().at(9).split(3), 4), take(whole.split(3), 4));
+        }
+    }
+}

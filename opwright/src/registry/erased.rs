@@ -1,0 +1,58 @@
+//! A kernel and its state, without their types.
+
+use std::any::Any;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::saved::{Reader, Writer};
+use crate::call::Call;
+use crate::kernel::Variant;
+use crate::{DType, Kernel, Op, Result};
+
+pub(super) trait Erased: Send + Sync {
+    /// `None` if this kernel is not for these dtypes.
+    fn run(&self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>>;
+
+    fn save(&self, writer: &mut Writer) -> Result<()>;
+
+    /// Reads and checks a state, and returns the function that puts it in place.
+    fn read(&self, reader: &mut Reader<'_>) -> Result<Box<dyn FnOnce() + '_>>;
+}
+
+pub(super) struct Loaded<O, K: Kernel<O>> {
+    pub kernel: K,
+    pub state: Mutex<K::State>,
+    pub variants: Vec<Variant<K, K::State>>,
+}
+
+impl<O, K: Kernel<O>> Loaded<O, K> {
+    fn state(&self) -> MutexGuard<'_, K::State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<O: Op, K: Kernel<O>> Erased for Loaded<O, K> {
+    fn run(&self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>> {
+        let (_, invoke) = self.variants.iter().find(|(ours, _)| ours == dtypes)?;
+        // The `Run` trait of an op that is not stateful admits only `()`, which needs no lock.
+        let nothing: &mut dyn Any = &mut ();
+        Some(match nothing.downcast_mut().filter(|_| !O::INFO.def.is_stateful()) {
+            Some(nothing) => invoke(&self.kernel, nothing, call),
+            None => invoke(&self.kernel, &mut self.state(), call),
+        })
+    }
+
+    fn save(&self, writer: &mut Writer) -> Result<()> {
+        let state = O::INFO.def.is_stateful().then(|| self.state());
+        writer.kernel(&self.kernel, state.as_deref())
+    }
+
+    fn read(&self, reader: &mut Reader<'_>) -> Result<Box<dyn FnOnce() + '_>> {
+        let state = reader.kernel(&self.kernel)?;
+        self.kernel.check_state(&state)?;
+        Ok(Box::new(move || {
+            if O::INFO.def.is_stateful() {
+                *self.state() = state;
+            }
+        }))
+    }
+}

@@ -1,0 +1,158 @@
+//! An op that can run, with its types checked at run time.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+
+use super::erased::Erased;
+use super::saved::{Reader, Writer};
+use super::{Registration, registrations};
+use crate::call::{Call, Verdict};
+use crate::random::{Key, Philox, Stream};
+use crate::{Attrs, DType, Error, Group, Input, Result, Tensor, ensure};
+
+/// An op's kernels on one device, and their states.
+///
+/// Any number of threads may run it at once. Their calls take turns only if the op is stateful or
+/// has seeds.
+pub struct DynInstance {
+    kernels: Arc<Kernels>,
+    /// Only an op with seeds has one. It is locked before any kernel's state.
+    stream: Option<SharedStream>,
+}
+
+pub(crate) type SharedStream = Arc<Mutex<Stream>>;
+
+struct Kernels {
+    attrs: Attrs,
+    /// Nearly always one. There are more if different types implement different dtypes.
+    list: Vec<Box<dyn Erased>>,
+    verdict: Mutex<Verdict>,
+}
+
+impl DynInstance {
+    /// Creates the kernel for these attrs on `device`.
+    pub fn new(attrs: Attrs, device: &str) -> Result<Self> {
+        let op = attrs.info();
+        let mut registered: Vec<_> = registrations(op).filter(|it| it.device == device).collect();
+        ensure!(!registered.is_empty(), "op {} has no kernel for device {device}", op.def.name);
+        // The linker decides the order of registrations, and saved states must not depend on it.
+        registered.sort_by_cached_key(|kernel| (kernel.dtypes)());
+        let create = |kernel: &&Registration| (kernel.create)(&attrs);
+        let list = registered.iter().map(create).collect::<Result<_>>();
+        let list = list.map_err(|error| op.blame(error))?;
+        let stream = Stream::of(op.def, attrs.values()).map(|stream| Arc::new(stream.into()));
+        Ok(Self { kernels: Arc::new(Kernels { attrs, list, verdict: Mutex::default() }), stream })
+    }
+
+    /// Its attrs.
+    pub fn attrs(&self) -> &Attrs {
+        &self.kernels.attrs
+    }
+
+    /// Whether calls change it, because the op is stateful or has seeds.
+    pub fn has_state(&self) -> bool {
+        self.stream.is_some() || self.attrs().info().def.is_stateful()
+    }
+
+    /// Checks the inputs, one group for each in the spec, and runs the kernel for their dtypes.
+    pub fn run(&self, inputs: &mut [Group<Input<'_>>]) -> Result<Vec<Group<Tensor>>> {
+        match self.attrs().info().def.is_random() {
+            true => self.draw(|rng| self.execute(inputs, Some(rng))),
+            false => self.execute(inputs, None),
+        }
+    }
+
+    /// Runs a random op on this key, whatever its seeds.
+    pub fn run_with_key(
+        &self,
+        key: Key,
+        inputs: &mut [Group<Input<'_>>],
+    ) -> Result<Vec<Group<Tensor>>> {
+        self.execute(inputs, Some(&mut key.rng()))
+    }
+
+    /// Takes the key that the next call would have had.
+    pub fn next_key(&self) -> Result<Key> {
+        self.draw(|rng| Ok(rng.key()))
+    }
+
+    /// The state, as bytes that [`load_state`](Self::load_state) reads. Their number changes only
+    /// if a kernel's state grows or shrinks.
+    pub fn save_state(&self) -> Result<Vec<u8>> {
+        let stream = self.stream();
+        let save = || {
+            let mut writer = Writer::new(stream.as_ref().map(|stream| stream.next))?;
+            self.kernels.list.iter().try_for_each(|kernel| kernel.save(&mut writer))?;
+            Ok(writer.finish())
+        };
+        save().map_err(|error| self.attrs().info().blame(error))
+    }
+
+    /// Resumes from a state that an instance with the same attrs has saved, or else stays as it is.
+    ///
+    /// An op without seeds takes no stream from it, and goes on drawing anew.
+    pub fn load_state(&self, bytes: &[u8]) -> Result<()> {
+        let (op, mut stream) = (self.attrs().info(), self.stream());
+        let mut load = || {
+            let mut reader = Reader::new(bytes, op.def)?;
+            let loads = self.kernels.list.iter().map(|kernel| kernel.read(&mut reader));
+            let loads = loads.collect::<Result<Vec<_>>>()?;
+            if let (Some(next), Some(stream)) = (reader.finish()?, &mut stream) {
+                **stream = Stream::at(next);
+            }
+            loads.into_iter().for_each(|load| load());
+            Ok(())
+        };
+        load().map_err(|error| op.blame(error))
+    }
+
+    /// The same kernels, drawing from another stream.
+    #[cfg(feature = "extension")]
+    pub(crate) fn with_stream(&self, stream: SharedStream) -> Self {
+        Self { kernels: self.kernels.clone(), stream: Some(stream) }
+    }
+
+    /// An address that instances have in common if they share a state.
+    #[cfg(feature = "extension")]
+    pub(crate) fn state_address(&self) -> Option<usize> {
+        let stream = self.stream.as_ref().map(|stream| Arc::as_ptr(stream).addr());
+        self.has_state().then(|| stream.unwrap_or(Arc::as_ptr(&self.kernels).addr()))
+    }
+
+    fn stream(&self) -> Option<MutexGuard<'_, Stream>> {
+        self.stream.as_ref().map(|stream| stream.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn draw<T>(&self, call: impl FnOnce(&mut Philox) -> Result<T>) -> Result<T> {
+        let op = self.attrs().info().def;
+        self.stream().as_deref_mut().unwrap_or(&mut Stream::default()).draw(op, call)
+    }
+
+    fn execute(
+        &self,
+        inputs: &mut [Group<Input<'_>>],
+        rng: Option<&mut Philox>,
+    ) -> Result<Vec<Group<Tensor>>> {
+        let Kernels { attrs, list, verdict } = &*self.kernels;
+        let invoke = &mut |dtypes: &[DType], call: &mut Call<'_, '_>| {
+            list.iter().find_map(|kernel| kernel.run(dtypes, call)).unwrap_or_else(|| {
+                Err(Error::wrong_type(format!("it has no kernel for {}", attrs.describe(dtypes))))
+            })
+        };
+        // The verdict only saves time, so no call waits for it.
+        match verdict.try_lock() {
+            Ok(mut verdict) => verdict.execute(attrs, &[], inputs, rng, invoke),
+            Err(TryLockError::Poisoned(verdict)) => {
+                verdict.into_inner().execute(attrs, &[], inputs, rng, invoke)
+            }
+            Err(TryLockError::WouldBlock) => {
+                Verdict::default().execute(attrs, &[], inputs, rng, invoke)
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for DynInstance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {:?}", self.attrs().info().def.name, self.attrs())
+    }
+}

@@ -1,0 +1,104 @@
+//! Ops and kernels for callers that know an op only by name.
+//!
+//! Every op and kernel that is linked into the program is here. Rust links a dependency only if
+//! the source names it, so write `use some_ops as _;` for one that is reached only this way.
+
+mod erased;
+mod instance;
+mod saved;
+
+use std::path::PathBuf;
+
+use self::erased::{Erased, Loaded};
+pub use self::instance::DynInstance;
+#[cfg(feature = "extension")]
+pub(crate) use self::instance::SharedStream;
+use crate::kernel::Combinations;
+use crate::{Attrs, DType, Error, Kernel, Op, OpInfo, Result};
+
+/// The device of kernels that name none.
+pub const CPU: &str = "CPU";
+
+/// The ops of one `register_op!` block.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Block(pub &'static [&'static OpInfo]);
+inventory::collect!(Block);
+
+/// One `register_kernel!`.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Registration {
+    op: &'static OpInfo,
+    device: &'static str,
+    /// Each choice of dtypes for the op's generics that the kernel covers.
+    dtypes: fn() -> Vec<Vec<DType>>,
+    create: fn(&Attrs) -> Result<Box<dyn Erased>>,
+    #[cfg_attr(not(feature = "extension"), expect(dead_code, reason = "only Python asks"))]
+    files: fn(&Attrs) -> Vec<PathBuf>,
+}
+inventory::collect!(Registration);
+
+impl Registration {
+    pub const fn new<O: Op, K: Kernel<O>, Choices: Combinations<O, K, ()>>(
+        device: &'static str,
+    ) -> Self {
+        Self {
+            op: O::INFO,
+            device,
+            dtypes: || Choices::variants().into_iter().map(|(dtypes, _)| dtypes).collect(),
+            create: |attrs| {
+                let (kernel, state) = K::new(&O::from_attrs(attrs.clone()))?;
+                let (state, variants) = (state.into(), Choices::variants());
+                Ok(Box::new(Loaded::<O, K> { kernel, state, variants }))
+            },
+            files: |attrs| K::files(&O::from_attrs(attrs.clone())),
+        }
+    }
+}
+
+/// Every op, sorted by crate and name.
+pub fn ops() -> Vec<&'static OpInfo> {
+    let mut ops: Vec<_> = inventory::iter::<Block>().flat_map(|block| block.0).copied().collect();
+    ops.sort_by_key(|op| (op.crate_name(), &op.def.name));
+    ops
+}
+
+/// The op called `name` that the crate `crate_name` declares.
+pub fn find(crate_name: &str, name: &str) -> Result<&'static OpInfo> {
+    let all = inventory::iter::<Block>().flat_map(|block| block.0);
+    match all.filter(|op| op.def.name == name && op.crate_name() == crate_name).collect::<Vec<_>>()
+        [..]
+    {
+        [op] => Ok(op),
+        [] => Err(Error::value(format!("crate {crate_name} declares no op {name}"))),
+        _ => Err(Error::value(format!("crate {crate_name} declares op {name} more than once"))),
+    }
+}
+
+/// The devices that have a kernel for an op, sorted.
+pub fn devices(op: &OpInfo) -> Vec<&'static str> {
+    devices_of(registrations(op))
+}
+
+/// Those that have one for this dtype of each of the op's generics.
+pub fn devices_for(op: &OpInfo, dtypes: &[DType]) -> Vec<&'static str> {
+    devices_of(registrations(op).filter(|kernel| (kernel.dtypes)().iter().any(|it| it == dtypes)))
+}
+
+fn devices_of(kernels: impl Iterator<Item = &'static Registration>) -> Vec<&'static str> {
+    let mut devices: Vec<_> = kernels.map(|kernel| kernel.device).collect();
+    devices.sort_unstable();
+    devices.dedup();
+    devices
+}
+
+fn registrations(op: &OpInfo) -> impl Iterator<Item = &'static Registration> {
+    inventory::iter::<Registration>().filter(move |kernel| kernel.op == op)
+}
+
+/// The files that an op's kernels would read.
+#[cfg(feature = "extension")]
+pub(crate) fn files(attrs: &Attrs) -> Vec<PathBuf> {
+    registrations(attrs.info()).flat_map(|kernel| (kernel.files)(attrs)).collect()
+}
