@@ -47,10 +47,13 @@ def fixed_unigram(
     attrs = {"true_classes": LABELS, "num_true": 1, "num_sampled": 8, "unique": False}
     attrs |= {"range_max": classes, "distortion": 0.75, **source(np.arange(classes, 0.0, -1))}
     seeds = count(1, int(is_new))
-    functions: list[Any] = [
-        ops.fixed_unigram_candidate_sampler,
-        tf.raw_ops.FixedUnigramCandidateSampler,
-    ]
+    theirs = tf.raw_ops.FixedUnigramCandidateSampler
+
+    # Our function keeps its tables for a new seed, so only the class builds them again.
+    def build(true_classes: Any, **attrs: Any) -> object:
+        return ops.FixedUnigramCandidateSampler(**attrs)(true_classes)
+
+    functions: list[Any] = [build if is_new else ops.fixed_unigram_candidate_sampler, theirs]
     return [partial(lambda call: call(**attrs, seed=next(seeds)), it) for it in functions]
 
 

@@ -8,7 +8,6 @@ pub fn parse_float<F: FromStr>(text: &str) -> Option<F> {
 }
 
 /// Says so if rounding to `f32` would turn a number into 0 or into infinity.
-#[inline]
 pub fn lost_in_f32(value: f64) -> Option<String> {
     let rounded = value as f32;
     let is_lost = f64::from(rounded) != value && (rounded == 0.0 || rounded.is_infinite());

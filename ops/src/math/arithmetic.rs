@@ -45,30 +45,33 @@ impl Quotient for f16 {}
 impl Quotient for f32 {}
 impl Quotient for f64 {}
 
+/// In `f64`, where the square of no `f32` overflows or vanishes.
 impl Quotient for Complex32 {
+    #[inline(always)]
     fn over(self, other: Self) -> Self {
-        let widen = |it: Self| Complex64::new(it.re.into(), it.im.into());
-        let Complex64 { re, im } = widen(self).over(widen(other));
+        // An infinite divisor gives 0, as a huge one does.
+        let bounded = |part: f32| f64::from(part).clamp(-1e150, 1e150);
+        let x = Complex64::new(self.re.into(), self.im.into());
+        let y = Complex64::new(bounded(other.re), bounded(other.im));
+        let product = if y == Complex64::ZERO { x } else { x * y.conj() };
+        let Complex64 { re, im } = product * y.norm_sqr().recip();
         Self::new(re as f32, im as f32)
     }
 }
 
 /// Smith's method (1962), which never squares the divisor's parts.
 impl Quotient for Complex64 {
+    #[inline(always)]
     fn over(self, other: Self) -> Self {
-        if other == Self::ZERO {
-            return self / 0.0;
-        }
         // Each sum below can come to twice the larger part.
-        let shrink =
-            |it: Self| if it.re.abs().max(it.im.abs()) > f64::MAX / 2.0 { 0.5 } else { 1.0 };
-        let (x, y) = (self * shrink(self), other * shrink(other));
+        let is_huge = |it: Self| (it.re.abs() > f64::MAX / 2.0) | (it.im.abs() > f64::MAX / 2.0);
+        let scale = if is_huge(self) | is_huge(other) { 0.5 } else { 1.0 };
+        let (x, y) = (self * scale, other * scale);
         // Turning both by a quarter makes the divisor's real part the larger.
         let turn = |it: Self| if y.re.abs() < y.im.abs() { Self::new(it.im, -it.re) } else { it };
         let (x, y) = (turn(x), turn(y));
-        let ratio = y.im / y.re;
-        let quotient = Self::new(x.re + x.im * ratio, x.im - x.re * ratio) / (y.re + y.im * ratio);
-        quotient * (shrink(other) / shrink(self))
+        let ratio = if y.re == 0.0 { 0.0 } else { y.im / y.re };
+        Self::new(x.re + x.im * ratio, x.im - x.re * ratio) / (y.re + y.im * ratio)
     }
 }
 

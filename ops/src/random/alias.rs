@@ -53,7 +53,8 @@ impl AliasTable {
     pub fn draw_exactly(&self, rng: &mut Philox) -> u32 {
         self.choose(rng, |rng, chance, keep| {
             let margin = keep - chance;
-            if (0.0 < margin) & (margin < f32::EPSILON) {
+            // Whether it lies between 0 and one step of `chance`, in one branch that is predictable.
+            if (1..f32::EPSILON.to_bits()).contains(&margin.to_bits()) {
                 std::hint::cold_path();
                 return rng.f64() * f64::from(f32::EPSILON) < margin.into();
             }

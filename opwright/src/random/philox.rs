@@ -71,16 +71,16 @@ impl Philox {
     #[must_use]
     pub fn at(mut self, position: u64) -> Self {
         self.made = position - position % WORDS as u64;
-        self.refill();
+        self.refill::<()>();
         self.next = position as usize % WORDS;
         self
     }
 
-    // `inline` has each kernel's crate compile this with its own optimisation, and only if it is
-    // used. `cold` keeps it out of the loops that draw.
-    #[cold]
-    #[inline]
-    fn refill(&mut self) {
+    // Generic, so that each kernel's crate compiles it with its own optimisation, and only if it is
+    // used. `inline` would do that too, but would crowd the loops that draw.
+    #[inline(never)]
+    #[expect(clippy::extra_unused_type_parameters)]
+    fn refill<InCallersCrate>(&mut self) {
         let from = self.start.skip((self.made / 4).into());
         dispatch!(Level::new(), simd => fill(simd, from, &mut self.buffer));
         self.made += WORDS as u64;
@@ -94,7 +94,7 @@ impl TryRng for Philox {
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         let mut next = self.next;
         if next >= WORDS {
-            self.refill();
+            self.refill::<()>();
             next = 0;
         }
         self.next = next + 1;

@@ -7,7 +7,7 @@ no op that updates an input.
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from torch._subclasses.functional_tensor import FunctionalTensor
 from torch.autograd import forward_ad
 from torch.utils.module_tracker import ModuleTracker
 
-from ._convert import flat, grouped, layout
+from ._convert import Layout, flat, grouped, layout
 
 _TRACKER = ModuleTracker()
 
@@ -36,37 +36,40 @@ class Gradient:
 
 
 class Rule:
-    """What autograd does with one op."""
+    """What autograd does with one op. `inputs` and `outputs` are parts of its schema."""
 
-    def __init__(self, op: str, inputs: list[str], refs: list[int], outputs: int) -> None:
-        self.op, self.inputs, self.refs, self.outputs = op, inputs, refs, outputs
+    def __init__(self, op: str, inputs: list[str], outputs: list[str], refs: list[int]) -> None:
+        self.op, self.refs, self.outputs = op, refs, len(outputs)
+        self.inputs = [it.split()[-1] for it in inputs]
+        self.has_lists = any("[]" in it for it in inputs + outputs)
         self.gradient: Gradient | None = None
 
     def kernel(self, overload: Any) -> Callable[..., Any]:
         """The kernel of a form of the op, for the dispatcher's `Autograd` key."""
-        count = len(self.inputs)
-
-        def run(keyset: Any, args: tuple[Any, ...]) -> Any:
-            with torch._C._AutoDispatchBelowAutograd():
-                return overload.redispatch(keyset & torch._C._after_autograd_keyset, *args)
+        count, below = len(self.inputs), torch._C._after_autograd_keyset
 
         def kernel(keyset: Any, *args: Any) -> Any:
             if forward_ad._current_level >= 0:
                 self._refuse_tangents(args[:count])
-            if not (torch.is_grad_enabled() and torch._C._any_requires_grad(*args[:count])):
-                return run(keyset, args)
-            if self.refs:
-                self._refuse_tracked_update(args[:count])
-            if not self.outputs:
-                return run(keyset, args)
-            if torch._C._are_functorch_transforms_active():
-                problem = "`torch.func` cannot differentiate it: use `torch.autograd`"
-                raise NotImplementedError(f"op {self.op} is a custom op, and {problem}")
-            call = _Call(self, overload, args, lambda: run(keyset, args))
-            outputs = grouped(_Tracked.apply(call, *flat(args[:count])), call.output_layout)
-            return tuple(outputs) if self.outputs > 1 else outputs[0]
+            if torch.is_grad_enabled() and torch._C._any_requires_grad(*args):
+                if self.refs:
+                    self._refuse_tracked_update(args[:count])
+                if self.outputs:
+                    return self._track(_Call(self, overload, keyset & below, args))
+            with torch._C._AutoDispatchBelowAutograd():
+                return overload.redispatch(keyset & below, *args)
 
         return kernel
+
+    def _track(self, call: "_Call") -> Any:
+        if torch._C._are_functorch_transforms_active():
+            problem = "`torch.func` cannot differentiate it: use `torch.autograd`"
+            raise NotImplementedError(f"op {self.op} is a custom op, and {problem}")
+        inputs = call.args[: len(self.inputs)]
+        if not self.has_lists:
+            return _Tracked.apply(call, *inputs)
+        outputs = grouped(_Tracked.apply(call, *flat(inputs)), call.output_layout)
+        return tuple(outputs) if self.outputs > 1 else outputs[0]
 
     def _refuse_tangents(self, inputs: tuple[Any, ...]) -> None:
         if any(forward_ad.unpack_dual(it).tangent is not None for it in flat(inputs)):
@@ -97,38 +100,46 @@ class _Call:
 
     rule: Rule
     overload: Any
+    keyset: Any
     args: tuple[Any, ...]
-    run: Callable[[], Any]
-    output_layout: Sequence[int | None] = ()
+    output_layout: Layout = None
 
 
 class _Tracked(torch.autograd.Function):
+    """Autograd sees only bare tensors, so lists are spread out on the way in and out."""
+
     @staticmethod
-    def forward(ctx: Any, call: _Call, *_tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        rule, made = call.rule, call.run()
+    def forward(ctx: Any, call: _Call, *_tensors: torch.Tensor) -> Any:
+        rule, input_layout, kept_layout, values = call.rule, None, None, None
+        with torch._C._AutoDispatchBelowAutograd():
+            made = call.overload.redispatch(call.keyset, *call.args)
         outputs = made if rule.outputs > 1 else [made]
-        ctx.rule, ctx.overload = rule, call.overload
-        ctx.input_layout = layout(call.args[: len(rule.inputs)])
-        ctx.output_layout = call.output_layout = layout(outputs)
+        if rule.has_lists:
+            input_layout, call.output_layout = (
+                layout(call.args[: len(rule.inputs)]),
+                layout(outputs),
+            )
         if gradient := rule.gradient:
-            kept, ctx.values = gradient.keep(call.args, outputs)
+            kept, values = gradient.keep(call.args, outputs)
+            kept_layout = layout(kept) if rule.has_lists else None
             ctx.save_for_backward(*flat(kept))
-            ctx.kept_layout = layout(kept)
-            others = (it for index, it in enumerate(outputs) if index not in gradient.flows)
-            ctx.mark_non_differentiable(*flat(others))
-        return tuple(flat(outputs))
+            if len(gradient.flows) < rule.outputs:
+                others = (it for index, it in enumerate(outputs) if index not in gradient.flows)
+                ctx.mark_non_differentiable(*flat(others))
+        ctx.notes = rule, call.overload, values, input_layout, call.output_layout, kept_layout
+        return tuple(flat(outputs)) if rule.has_lists else made
 
     @staticmethod
     def backward(ctx: Any, *grads: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        rule, needs = ctx.rule, ctx.needs_input_grad[1:]
-        covers = rule.gradient.covers if rule.gradient else []
-        for index, need in enumerate(grouped(needs, ctx.input_layout)):
+        rule, overload, values, input_layout, output_layout, kept_layout = ctx.notes
+        needs, covers = ctx.needs_input_grad[1:], rule.gradient.covers if rule.gradient else []
+        for index, need in enumerate(grouped(needs, input_layout)):
             if index not in covers and any(flat([need])):
                 problem = f"op {rule.op} has no gradient for input `{rule.inputs[index]}`"
-                raise RuntimeError(f"{problem}, in the backward pass of {ctx.overload}")
-        kept = grouped(ctx.saved_tensors, ctx.kept_layout)
-        made = rule.gradient.call(grouped(grads, ctx.output_layout), kept, ctx.values)
-        found = grouped([None] * len(needs), ctx.input_layout)
+                raise RuntimeError(f"{problem}, in the backward pass of {overload}")
+        kept = grouped(ctx.saved_tensors, kept_layout)
+        made = rule.gradient.call(grouped(grads, output_layout), kept, values)
+        found = grouped([None] * len(needs), input_layout)
         for index, grad in zip(covers, [made] if len(covers) == 1 else made, strict=True):
             found[index] = grad
         return None, *flat(found)

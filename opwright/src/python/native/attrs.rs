@@ -1,6 +1,6 @@
 //! Attrs, from Python and back.
 
-use numpy::{PyArrayDescr, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArrayDescr, PyUntypedArray};
 use op_spec::{AttrDef, AttrKind, AttrValue, Message, lost_in_f32};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -44,12 +44,9 @@ fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     Ok(match attr.kind {
         kind if !attr.is_list => element(kind, object)?,
         AttrKind::Int if is_array => AttrValue::Ints(elements(packed(DType::Int64)?).into()),
-        AttrKind::Float if is_array && !is_wide_float(object) => {
-            AttrValue::Floats(elements(packed(DType::Float)?).into())
-        }
         AttrKind::Float if is_array => {
-            let wide = elements(packed(DType::Double)?).into_iter();
-            AttrValue::Floats(wide.map(narrow).collect::<PyResult<Vec<_>>>()?.into())
+            let floats = elements(packed(DType::Float)?);
+            check_rounded(object, &floats).map(|()| AttrValue::Floats(floats.into()))?
         }
         AttrKind::Int => AttrValue::Ints(each(object, int)?.into()),
         AttrKind::Float => AttrValue::Floats(each(object, float)?.into()),
@@ -57,8 +54,14 @@ fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     })
 }
 
-fn is_wide_float(array: &Bound<'_, PyAny>) -> bool {
-    array.cast::<PyUntypedArray>().is_ok_and(|it| dtype_of(&it.dtype()) == Some(DType::Double))
+/// Refuses an array of which a value has been rounded to 0.
+fn check_rounded(array: &Bound<'_, PyAny>, rounded: &[f32]) -> PyResult<()> {
+    let zeros = rounded.iter().filter(|&&it| it == 0.0).count();
+    let count = || array.py().import("numpy")?.call_method1("count_nonzero", (array,))?.extract();
+    if zeros > 0 && count().map(|kept: usize| kept + zeros > rounded.len())? {
+        each(array, float)?;
+    }
+    Ok(())
 }
 
 fn elements<T: crate::Element>(tensor: Tensor) -> Vec<T> {
@@ -96,12 +99,14 @@ fn int(object: &Bound<'_, PyAny>) -> PyResult<i64> {
 
 #[inline]
 fn float(object: &Bound<'_, PyAny>) -> PyResult<f32> {
-    // Most are plain, and a long list of them is read on each call of a function.
-    narrow(object.cast_exact::<PyFloat>().map_or_else(|_| object.extract(), |it| Ok(it.value()))?)
-}
-
-#[inline]
-fn narrow(value: f64) -> PyResult<f32> {
+    // Most are plain and in range, and a long list of them is read on each call of a function.
+    if let Ok(float) = object.cast_exact::<PyFloat>()
+        && let narrow = float.value() as f32
+        && (f32::MIN_POSITIVE..=f32::MAX).contains(&narrow.abs())
+    {
+        return Ok(narrow);
+    }
+    let value = object.extract()?;
     lost_in_f32(value).map_or(Ok(value as f32), |loss| Err(PyValueError::new_err(loss)))
 }
 

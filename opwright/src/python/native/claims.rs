@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use smallvec::SmallVec;
 
 use super::interpreter::{detached, this_thread};
 use crate::process::{POLL_INTERVAL, PerProcess, check_interrupt};
@@ -39,29 +38,31 @@ struct Table {
 
 #[derive(Default)]
 struct Calls {
-    running: Vec<Call>,
+    /// The claims of the running calls.
+    running: Vec<(Holder, Claim)>,
     last_ticket: u64,
     waiting: usize,
 }
 
-struct Call {
+struct Holder {
     ticket: u64,
     thread: u64,
-    claims: SmallVec<[Claim; 4]>,
 }
 
 impl Calls {
     /// A thread's own claims never block it. It may get here again from a signal's handler.
-    fn block(&self, call: &Call) -> bool {
-        let others = self.running.iter().filter(|other| other.thread != call.thread);
-        let mut theirs = others.flat_map(|other| &other.claims);
-        theirs.any(|theirs| call.claims.iter().any(|ours| ours.conflicts_with(theirs)))
+    fn block(&self, claims: &[Claim]) -> bool {
+        let conflicts = |theirs: &Claim| claims.iter().any(|ours| ours.conflicts_with(theirs));
+        self.running
+            .iter()
+            .any(|(holder, theirs)| conflicts(theirs) && holder.thread != this_thread())
     }
 
-    fn admit(&mut self, call: Call) -> Held {
+    fn admit(&mut self, claims: &[Claim]) -> Held {
         self.last_ticket += 1;
-        self.running.push(Call { ticket: self.last_ticket, ..call });
-        Held(Some(self.last_ticket))
+        let (ticket, thread) = (self.last_ticket, this_thread());
+        self.running.extend(claims.iter().map(|claim| (Holder { ticket, thread }, claim.clone())));
+        Held(Some(ticket))
     }
 }
 
@@ -75,16 +76,16 @@ impl Table {
         self.calls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait(&self, call: Call) -> crate::Result<Held> {
+    fn wait(&self, claims: &[Claim]) -> crate::Result<Held> {
         loop {
             let mut calls = self.lock();
             calls.waiting += 1;
             let waited =
-                self.released.wait_timeout_while(calls, POLL_INTERVAL, |it| it.block(&call));
+                self.released.wait_timeout_while(calls, POLL_INTERVAL, |it| it.block(claims));
             let (mut calls, wait) = waited.unwrap_or_else(PoisonError::into_inner);
             calls.waiting -= 1;
             if !wait.timed_out() {
-                return Ok(calls.admit(call));
+                return Ok(calls.admit(claims));
             }
             drop(calls);
             check_interrupt()?;
@@ -96,18 +97,17 @@ impl Table {
 pub(super) struct Held(Option<u64>);
 
 /// Waits, without the GIL, until no running call conflicts with `claims`.
-pub(super) fn acquire(py: Python<'_>, claims: impl IntoIterator<Item = Claim>) -> PyResult<Held> {
-    let call = Call { ticket: 0, thread: this_thread(), claims: claims.into_iter().collect() };
-    if call.claims.is_empty() {
+pub(super) fn acquire(py: Python<'_>, claims: &[Claim]) -> PyResult<Held> {
+    if claims.is_empty() {
         return Ok(Held(None));
     }
     let table = Table::get();
     if let mut calls = table.lock()
-        && !calls.block(&call)
+        && !calls.block(claims)
     {
-        return Ok(calls.admit(call));
+        return Ok(calls.admit(claims));
     }
-    detached(py, || "a wait for another call".into(), || table.wait(call))
+    detached(py, || "a wait for another call".into(), || table.wait(claims))
 }
 
 impl Drop for Held {
@@ -115,7 +115,7 @@ impl Drop for Held {
         let Some(ticket) = self.0 else { return };
         let table = Table::get();
         let mut calls = table.lock();
-        calls.running.retain(|call| call.ticket != ticket);
+        calls.running.retain(|(holder, _)| holder.ticket != ticket);
         // Waking costs a system call even when nobody waits.
         if calls.waiting > 0 {
             table.released.notify_all();

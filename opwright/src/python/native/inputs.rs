@@ -14,6 +14,9 @@ use super::strings::{is_text, strings};
 use super::{expected, locate};
 use crate::{DType, Element, Group, Input, Result, Tensor};
 
+/// A small call is mostly overhead, so its lists stay off the heap.
+pub(super) type PerInput<T> = smallvec::SmallVec<[T; 2]>;
+
 /// One input tensor, ready for a call that does not hold the GIL.
 pub(super) enum Prepared {
     Borrowed(Memory),
@@ -57,19 +60,20 @@ pub(super) fn prepare(
     op: &OpDef,
     objects: &Bound<'_, PyTuple>,
     further: Option<Claim>,
-) -> PyResult<(Vec<Group<Prepared>>, Held)> {
+) -> PyResult<(PerInput<Group<Prepared>>, Held)> {
     let py = objects.py();
     let blame = |arg: &ArgDef, error| {
         locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name))
     };
-    let mut sources = Vec::with_capacity(objects.len());
+    let (mut sources, mut claims) = (PerInput::new(), PerInput::new());
     for (arg, object) in op.inputs.iter().zip(objects) {
         let group = per_tensor(arg, object, |object| Source::new(object, arg));
-        sources.push(group.map_err(|error| blame(arg, error))?);
+        let group = group.map_err(|error| blame(arg, error))?;
+        group.iter().filter_map(|source| source.claim(arg.is_ref)).for_each(|it| claims.push(it));
+        sources.push(group);
     }
-    let groups = op.inputs.iter().zip(&sources);
-    let claims = groups.flat_map(|(arg, it)| it.iter().filter_map(|it| it.claim(arg.is_ref)));
-    let held = claims::acquire(py, claims.chain(further))?;
+    further.into_iter().for_each(|claim| claims.push(claim));
+    let held = claims::acquire(py, &claims)?;
     let convert = |(arg, group): (&ArgDef, &Group<Source<'_>>)| {
         let shared = match arg.ty {
             ArgType::Fixed(dtype) => Some(dtype),
@@ -92,7 +96,11 @@ pub(super) fn prepare(
         };
         group.try_map(one).map_err(|error| blame(arg, error))
     };
-    Ok((op.inputs.iter().zip(&sources).map(convert).collect::<PyResult<_>>()?, held))
+    let mut prepared = PerInput::new();
+    for source in op.inputs.iter().zip(&sources) {
+        prepared.push(convert(source)?);
+    }
+    Ok((prepared, held))
 }
 
 /// Converts the object of an arg, or each of its items if the arg is a list.
@@ -118,7 +126,7 @@ pub(super) fn items<'py>(
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object, false)?;
     let source = Source::Array { array, object: object.clone(), is_plain: true };
-    let held = claims::acquire(object.py(), source.claim(false))?;
+    let held = claims::acquire(object.py(), source.claim(false).as_slice())?;
     Ok(source.convert(dtype.or(source.dtype()), false)?.to_tensor(&held)?)
 }
 

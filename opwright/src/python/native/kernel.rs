@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 use super::claims::{self, Claim, Held};
-use super::inputs::{self, Prepared};
+use super::inputs::{self, PerInput, Prepared};
 use super::outputs::{self, SharedStrings};
 use super::{attrs, interpreter, locate, package, symbolic};
 use crate::process::UsingState;
@@ -81,7 +81,7 @@ impl Kernel {
         if self.instance.is_none() {
             return Ok(T::default());
         }
-        self.with_instance(py, claims::acquire(py, self.state_claim())?, work)
+        self.with_instance(py, claims::acquire(py, self.state_claim().as_slice())?, work)
     }
 
     /// Runs the op. A random one that is given no key takes the next of its own.
@@ -97,7 +97,8 @@ impl Kernel {
             // SAFETY: `with_instance` holds every input's claim, no `Ref` overlaps another input,
             // and each is viewed once.
             let view = |group| Group::map_ref(group, |input| unsafe { Prepared::input(input) });
-            let inputs = &mut prepared.iter().map(view).collect::<Vec<_>>();
+            let inputs = &mut PerInput::new();
+            prepared.iter().for_each(|group| inputs.push(view(group)));
             match key {
                 Some(key) => instance.run_with_key(key, inputs),
                 None => instance.run(inputs),

@@ -174,7 +174,8 @@ impl Session {
             let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
             fed.push(self.feed(&key, &value)?);
         }
-        let held = claims::acquire(py, fed.iter().filter_map(|(_, it)| it.claim()))?;
+        let held =
+            claims::acquire(py, &Vec::from_iter(fed.iter().filter_map(|(_, it)| it.claim())))?;
         let run = || {
             let _held = held;
             #[expect(unsafe_code)]

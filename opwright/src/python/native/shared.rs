@@ -28,7 +28,7 @@ type StreamKey = (u64, [u64; 2]);
 /// No Python code runs under these locks, and the GIL is held, so a fork cannot catch them held.
 #[derive(Default)]
 pub(super) struct Shared {
-    kernels: Mutex<HashMap<KernelKey, Arc<Entry>>>,
+    kernels: Mutex<HashMap<KernelKey, Entry>>,
     /// A seeded stream is state, so it outlasts the tables that it was used with.
     streams: Mutex<HashMap<StreamKey, SharedStream>>,
 }
@@ -54,14 +54,14 @@ impl Shared {
         let mut values = draft()?.filled();
         let Some(first) = Stream::of(op, &values).filter(|_| !op.is_stateful()) else {
             let key = (values, name.filter(|_| op.is_stateful()));
-            return Ok(self.entry(py, op, key, check)?.kernel.clone_ref(py));
+            return Ok(self.entry(py, op, key, check)?.0);
         };
 
         // All seeds share one set of tables.
         op.seed_attrs().into_iter().flatten().for_each(|it| values[it] = Some(AttrValue::Int(1)));
-        let entry = self.entry(py, op, (values, None), check)?;
+        let (kernel, attrs_digest) = self.entry(py, op, (values, None), check)?;
         let [seed, seed2, _] = first.next.into();
-        let key = (digest((entry.digest, name)), [seed, seed2]);
+        let key = (digest((attrs_digest, name)), [seed, seed2]);
         let known = lock(&self.streams).get(&key).cloned();
         let stream = match known {
             Some(stream) => stream,
@@ -70,37 +70,36 @@ impl Shared {
                 lock(&self.streams).entry(key).or_insert(Arc::new(first.into())).clone()
             }
         };
-        Py::new(py, entry.kernel.get().with_stream(stream))
+        Py::new(py, kernel.get().with_stream(stream))
     }
 
+    /// The kernel and the digest of an entry, which is made if it is missing or stale.
     fn entry(
         &self,
         py: Python<'_>,
         op: &OpDef,
         key: KernelKey,
         check: impl Fn() -> PyResult<Attrs>,
-    ) -> PyResult<Arc<Entry>> {
-        let known = lock(&self.kernels).get(&key).cloned();
-        if let Some(entry) = known.filter(|entry| entry.is_current()) {
-            return Ok(entry);
+    ) -> PyResult<(Py<Kernel>, Option<u64>)> {
+        let parts = |entry: &Entry| (entry.kernel.clone_ref(py), entry.digest);
+        if let Some(entry) = lock(&self.kernels).get(&key).filter(|entry| entry.is_current()) {
+            return Ok(parts(entry));
         }
         let attrs = check()?;
         let stamp = |path: PathBuf| Stamp::settled(&path).map(|stamp| (path, stamp));
         let files = registry::files(&attrs).into_iter().filter_map(stamp).collect();
         let digest = Stream::of(op, &key.0).map(|_| digest(&key));
-        let entry =
-            Arc::new(Entry { kernel: Py::new(py, Kernel::new(py, attrs)?)?, digest, files });
+        let entry = Entry { kernel: Py::new(py, Kernel::new(py, attrs)?)?, digest, files };
 
         let mut kernels = lock(&self.kernels);
         // Another thread may have made one meanwhile, and then both must use that one.
         if let Some(theirs) = kernels.get(&key).filter(|theirs| theirs.is_current()) {
-            return Ok(theirs.clone());
+            return Ok(parts(theirs));
         }
         if !op.is_stateful() && kernels.len() >= STATELESS_KERNELS {
             kernels.clear();
         }
-        kernels.insert(key, entry.clone());
-        Ok(entry)
+        Ok(parts(kernels.entry(key).insert_entry(entry).get()))
     }
 }
 

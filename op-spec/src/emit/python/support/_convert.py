@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
+
+Layout: TypeAlias = list[int | None] | None
+"""The length of each arg that is a list. `None` as a whole if none is."""
 
 
 def as_list(values: Any) -> Any:
@@ -40,12 +43,14 @@ def flat(groups: Iterable[Any]) -> list[Any]:
     return [tensor for it in groups for tensor in (it if type(it) is list else [it])]
 
 
-def layout(groups: Iterable[Any]) -> list[int | None]:
-    """What `grouped` needs to undo `flat`."""
+def layout(groups: Iterable[Any]) -> Layout:
     return [len(it) if type(it) is list else None for it in groups]
 
 
-def grouped(items: Iterable[Any], layout: Iterable[int | None]) -> list[Any]:
+def grouped(items: Iterable[Any], layout: Layout) -> list[Any]:
+    """Undoes `flat`."""
+    if layout is None:
+        return list(items)
     rest = iter(items)
     return [next(rest) if it is None else [next(rest) for _ in range(it)] for it in layout]
 

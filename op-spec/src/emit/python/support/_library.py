@@ -26,6 +26,7 @@ from ._convert import dtype_name, each, flat, from_bfloat16
 
 _NAMESPACE = __name__.split(".")[-3]
 _LIBRARY = torch.library.Library(_NAMESPACE, "FRAGMENT")
+_CPU = torch.device("cpu")
 
 
 def _token(number: int) -> torch.Tensor:
@@ -77,8 +78,7 @@ class Op:
         self.attrs, self._seeds = attrs, seeds
         self._refs = [index for index, it in enumerate(inputs) if "!" in it]
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
-        names = [it.split()[-1] for it in inputs]
-        self._rule = Rule(spec.name, names, self._refs, len(outputs)) if differentiable else None
+        self._rule = Rule(spec.name, inputs, outputs, self._refs) if differentiable else None
 
         # PyTorch takes no op that updates an input as an effect, so that one updates its token too.
         token = "Tensor(state!) _state" if self._refs else "Tensor _state"
@@ -148,7 +148,7 @@ class Op:
         if generator is not None and generator is not torch.default_generator:
             refuse_recomputation(self.spec.name, "it does not restore a `generator`")
         # Naming the generator, even as `None`, keeps Inductor from drawing in its own way.
-        return [torch.randint(2**63 - 1, (3,), generator=generator, device="cpu")]
+        return [torch.randint(2**63 - 1, (3,), generator=generator, device=_CPU)]
 
     def _lend(self, token: torch.Tensor) -> torch.Tensor:
         """An exported program may not update a constant."""
