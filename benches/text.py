@@ -218,6 +218,64 @@ def batches() -> None:
         print_table(header, map(row, [8, 128]))
 
 
+def buckets() -> None:
+    """The share of the cells of `x` and `y` that are padding."""
+    encoder, sentences = text.WpmEncoder(VOCAB), lines("mixed")[:200_000]
+
+    def row(is_bucketed: bool) -> list[str]:
+        start, cells, filled = time.perf_counter(), 0, 0
+        job = (sentences, None, 200, 200, None, 64, True)
+        for (x, lengths, _), _ in text.get_batch(*job, tokens=encoder, bucket_by_length=is_bucketed)[0]:
+            cells, filled = cells + x.size, filled + lengths.sum()
+        seconds = time.perf_counter() - start
+        return [str(is_bucketed), f"{100 - 100 * filled / cells:.1f}", f"{seconds:.2f}"]
+
+    print_table(["`bucket_by_length`", "Padding, %", "Seconds"], map(row, [False, True]))
+
+
+def records() -> None:
+    """One pass over shards, with every feature parsed into values and row splits."""
+    import tensorflow as tf
+
+    tf.config.threading.set_inter_op_parallelism_threads(2)
+    tf.config.threading.set_intra_op_parallelism_threads(2)
+    dtypes = {"int64": tf.int64, "float32": tf.float32, "object": tf.string}
+
+    def row(paths: list[Path], size: int, names: list[str] | None) -> list[str]:
+        def ours() -> Iterator[dict[str, text.Feature]]:
+            return text.read_records(paths, size, features=names, threads=2)
+
+        first = next(ours())
+        kinds = {name: dtypes[it.values.dtype.name] for name, it in first.items()}
+        compression = "GZIP" if ".gz" in paths[0].name else ""
+
+        def theirs(form: Callable[[Any], Any]) -> Any:
+            parse = partial(tf.io.parse_example, features={k: form(v) for k, v in kinds.items()})
+            data = tf.data.TFRecordDataset(list(map(str, paths)), compression).batch(size)
+            return data.map(parse, num_parallel_calls=2).prefetch(2)
+
+        for name, ragged in next(iter(theirs(tf.io.RaggedFeature))).items():
+            assert ragged.values.numpy().tolist() == first[name].values.tolist()
+        forms = [theirs(tf.io.RaggedFeature), theirs(tf.io.VarLenFeature)]
+        our_time, *their_times = best_seconds(
+            lambda: lambda: drain(ours()), *(partial(partial, drain, data) for data in forms)
+        )
+        ratio = min(their_times) / our_time
+        job = f"{compression.lower() or 'plain'}, {len(kinds)} features, batches of {size}"
+        targets.at_least(f"records: {job}", ratio, 3)
+        return [job, f"{our_time:.3f}", f"{min(their_times):.3f}", f"{ratio:.1f}"]
+
+    with TemporaryDirectory() as folder:
+        pair = write_pair(folder, lines("dictionaries")[:400_000])
+        plain, packed = (
+            text.write_records(*pair, VOCAB, Path(folder, name), num_shards=4).paths
+            for name in ("out", "out.gz")
+        )
+        ids = ["source_id", "target_id"]
+        jobs = [(plain, 32, None), (plain, 1024, None), (plain, 1024, ids), (packed, 1024, None)]
+        print_table(["200,000 records", "Ours, s", "tf.data, s", "Ratio"], (row(*it) for it in jobs))
+
+
 def program() -> None:
     megabytes = prose("dictionaries").stat().st_size / 1e6
     with TemporaryDirectory() as folder:
@@ -240,7 +298,8 @@ def program() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (encoding, calls, long_words, batches, program)}
+    all_parts = (encoding, calls, long_words, batches, buckets, records, program)
+    parts = {part.__name__: part for part in all_parts}
     print_machine()
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use op_io::{Blocks, Encoding};
 use op_spec::emit::rust::Declaration;
 use op_spec::proto::OpList;
 use op_spec::{emit, print};
@@ -10,7 +11,7 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::output;
-use crate::specs::{self, Spec};
+use crate::specs::{self, Preprocessor, Spec, Specs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +23,14 @@ pub struct Args {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Take only these ops
+    /// Take only these ops, whatever mistakes the others have
     #[arg(long, value_name = "OP,OP", value_delimiter = ',')]
     only: Vec<String>,
     /// Write nothing, and fail if the file at --output is not what would be written
     #[arg(long, requires = "output")]
     check: bool,
+    #[command(flatten)]
+    preprocessor: Preprocessor,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,43 +50,33 @@ enum Kind {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let specs = select(specs::load(&args.files)?, args)?;
-    let bytes = render(specs, args)?;
-    let Some(path) = &args.output else { return output::print(&bytes) };
+    let only: Vec<String> = args.only.iter().map(|name| name.trim().to_owned()).collect();
+    let Specs { ops, inputs } = specs::load(&args.files, &args.preprocessor, &only)?;
+    let bytes = render(select(ops, only, args.kind)?, args)?;
+    let path = args.output.as_deref().unwrap_or(op_io::STDOUT.as_ref());
     if args.check {
-        let current =
-            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         // Git may have checked the file out with other line ends.
-        let is_same_text =
-            str::from_utf8(&current).is_ok_and(|it| it.replace("\r\n", "\n").as_bytes() == bytes);
-        ensure!(
-            current == bytes || is_same_text,
-            "{} is stale: run this again without --check",
-            path.display()
-        );
+        let text = || Blocks::open(path, Encoding::ANY)?.read_all();
+        let is_current = op_io::read_bytes(path)? == bytes || text().is_ok_and(|it| it == bytes);
+        ensure!(is_current, "{} is stale: run this again without --check", path.display());
         return Ok(());
     }
-    output::check_is_no_input(path, &args.files)?;
-    output::write(path, &bytes)
+    op_io::check_is_no_input(path, inputs)?;
+    output::unless_unwanted(op_io::replace(path, |file| file.write_all(&bytes)), path)
 }
 
-fn select(mut specs: Vec<Spec>, args: &Args) -> Result<Vec<Spec>> {
-    if args.only.is_empty() {
+fn select(mut specs: Vec<Spec>, mut wanted: Vec<String>, kind: Kind) -> Result<Vec<Spec>> {
+    if wanted.is_empty() {
         return Ok(specs);
     }
-    let mut wanted: Vec<String> = args.only.iter().map(|name| name.trim().to_owned()).collect();
     let mut next = 0;
     while let Some(name) = wanted.get(next) {
         let spec = specs.iter().find(|spec| spec.def.name == *name);
         let spec =
             spec.with_context(|| format!("--only names `{name}`, but there is no such op"))?;
         // A block must declare the gradients of its ops. Other kinds stand without them.
-        let gradient = spec
-            .def
-            .gradient
-            .as_ref()
-            .map(|it| &*it.op)
-            .filter(|_| matches!(args.kind, Kind::Spec));
+        let gradient =
+            spec.def.gradient.as_ref().map(|it| &*it.op).filter(|_| matches!(kind, Kind::Spec));
         wanted
             .extend(gradient.filter(|name| !wanted.iter().any(|it| it == name)).map(str::to_owned));
         next += 1;
@@ -93,9 +86,7 @@ fn select(mut specs: Vec<Spec>, args: &Args) -> Result<Vec<Spec>> {
 }
 
 fn render(specs: Vec<Spec>, args: &Args) -> Result<Vec<u8>> {
-    let is_binary = |path: &PathBuf| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pb") || it == "binpb")
-    };
+    let is_binary = |path: &PathBuf| matches!(&*op_io::extension(path), "pb" | "binpb");
     let text = match args.kind {
         Kind::Spec => {
             let chain = |spec: &Spec| {

@@ -6,6 +6,7 @@ mod generate;
 mod output;
 mod report;
 mod scaffold;
+mod show;
 mod specs;
 mod word2vec;
 mod wpm;
@@ -16,6 +17,8 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
+use crate::specs::Preprocessor;
+
 /// Checks op specs, and generates code, stubs and docs from them.
 #[derive(Parser)]
 #[command(name = "opwright", version)]
@@ -25,6 +28,8 @@ enum Command {
         /// Files of specs: .rs, .cc, .pbtxt or .pb
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        preprocessor: Preprocessor,
     },
     /// Write the specs in another form
     Gen(generate::Args),
@@ -34,13 +39,15 @@ enum Command {
         old: PathBuf,
         /// The specs that are to replace them
         new: PathBuf,
+        #[command(flatten)]
+        preprocessor: Preprocessor,
     },
     /// Write a small working crate of ops, with its Python package
     New(scaffold::Args),
     /// Train, score and query word vectors
     #[command(subcommand)]
     Word2vec(word2vec::Command),
-    /// Cut text into word pieces, join them again, or write them as TFRecord shards
+    /// Cut text into word pieces, join them again, or write and show TFRecord shards
     #[command(subcommand)]
     Wpm(wpm::Command),
 }
@@ -57,16 +64,20 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Check { files } => {
-            let count = specs::load(&files)?.len();
+        Command::Check { files, preprocessor } => {
+            let specs = specs::load(&files, &preprocessor, &[])?;
+            output::check_is_no_input(&specs.inputs)?;
+            let count = specs.ops.len();
             output::print(format!("{} checked, no errors\n", report::count(count, "op")).as_bytes())
         }
         Command::Gen(args) => generate::run(&args),
         Command::New(args) => scaffold::run(&args),
         Command::Word2vec(command) => word2vec::run(command),
         Command::Wpm(command) => wpm::run(command),
-        Command::Compat { old, new } => {
-            let defs = |file| specs::load(&[file]).map(specs::defs);
+        Command::Compat { old, new, preprocessor } => {
+            output::check_is_no_input([&old, &new])?;
+            let defs =
+                |file| specs::load(&[file], &preprocessor, &[]).map(|it| specs::defs(it.ops));
             let (old, new) = (defs(old), defs(new));
             let breaks = op_spec::compat::breaks(&old?, &new?);
             output::print(

@@ -46,7 +46,8 @@ pub fn run(Args { dir, source }: &Args) -> Result<()> {
             fs::write(path, text)
         };
         TEMPLATE.iter().try_for_each(|(path, text)| write(path, &fill(text)))?;
-        let ops = specs::defs(specs::load(&[draft.path().join("crate/src/lib.rs")])?);
+        let ops = specs::load(&[draft.path().join("crate/src/lib.rs")], &Default::default(), &[])?;
+        let ops = specs::defs(ops.ops);
         let primitives = opwright::graph::PRIMITIVES.map(|op| op.def);
         let generated = python::package_files(&ops.iter().collect::<Vec<_>>(), &primitives);
         for (file, text) in generated.into_iter().chain(python::first_files()) {

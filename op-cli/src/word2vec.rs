@@ -1,13 +1,14 @@
 //! `opwright word2vec`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ArgMatches;
 use clap::parser::ValueSource::CommandLine;
-use ops::files::Encoding;
+use op_io::{Dialect, Encoding};
 use ops::word2vec::{
-    DEFAULT_TOP_WORDS, Evaluation, Model, Options, Progress, ProgressBar, Trainer,
+    DEFAULT_TOP_WORDS, Evaluation, Format, Model, Options, Progress, ProgressBar, Questions,
+    Trainer,
 };
 
 use crate::output;
@@ -18,14 +19,19 @@ pub enum Command {
     Train(Box<Train>),
     /// Score a model on analogies or on word pairs
     Eval {
-        /// The vectors: .bin, .txt, .vec or .safetensors
-        model: PathBuf,
+        #[command(flatten)]
+        model: Stored,
         /// Files of analogies (`a b c d` under `: section` lines) or of pairs (`a b score`)
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Use only so many of the most frequent words
         #[arg(long, default_value_t = DEFAULT_TOP_WORDS)]
         top_words: usize,
+        /// The encoding of those files, such as latin1 or gbk
+        #[arg(long, default_value = "utf-8")]
+        encoding: Encoding,
+        #[command(flatten, next_help_heading = "Those files, where they are ambiguous")]
+        dialect: Dialect,
     },
     /// List the words nearest to a word
     Nearest {
@@ -44,9 +50,26 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Query {
-    /// The vectors: .bin, .txt, .vec or .safetensors
+pub struct Stored {
+    /// The vectors: .bin, .safetensors, or text under any other name
     model: PathBuf,
+    /// Their format, whatever their name: text, binary or checkpoint
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+impl Stored {
+    fn load(&self) -> Result<Model> {
+        output::check_is_no_input([&self.model])?;
+        let Self { model, format } = self;
+        Ok(format.map_or_else(|| Model::load(model), |format| Model::load_as(model, format))?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Query {
+    #[command(flatten)]
+    model: Stored,
     /// How many words to list
     #[arg(short = 'n', long, default_value_t = 10)]
     count: usize,
@@ -57,7 +80,7 @@ pub struct Train {
     // First, since clap takes each argument out of the matches as it fills its field.
     #[command(flatten)]
     named: Named,
-    /// Text files, plain, gzip or zstd, with a sentence a line; `-` is standard input
+    /// Text files, plain or compressed, with a sentence a line; `-` is standard input
     #[arg(required_unless_present = "train_data")]
     corpus: Vec<PathBuf>,
     #[arg(long = "train_data", hide = true)]
@@ -65,6 +88,9 @@ pub struct Train {
     /// Where to write the model: .bin, .txt, .vec or .safetensors
     #[arg(short, long, alias = "save_path", value_name = "PATH")]
     output: PathBuf,
+    /// The model's format, whatever its name: text, binary or checkpoint
+    #[arg(long)]
+    format: Option<Format>,
     /// The encoding of the corpus, such as latin1 or gbk
     #[arg(long, default_value = "utf-8")]
     encoding: Encoding,
@@ -79,6 +105,8 @@ pub struct Train {
     eval: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "Training")]
     options: Options,
+    #[command(flatten, next_help_heading = "The files of --eval, where they are ambiguous")]
+    dialect: Dialect,
 }
 
 /// The names of the arguments that the user has typed, whatever their values.
@@ -112,25 +140,28 @@ pub fn run(command: Command) -> Result<()> {
     };
     match command {
         Command::Train(args) => train(*args),
-        Command::Eval { model, files, top_words } => {
-            evaluate(&Model::load(&model)?, &files, top_words)
+        Command::Eval { model, files, top_words, encoding, dialect } => {
+            output::check_is_no_input(&files)?;
+            let questions = read_questions(&files, encoding, dialect)?;
+            output::print(scores(&model.load()?, questions, top_words)?.as_bytes())
         }
-        Command::Nearest { query, word } => {
-            list(Model::load(&query.model)?.nearest(word, query.count)?)
-        }
+        Command::Nearest { query, word } => list(query.model.load()?.nearest(word, query.count)?),
         Command::Analogy { query, a, b, c } => {
-            list(Model::load(&query.model)?.analogy([a, b, c], query.count)?)
+            list(query.model.load()?.analogy([a, b, c], query.count)?)
         }
     }
 }
 
 fn train(args: Train) -> Result<()> {
     let corpus = [args.corpus, args.train_data].concat();
-    Model::check_path(&args.output)?;
-    output::check_is_no_input(&args.output, corpus.iter().chain(&args.eval))?;
-    for file in &args.eval {
-        ensure!(file.is_file(), "--eval names {}, which is not a file", file.display());
-    }
+    let format = args.format.map_or_else(|| Format::of(&args.output), Ok)?;
+    let outputs = &[vec![args.output.clone()], Vec::from_iter(args.checkpoint.clone())].concat();
+    let inputs = || corpus.iter().chain(&args.eval);
+    op_io::check_readable(inputs())?;
+    output::check_is_no_input(inputs().chain(&args.resume))?;
+    outputs.iter().try_for_each(|path| op_io::check_is_no_input(path, inputs()))?;
+    op_io::check_writable(&args.output)?;
+    let questions = read_questions(&args.eval, Encoding::default(), args.dialect)?;
 
     let bar = ProgressBar::default();
     let mut trainer = Trainer::new(args.options)?.watch(move |progress| {
@@ -138,8 +169,9 @@ fn train(args: Train) -> Result<()> {
         if let Progress::Epoch { number, words, loss } = progress {
             // The model matters more than the log, so a closed stdout does not stop the run.
             let _ = bar.suspend(|| {
-                output::print(
-                    format!("epoch {number}: {words} words, mean loss {loss:.6}\n").as_bytes(),
+                output::report(
+                    &format!("epoch {number}: {words} words, mean loss {loss:.6}\n"),
+                    outputs,
                 )
             });
         }
@@ -147,18 +179,29 @@ fn train(args: Train) -> Result<()> {
     });
     if let Some(path) = &args.resume {
         trainer = trainer.resume_with(path, &args.named.0)?;
+        // A checkpoint may take the place of the one that it goes on from, but bare vectors may not.
+        op_io::check_is_no_input(&args.output, (format != Format::Checkpoint).then_some(path))?;
     }
     if let Some(path) = &args.checkpoint {
         trainer = trainer.checkpoint(path)?;
     }
     let model = trainer.train_files(&corpus, args.encoding)?;
-    model.save(&args.output)?;
-    evaluate(&model, &args.eval, DEFAULT_TOP_WORDS)
+    model.save_as(&args.output, format)?;
+    output::report(&scores(&model, questions, DEFAULT_TOP_WORDS)?, outputs)
 }
 
-fn evaluate(model: &Model, files: &[PathBuf], top_words: usize) -> Result<()> {
-    let report = |file: &Path| -> Result<String> {
-        let lines = match model.evaluate(file, top_words)? {
+fn read_questions(
+    files: &[PathBuf],
+    encoding: Encoding,
+    dialect: Dialect,
+) -> Result<Vec<Questions>> {
+    files.iter().map(|file| Ok(Questions::read(file, encoding, dialect)?)).collect()
+}
+
+fn scores(model: &Model, questions: Vec<Questions>, top_words: usize) -> Result<String> {
+    let report = |questions: Questions| -> Result<String> {
+        let file = op_io::file_name(questions.path());
+        let lines = match model.score(questions, top_words)? {
             Evaluation::Pairs { spearman, used, skipped } => {
                 format!("  Spearman {spearman:.4}  ({used} pairs, {skipped} skipped)\n")
             }
@@ -179,7 +222,7 @@ fn evaluate(model: &Model, files: &[PathBuf], top_words: usize) -> Result<()> {
                 sections.iter().map(line).collect()
             }
         };
-        Ok(format!("{}\n{lines}", file.display()))
+        Ok(format!("{file}\n{lines}"))
     };
-    output::print(files.iter().map(|file| report(file)).collect::<Result<String>>()?.as_bytes())
+    questions.into_iter().map(report).collect()
 }

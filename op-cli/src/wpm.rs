@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ops::files::{self, Draft, Encoding, LineReader};
+use op_io::{Draft, Encoding, LineReader};
 use ops::text::{LineCodec, Notation, ProgressBar, RecordJob, WpmEncode};
 
 use crate::output;
@@ -15,17 +15,33 @@ pub enum Command {
     Encode {
         #[command(flatten)]
         lines: Lines,
-        /// Before each merge, a word goes on with this probability, or else is finished
-        #[arg(long, alias = "merge_prob", default_value_t = 1.0, value_name = "P")]
-        merge_prob: f32,
-        /// Fixes the draws of --merge-prob; with 0, each run draws differently
-        #[arg(long, default_value_t = 0, allow_negative_numbers = true)]
-        seed: i64,
+        #[command(flatten)]
+        chance: Chance,
     },
     /// Write each line of word-piece ids as a line of text
     Decode(Lines),
     /// Write parallel text as TFRecord shards of tf.Example, as Lingvo's wpm_encode_file does
     Records(Records),
+    /// Write each tf.Example of TFRecord files as a line of JSON
+    Show(crate::show::Args),
+}
+
+#[derive(clap::Args)]
+pub struct Chance {
+    /// Before each merge, a word goes on with this probability, or else is finished
+    #[arg(long, alias = "merge_prob", default_value_t = 1.0, value_name = "P")]
+    merge_prob: f32,
+    /// Fixes the draws of --merge-prob; with 0, each run draws differently
+    #[arg(long, default_value_t = 0, allow_negative_numbers = true)]
+    seed: i64,
+}
+
+impl Chance {
+    fn encoder(self, common: &Common) -> Result<WpmEncode> {
+        let (Self { merge_prob, seed }, vocab_file, threads) =
+            (self, &common.vocab, common.threads.into());
+        Ok(opwright::op!(WpmEncode { vocab_file, merge_prob, seed, threads })?)
+    }
 }
 
 #[derive(clap::Args)]
@@ -43,8 +59,8 @@ pub struct Common {
 
 #[derive(clap::Args)]
 pub struct Lines {
-    /// Text files, plain, gzip or zstd; `-` is standard input
-    #[arg(default_value = files::STDIN, value_name = "FILE")]
+    /// Text files, plain or compressed; `-` is standard input
+    #[arg(default_value = op_io::STDIN, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     common: Common,
@@ -52,8 +68,8 @@ pub struct Lines {
     #[arg(long)]
     pieces: bool,
     /// Write to this file, which appears whole or not at all, in place of standard output
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
+    #[arg(short, long, default_value = op_io::STDOUT, hide_default_value = true, value_name = "PATH")]
+    output: PathBuf,
 }
 
 #[derive(clap::Args)]
@@ -62,8 +78,8 @@ pub struct Records {
     #[arg(long, visible_alias = "source_filepaths", required = true, num_args = 1..)]
     #[arg(value_delimiter = ',', value_name = "FILE")]
     source: Vec<PathBuf>,
-    /// The translation of each
-    #[arg(long, visible_alias = "target_filepaths", required = true, num_args = 1..)]
+    /// The translation of each [default: each source stands in for its own]
+    #[arg(long, visible_alias = "target_filepaths", num_args = 1..)]
     #[arg(value_delimiter = ',', value_name = "FILE")]
     target: Vec<PathBuf>,
     /// The file to write. Several shards get names like PATH-00003-of-00016
@@ -81,21 +97,22 @@ pub struct Records {
     #[arg(long, visible_alias = "max_len", default_value_t = 0, value_name = "N")]
     max_len: usize,
     #[command(flatten)]
+    chance: Chance,
+    #[command(flatten)]
     common: Common,
 }
 
 pub fn run(command: Command) -> Result<()> {
     match command {
-        Command::Encode { lines, merge_prob, seed } => {
-            let (vocab_file, threads) = (&lines.common.vocab, lines.common.threads.into());
-            let op = opwright::op!(WpmEncode { vocab_file, merge_prob, seed, threads })?;
-            lines.convert(LineCodec::encoder(&op, lines.notation())?)
+        Command::Encode { lines, chance } => {
+            lines.convert(LineCodec::encoder(&chance.encoder(&lines.common)?, lines.notation())?)
         }
         Command::Decode(lines) => {
             let Common { vocab, threads, .. } = &lines.common;
             lines.convert(LineCodec::decoder(vocab, lines.notation(), (*threads).into())?)
         }
         Command::Records(args) => write_records(args),
+        Command::Show(args) => crate::show::run(args),
     }
 }
 
@@ -106,20 +123,19 @@ impl Lines {
 
     fn convert(&self, mut codec: LineCodec) -> Result<()> {
         let inputs = || self.files.iter().chain([&self.common.vocab]);
-        files::check_readable(inputs().map(PathBuf::as_path))?;
-        self.output.iter().try_for_each(|path| files::check_is_no_input(path, inputs()))?;
-        let mut draft = self.output.as_deref().map(Draft::create).transpose()?;
-        for file in &self.files {
-            let mut reader = LineReader::open(file, self.common.encoding)?;
-            while let Some(lines) = codec.convert(&mut reader)? {
-                match &mut draft {
-                    Some(draft) => draft.write(&lines)?,
-                    None if output::print_part(&lines)? => {}
-                    None => return Ok(()),
+        op_io::check_readable(inputs())?;
+        op_io::check_is_no_input(&self.output, inputs())?;
+        let mut write_all = || {
+            let mut draft = Draft::create(&self.output)?;
+            for file in &self.files {
+                let mut reader = LineReader::open(file, self.common.encoding)?;
+                while let Some(lines) = codec.convert(&mut reader)? {
+                    draft.write(&lines)?;
                 }
             }
-        }
-        Ok(draft.map_or(Ok(()), Draft::commit)?)
+            draft.commit()
+        };
+        output::unless_unwanted(write_all(), &self.output)
     }
 }
 
@@ -130,10 +146,12 @@ fn write_records(args: Records) -> Result<()> {
         num_shards: given(args.num_shards).unwrap_or(1),
         shard_id: given(args.shard_id),
         max_len: args.max_len,
+        encoder: Some(args.chance.encoder(&args.common)?),
         encoding: args.common.encoding,
         threads: args.common.threads.into(),
         ..RecordJob::new(args.source, args.target, args.common.vocab, args.output)
     };
+    output::check_is_no_input(job.inputs())?;
     let bar = ProgressBar::default();
     let counts = job.run(move |counts| {
         bar.show(counts);
@@ -149,10 +167,5 @@ fn write_records(args: Records) -> Result<()> {
         counts.blank,
         counts.dropped,
     );
-    // Records that go to a pipe may share standard output, and must have it to themselves.
-    if job.paths()[0].is_file() {
-        return output::print(report.as_bytes());
-    }
-    anstream::eprint!("{report}");
-    Ok(())
+    output::report(&report, &job.paths())
 }

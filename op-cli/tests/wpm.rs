@@ -17,14 +17,6 @@ fn folder(source: impl AsRef<[u8]>, target: impl AsRef<[u8]>) -> Folder {
     Folder::new().with("vocab", VOCAB).with("source", source).with("target", target)
 }
 
-fn names(folder: &Folder) -> Vec<String> {
-    let entries = fs::read_dir(folder.path("")).unwrap();
-    let mut names: Vec<_> =
-        entries.map(|it| it.unwrap().file_name().display().to_string()).collect();
-    names.sort();
-    names
-}
-
 fn spawn(folder: &Folder, args: &str) -> Child {
     folder.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
@@ -147,20 +139,8 @@ fn a_refused_job_leaves_nothing() {
         let folder = folder(source, target);
         let error = folder.err(&format!("{RECORDS} {flags}"));
         assert!(error.contains(message), "{error}");
-        assert_eq!(names(&folder), ["source", "target", "vocab"]);
+        assert_eq!(folder.names(), ["source", "target", "vocab"]);
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_killed_job_leaves_nothing() {
-    let folder = folder("", "ab\n".repeat(200_000));
-    let mut child = spawn(&folder, &format!("{} --num-shards 2", RECORDS.replace(" source", " -")));
-    // A pipe holds far less than this, so the job is under way once it is written.
-    child.stdin.as_ref().unwrap().write_all("ab ab\n".repeat(150_000).as_bytes()).unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(names(&folder), ["source", "target", "vocab"]);
 }
 
 /// Runs a job with Lingvo's flags.

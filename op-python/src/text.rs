@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use ops::text::{ProgressBar, RecordJob, Vocabulary};
+use ops::text::{ProgressBar, RecordJob, Vocabulary, WpmEncode};
+use opwright::ndarray::Array1;
+use opwright::process;
 use opwright::python::native::{self, Addition};
-use opwright::{Error, process};
 use pyo3::prelude::*;
 
-use crate::detached;
+use crate::calls::{GivenDialect, detached, size};
 
 inventory::submit!(Addition(|module| {
     module.add_function(wrap_pyfunction!(read_pieces, module)?)?;
+    module.add_function(wrap_pyfunction!(read_counts, module)?)?;
     module.add_function(wrap_pyfunction!(write_records, module)?)
 }));
 
@@ -20,6 +22,12 @@ fn read_pieces(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Bound<'_, PyAny>>>
     vocabulary.tokens().iter().map(|piece| native::text(py, piece)).collect()
 }
 
+#[pyfunction]
+fn read_counts(py: Python<'_>, path: PathBuf, dialect: GivenDialect) -> PyResult<Bound<'_, PyAny>> {
+    let counts = detached(py, || ops::candidate_sampling::read_counts(&path, dialect.parse()?))?;
+    native::array(py, Array1::from(counts).into())
+}
+
 /// The arguments of `text.write_records`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -27,6 +35,8 @@ struct Job {
     sources: Vec<PathBuf>,
     targets: Vec<PathBuf>,
     vocab_file: PathBuf,
+    /// An encoder's `vocab`, `merge_prob`, `seed` and `seed2`.
+    encoder: Option<(Vec<String>, f32, i64, i64)>,
     output: PathBuf,
     num_shards: i64,
     shard_id: Option<i64>,
@@ -39,12 +49,12 @@ struct Job {
 /// The files written, and the pairs kept, dropped and blank.
 #[pyfunction]
 fn write_records(py: Python<'_>, job: Job) -> PyResult<(Vec<PathBuf>, u64, u64, u64)> {
-    let size = |name: &str, value: i64| {
-        let negative = |_| Error::value(format!("`{name}` cannot be negative, but is {value}"));
-        usize::try_from(value).map_err(negative)
+    let encoder = |(vocab, merge_prob, seed, seed2): (Vec<String>, _, _, _)| {
+        opwright::op!(WpmEncode { vocab, merge_prob, seed, seed2 })
     };
     let bar = job.progress.then(ProgressBar::default);
     let job = RecordJob {
+        encoder: job.encoder.map(encoder).transpose()?,
         num_shards: size("num_shards", job.num_shards)?,
         shard_id: job.shard_id.map(|id| size("shard_id", id)).transpose()?,
         max_len: size("max_len", job.max_len)?,

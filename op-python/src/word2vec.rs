@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use ops::word2vec::{self, Evaluation, Options, Progress, ProgressBar, Sentences, Trainer};
+use ops::word2vec::{
+    self, Evaluation, Format, Options, Progress, ProgressBar, Questions, Sentences, Trainer,
+};
 use opwright::bstr::BStr;
 use opwright::python::native::{self, Addition};
 use opwright::spec::lost_in_f32;
@@ -14,7 +16,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use serde_json::{Map, Value, json};
 
-use crate::detached;
+use crate::calls::{GivenDialect, detached};
 
 inventory::submit!(Addition(|module| {
     module.add("DEFAULT_TOP_WORDS", word2vec::DEFAULT_TOP_WORDS)?;
@@ -82,12 +84,17 @@ impl Model {
     }
 
     #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Ok(Self(detached(py, || word2vec::Model::load(&path))?))
+    fn load(py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<Self> {
+        let load = || match format {
+            Some(format) => word2vec::Model::load_as(&path, format.parse()?),
+            None => word2vec::Model::load(&path),
+        };
+        detached(py, load).map(Self)
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        detached(py, || self.0.save(&path))
+    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+        let format = format.map_or_else(|| Format::of(&path), str::parse)?;
+        detached(py, || self.0.save_as(&path, format))
     }
 
     fn words<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
@@ -127,8 +134,12 @@ impl Model {
         py: Python<'py>,
         path: PathBuf,
         top_words: usize,
+        encoding: &str,
+        dialect: GivenDialect,
     ) -> PyResult<Bound<'py, PyAny>> {
-        match detached(py, || self.0.evaluate(&path, top_words))? {
+        let (encoding, dialect) = (encoding.parse()?, dialect.parse()?);
+        match detached(py, || self.0.score(Questions::read(&path, encoding, dialect)?, top_words))?
+        {
             Evaluation::Pairs { spearman, used, skipped } => {
                 (spearman, used, skipped).into_bound_py_any(py)
             }

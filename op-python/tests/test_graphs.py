@@ -161,3 +161,20 @@ def test_the_word2vec_example_learns_analogies_on_two_threads(tmp_path):
 def test_pytorch_is_imported_only_on_request():
     code = "import sys, opwright, sample_ops; assert 'torch' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_stack_traces_in_a_text_graph_def_are_dropped():
+    node = 'node { name: "a" op: "NoOp" }'
+    traces = """debug_info {
+      files: "model.py"
+      frames_by_id { key: 18446744073709551615 value { file_index: 0 line: 7 func: "f" } }
+      traces_by_id { key: 2 value { frame_id: 18446744073709551615 } }
+      name_to_trace_id { key: "a@" value: 2 }
+      traces { key: "a@" value { file_line_cols { file_index: 0 line: 7 col: 1 code: "f()" } } }
+    }"""
+    assert opwright.Graph(node + traces).to_bytes() == opwright.Graph(node).to_bytes()
+
+
+def test_a_saved_model_is_told_from_a_graph_def():
+    with pytest.raises(ValueError, match="not a binary GraphDef: it is a SavedModel"):
+        opwright.Graph(b"\x08\x01\x12\x02\x12\x00")

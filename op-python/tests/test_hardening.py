@@ -1,14 +1,14 @@
 """Enormous sizes under a cap on memory, and commands that are killed midway."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from conftest import PROGRAM
-
-from opwright import word2vec
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
 
@@ -76,26 +76,76 @@ def test_enormous_sizes_are_refused_under_a_memory_cap(tmp_path):
     assert done.returncode == 0, done.stdout[-200:] + done.stderr[-1000:]
 
 
+def is_writing(pid, folder):
+    """Whether a stopped process has put a part of a result in an open file of the folder."""
+    files = [it for it in Path(f"/proc/{pid}/fd").iterdir() if it.readlink().parent == folder]
+    return any(file.stat().st_size > 100_000 for file in files)
+
+
 @pytest.mark.parametrize(
-    "args",
+    ("args", "name"),
     [
-        "word2vec train corpus --epochs=100000 -o out/model.txt",
-        "word2vec train corpus --epochs=100000 -o out/model.bin --checkpoint=out/c.safetensors",
-        "wpm encode --vocab=vocab -o out/model.txt",
+        ("word2vec train text --dim=999 --epochs=1 --min-count=1 -o out/m.txt", "m.txt"),
+        ("word2vec train text --dim=999 --epochs=1 --min-count=1 -o out/m.bin.gz", "m.bin.gz"),
+        (
+            "word2vec train text --dim=999 --min-count=1 -o m.bin --checkpoint=out/c.safetensors",
+            "c.safetensors",
+        ),
+        (f"wpm encode --vocab=vocab -o out/ids {' text' * 500}", "ids"),
+        (
+            f"wpm records --vocab=vocab --num-shards=2 -o out/r --source {' text' * 50}",
+            "r-00001-of-00002",
+        ),
     ],
+    ids=["vectors", "compressed", "checkpoint", "ids", "shards"],
 )
-def test_a_killed_command_leaves_only_whole_files(args, tmp_path):
-    (tmp_path / "corpus").write_text("a b c d e f\n" * 2000)
+def test_a_command_that_is_killed_while_it_writes_leaves_what_was_there(args, name, tmp_path):
+    (tmp_path / "text").write_text("".join(f"a{it} b{it}\n" for it in range(5000)))
     (tmp_path / "vocab").write_text("<unk>\n<s>\n</s>\n▁\n", "utf-8")
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "model.txt").write_text("earlier")
-    with subprocess.Popen([PROGRAM, *args.split()], cwd=tmp_path, stdin=subprocess.PIPE) as child:
-        child.stdin.write(b"a b\n" * 1000)
-        child.stdin.flush()
-        time.sleep(0.5)
-        child.kill()
-    assert child.returncode == -9
-    assert (tmp_path / "out" / "model.txt").read_text() == "earlier"
-    assert not (tmp_path / "out" / "model.bin").exists()
-    for checkpoint in (tmp_path / "out").glob("c.safetensors"):
-        assert len(word2vec.load(checkpoint)) == 6
+    out = tmp_path.resolve() / "out"
+    out.mkdir()
+    (out / name).write_text("earlier")
+    with subprocess.Popen([PROGRAM, *args.split()], cwd=tmp_path) as child:
+        try:
+            # It runs a millisecond at a time, and is looked at while it stands still.
+            while True:
+                child.send_signal(signal.SIGSTOP)
+                state = os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+                assert state.si_code == os.CLD_STOPPED, "it was never caught writing"
+                if is_writing(child.pid, out):
+                    break
+                child.send_signal(signal.SIGCONT)
+                time.sleep(0.001)
+        finally:
+            child.kill()
+    assert child.returncode == -signal.SIGKILL
+    assert {it.name: it.read_bytes()[:20] for it in out.iterdir()} == {name: b"earlier"}
+
+
+@pytest.mark.parametrize(
+    "job",
+    ["graph.to_bytes()", "graph.to_text()", "pickle.dumps(graph)", "Graph(stored)"]
+    + ["graph.constant(values)", "Session(graph).run(constant)"],
+)
+def test_a_large_constant_under_a_memory_cap_is_an_error(job):
+    script = f"""
+import pickle, resource
+import numpy as np
+from opwright import Graph, Session
+
+graph, values = Graph(), np.zeros(10_000_000, np.float32)
+constant = graph.constant(values)
+stored = graph.to_bytes()
+Session(graph)
+size = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize()
+for spare in (20, 60, 100, 140, 180):
+    resource.setrlimit(resource.RLIMIT_DATA, (size + spare * 10**6, resource.RLIM_INFINITY))
+    try:
+        {job}
+    except (MemoryError, ValueError) as error:
+        print(repr(error).lower())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0 and "memory" in done.stdout, done.stderr

@@ -181,3 +181,10 @@ def test_a_pickle_notices_changed_files_and_other_versions() -> None:
     restore, (_, *parts) = batches.__reduce__()
     with pytest.raises(ValueError, match="version 99"):
         restore(99, *parts)
+
+
+def test_a_dialect_can_be_given() -> None:
+    table = file("table", "word:count\na:1,200\n")
+    dialect: dict[str, Any] = {"separator": ":", "header": True, "decimal": "."}
+    batches, _, _ = text.batch_arrays([text.Scores(text.Column(table, 1))], 9, **dialect)
+    assert plain(batches) == [[[1200]]] and text.read_counts(table, **dialect).tolist() == [1200]

@@ -111,7 +111,12 @@ def test_records_are_counted_and_their_files_listed(vocab: Path) -> None:
 @pytest.mark.outside
 def test_lingvos_ids() -> None:
     cases = [json.loads(line) for line in (OUTSIDE / "wpm_cases.jsonl").read_bytes().splitlines()]
-    encoders = {name: text.WpmEncoder(OUTSIDE / name) for name in {it["vocab"] for it in cases}}
+    vocabs = {it["vocab"]: OUTSIDE / it["vocab"] for it in cases}
+    with pytest.raises(ValueError, match="unigram.*without its scores"):
+        text.WpmEncoder(vocabs["en-1k.spm.vocab"])
+    lines = vocabs["en-1k.spm.vocab"].read_text("utf-8").split("\n")[:-1]
+    vocabs["en-1k.spm.vocab"] = [line.split("\t")[0] for line in lines]
+    encoders = {name: text.WpmEncoder(vocab) for name, vocab in vocabs.items()}
     assert len(encoders) == 6
     for case in cases:
         encoder = encoders[case["vocab"]]

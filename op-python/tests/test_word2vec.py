@@ -144,3 +144,18 @@ def test_scores_agree_with_gensims(model, tmp_path):
     ]
     spearman = theirs.evaluate_word_pairs(pairs)[1][0]
     assert model.evaluate(pairs).spearman == pytest.approx(spearman, abs=1e-4)
+
+
+def test_a_format_and_a_dialect_can_be_given(tmp_path):
+    (tmp_path / "graph.emb").write_text("3 2\na 1 0\nb 1 1\nc 0 1\n")
+    model = word2vec.load(tmp_path / "graph.emb")
+    model.save(tmp_path / "m.w2v.bz2", "binary")
+    assert word2vec.load(tmp_path / "m.w2v.bz2", format="binary").words == ["a", "b", "c"]
+    with pytest.raises(ValueError, match="text, binary or checkpoint"):
+        word2vec.load(tmp_path / "graph.emb", "glove")
+
+    (tmp_path / "pairs").write_bytes(b"\xe9;a;1\na;b;1,200\na;c;7\n")
+    with pytest.raises(ValueError, match="line 2: .* `?.*decimal="):
+        model.evaluate(tmp_path / "pairs", encoding="cp1252")
+    scores = [model.evaluate(tmp_path / "pairs", encoding="cp1252", decimal=it) for it in ".,"]
+    assert scores == [(1.0, 2, 1), (-1.0, 2, 1)]

@@ -9,6 +9,7 @@ pub(crate) enum Type {
     Int64,
     UInt32,
     UInt64,
+    Fixed64,
     Float,
     Double,
     Bool,
@@ -131,9 +132,43 @@ messages! {
     FunctionDefLibrary {
         1 Repeated "function": Message("FunctionDef"),
     }
-    // Graphs with functions are refused and stack traces are dropped, so their fields are not needed.
+    // Graphs with functions are refused, so their fields are not needed.
     FunctionDef {}
-    GraphDebugInfo {}
+    // Stack traces are dropped, but the text format cannot pass over a field that it does not know.
+    GraphDebugInfo {
+        1 Repeated "files": Text,
+        2 Repeated "traces": Message("TraceByName"),
+        4 Repeated "frames_by_id": Message("FrameById"),
+        5 Repeated "name_to_trace_id": Message("IdByName"),
+        6 Repeated "traces_by_id": Message("TraceById"),
+    }
+    TraceByName {
+        1 Single "key": Text,
+        2 Single "value": Message("StackTrace"),
+    }
+    FrameById {
+        1 Single "key": Fixed64,
+        2 Single "value": Message("FileLineCol"),
+    }
+    IdByName {
+        1 Single "key": Text,
+        2 Single "value": Fixed64,
+    }
+    TraceById {
+        1 Single "key": Fixed64,
+        2 Single "value": Message("StackTrace"),
+    }
+    StackTrace {
+        1 Repeated "file_line_cols": Message("FileLineCol"),
+        2 Repeated "frame_id": Fixed64,
+    }
+    FileLineCol {
+        1 Single "file_index": Int32,
+        2 Single "line": Int32,
+        3 Single "col": Int32,
+        4 Single "func": Text,
+        5 Single "code": Text,
+    }
     AttrValue {
         1 Choice "list": Message("ListValue"),
         2 Choice "s": Bytes,

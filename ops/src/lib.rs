@@ -16,7 +16,6 @@
 #![deny(unsafe_code)]
 
 pub mod candidate_sampling;
-pub mod files;
 pub mod math;
 pub mod text;
 pub mod word2vec;
@@ -25,3 +24,5 @@ mod ids;
 mod pages;
 mod random;
 mod vector;
+
+pub use op_io as files;

@@ -43,7 +43,6 @@ fn what_is_not_text_is_refused_with_its_line() {
     assert!(error(&[&many, b"caf\xe9\n"]).contains("line 200001: this is not UTF-8 text"));
     assert!(error(&[b"a\rcaf\xe9\r"]).contains("line 2: this is not UTF-8 text"));
     assert!(error(&[b"a\0b\0\n\0"]).contains("--encoding"));
-    assert!(error(&[&b"a\r".repeat(1 << 20), b"b\n"]).contains("line 1048577: it ends in LF"));
 }
 
 /// The rows of two columns.

@@ -1,7 +1,8 @@
 //! Vocabulary files as people save them.
 
-use ops::text::Vocabulary;
-use opwright::{Result, Strings};
+use ops::text::{Vocabulary, WpmDecode, WpmEncode};
+use opwright::ndarray::array;
+use opwright::{Result, Strings, op};
 
 fn read(content: impl AsRef<[u8]>) -> Result<Strings> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -48,4 +49,49 @@ fn a_broken_vocabulary_is_refused_with_its_line() {
         assert!(error.contains(message) && error.contains(".tmp"), "{error}");
     }
     assert!(read(b"<unk>\n\xe9\n").unwrap_err().to_string().contains("line 2: this is not UTF-8"));
+}
+
+#[test]
+fn a_unigram_model_decodes_but_does_not_encode() -> Result<()> {
+    let list = |scores: [&str; 2]| {
+        format!("<unk>\t0\n<s>\t0\n</s>\t0\n▁\t{}\na\t{}\n", scores[0], scores[1])
+    };
+    assert_eq!(read(list(["-0", "-1"]))?.len(), 5);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, list(["-3", "-3.38027"])).unwrap();
+    let error = op!(WpmEncode { vocab_file: file.path() })?.kernel().err().unwrap().to_string();
+    assert!(
+        error.contains("unigram")
+            && error.contains("without its scores, which merges as in Lingvo")
+    );
+    let mut decoder = op!(WpmDecode { vocab_file: file.path() })?.kernel()?;
+    assert_eq!(&decoder.run(&array![4, 3, 4], &array![0, 3])?[0], "a a");
+    Ok(())
+}
+
+#[test]
+fn a_character_that_is_no_piece_falls_back_on_its_bytes() -> Result<()> {
+    let bytes = (0..256).map(|byte| format!("<0x{byte:02X}>"));
+    let vocab: Vec<String> =
+        bytes.chain(["<unk>", "<s>", "</s>", "▁a", "▁", "a"].map(String::from)).collect();
+    let text = Strings::from_iter(["a😀a", "~a"]);
+    let encoded = op!(WpmEncode { vocab: &vocab })?.kernel()?.run(&text)?;
+    assert_eq!(encoded.ids.to_vec(), [259, 0xf0, 0x9f, 0x98, 0x80, 261, 260, 0x7e, 261]);
+    let mut decoder = op!(WpmDecode { vocab })?.kernel()?;
+    assert_eq!(decoder.run(&encoded.ids, &encoded.row_splits)?, text);
+    assert_eq!(&decoder.run(&array![261, 0xf0, 261], &array![0, 3])?[0], "a\u{fffd}a");
+    Ok(())
+}
+
+#[test]
+fn a_mark_is_a_token_only_in_a_list_that_has_learnt_it() -> Result<()> {
+    let tokens = read("\u{feff}<unk>\n<s>\n</s>\n\u{feff}▁\n\u{feff}\na\n\u{feff}a\n")?;
+    assert!(tokens.iter().skip(3).eq(["▁", "\u{feff}", "a", "\u{feff}a"]));
+    Ok(())
+}
+
+#[test]
+fn a_sentencepiece_model_is_told_from_its_vocabulary() {
+    let error = read(b"\n\x0e\n\x05<unk>\x15\0\0\0\0\x18\x02").unwrap_err().to_string();
+    assert!(error.contains("is a sentencepiece model, but should be a vocabulary"), "{error}");
 }

@@ -239,18 +239,23 @@ fn lingvos_ids_pieces_and_decodings() -> Result<()> {
     assert_eq!(all.len(), 1044);
     let mut models = HashMap::new();
     for case in &all {
-        let vocab_file = &outside(strings(&case["vocab"])[0]);
-        let (encoder, decoder, vocabulary) =
-            models.entry(vocab_file.clone()).or_insert_with(|| {
-                (
-                    op!(WpmEncode { vocab_file }).unwrap().kernel().unwrap(),
-                    op!(WpmDecode { vocab_file }).unwrap().kernel().unwrap(),
-                    Vocabulary::read_pieces(vocab_file).unwrap(),
-                )
+        let (encoder, decoder, vocab) =
+            models.entry(strings(&case["vocab"])[0]).or_insert_with_key(|name| {
+                let vocab_file = &outside(name);
+                // Lingvo merges a unigram model's pieces too, which we do only without its scores.
+                let text = std::fs::read_to_string(vocab_file).unwrap();
+                let piece = |line: &str| line.split('\t').next().unwrap().to_owned();
+                let vocab: Vec<String> = text.lines().map(piece).collect();
+                let encoder = match name.ends_with(".spm.vocab") {
+                    true => op!(WpmEncode { vocab: &vocab }),
+                    false => op!(WpmEncode { vocab_file }),
+                };
+                let decoder = op!(WpmDecode { vocab_file }).unwrap().kernel().unwrap();
+                (encoder.unwrap().kernel().unwrap(), decoder, vocab)
             });
         let out = encoder.run(&strings(&case["text"]).into_iter().collect())?;
         assert_eq!(out.ids.mapv(i64::from), Array1::from(ints(&case["ids"])), "{case}");
-        let pieces: Vec<_> = out.ids.iter().map(|&id| &vocabulary.tokens()[id as usize]).collect();
+        let pieces: Vec<_> = out.ids.iter().map(|&id| &*vocab[id as usize]).collect();
         assert_eq!(pieces, strings(&case["pieces"]));
         assert_eq!(decoder.run(&out.ids, &out.row_splits)?[0], strings(&case["decoded"])[0]);
     }

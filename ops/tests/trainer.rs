@@ -281,7 +281,7 @@ fn damaged_files_are_refused_without_believing_their_sizes() {
         ("m.txt", b"", "at least one word"),
         ("m.safetensors", b"\xff\xff\xff\xff\xff\xff\xff\x0f{}", "damaged"),
         ("m.safetensors", b"\x02\0\0\0\0\0\0\0{}", "not a word2vec checkpoint"),
-        ("m.npy", b"", "must end in"),
+        ("m.npy", b"\x93NUMPY\x01\0", "is a NumPy array, but should be word2vec's text format"),
     ] {
         let error = message(load(name, content));
         assert!(error.contains(words) && error.contains(name), "{error}");

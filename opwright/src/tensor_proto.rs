@@ -59,6 +59,7 @@ impl Tensor {
                 let mut array = try_zeros::<T, _>(ndarray::IxDyn(&sizes))?;
                 let due = array.len() * size_of::<T>();
                 ensure!(content.is_none_or(|it| it.len() == due), "tensor_content must have {due} bytes");
+                crate::process::check_memory(2 * content.map_or(0, <[u8]>::len), "this tensor")?;
                 let bytes = content.map_or_else(|| listed_bytes(proto, dtype, size_of::<T>()).into(), Cow::from);
                 let values = bytes.chunks(size_of::<T>()).map(try_pod_read_unaligned).collect::<Result<Vec<T>, _>>();
                 fill(array.flat_mut(), &values.map_err(|_| Error::value(format!("the values are not all {dtype}")))?)?;

@@ -1,3 +1,5 @@
+#![allow(dead_code, reason = "each test file uses some of this")]
+
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -16,6 +18,14 @@ impl Folder {
     pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
         std::fs::write(self.path(name), content).unwrap();
         self
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().display().to_string()).collect();
+        names.sort();
+        names
     }
 
     pub fn command(&self, args: &str) -> Command {

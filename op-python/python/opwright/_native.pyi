@@ -2,10 +2,12 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import final
+from typing import Any, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
+
+_Dialect: TypeAlias = tuple[str | None, bool | None, str | None]
 
 DEFAULT_TOP_WORDS: int
 
@@ -16,8 +18,8 @@ class Word2vec:
         paths: list[str | PathLike[str]], sentences: object, options: str, run: dict[str, object]
     ) -> Word2vec: ...
     @staticmethod
-    def load(path: str | PathLike[str]) -> Word2vec: ...
-    def save(self, path: str | PathLike[str]) -> None: ...
+    def load(path: str | PathLike[str], format: str | None) -> Word2vec: ...
+    def save(self, path: str | PathLike[str], format: str | None) -> None: ...
     def words(self) -> list[str]: ...
     def vectors(self) -> NDArray[np.float32]: ...
     def losses(self) -> list[float]: ...
@@ -25,9 +27,26 @@ class Word2vec:
     def nearest(self, word: object, count: int) -> list[tuple[str, float]]: ...
     def analogy(self, words: tuple[object, ...], count: int) -> list[tuple[str, float]]: ...
     def evaluate(
-        self, path: str | PathLike[str], top_words: int
+        self, path: str | PathLike[str], top_words: int, encoding: str, dialect: _Dialect
     ) -> tuple[float, int, int] | list[tuple[str, float, int, int, int]]: ...
 
+@final
+class RecordReader:
+    def __new__(
+        cls,
+        paths: list[str | PathLike[str]],
+        batch_size: int | None,
+        features: list[str] | None,
+        threads: int,
+    ) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> dict[str, Any]: ...
+
+@final
+class ByteStrings:
+    def tolist(self) -> list[bytes]: ...
+
+def read_counts(path: str | PathLike[str], dialect: _Dialect) -> NDArray[np.float32]: ...
 def read_pieces(path: str | PathLike[str]) -> list[str]: ...
 def write_records(job: dict[str, object]) -> tuple[list[Path], int, int, int]: ...
 
@@ -53,8 +72,11 @@ class Kernel:
 
 __all__ = [
     "DEFAULT_TOP_WORDS",
+    "ByteStrings",
     "Kernel",
+    "RecordReader",
     "Word2vec",
+    "read_counts",
     "read_pieces",
     "restore",
     "specs",

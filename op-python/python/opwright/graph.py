@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("ed4eaa48245bf422")
+_SPECS = _native.specs("cb3bfa4b41a18d07")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -661,6 +661,14 @@ class Graph(GraphBase):
         num_shards=1,
         shard_id=0,
         encoding="utf-8",
+        separator="",
+        header="auto",
+        decimal="",
+        pieces1=[],  # noqa: B006
+        pieces2=[],  # noqa: B006
+        merge_prob1=1.0,
+        merge_prob2=1.0,
+        bucket_by_length=False,
         name=None,
     ):
         """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
@@ -669,6 +677,7 @@ class Graph(GraphBase):
         file, or part of `lines`. Without a target, the source stands in for it. The outputs for
         the further fields have a leading dim over the fields of their kind.
 
+        Requires `merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1`.
         Requires `len(files) == len(fields) || len(files) == 0`.
         Requires `len(columns) == len(files) || len(columns) == 0`.
         Requires `len(vocab_file) == 0 || len(vocab) == 0`.
@@ -698,15 +707,25 @@ class Graph(GraphBase):
             num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
             vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
                 missing, they are put first.
-            tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
-            tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+            tokens1: `{'words', 'chars', 'pieces'}`, default `'words'`. Whether the source is split at white space, into characters, or into word pieces.
+            tokens2: `{'words', 'chars', 'pieces'}`, default `'words'`. The same for the target.
             markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
-            pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+            pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+                pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
             pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
             drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
             num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
             shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
             encoding: `string`, default `'utf-8'`. The encoding of `files`.
+            separator: `string`, default `''`. What stands between the cells of a table, or `''` to settle that from the file.
+            header: `{'auto', 'yes', 'no'}`, default `'auto'`. Whether tables, and files of labels or scores, have a row of names.
+            decimal: `string`, default `''`. The decimal mark, or `''` to settle that from each file.
+            pieces1: `list(string)`, default `[]`. The source's word pieces, in place of the vocabulary.
+            pieces2: `list(string)`, default `[]`. The same for the target.
+            merge_prob1: `float`, default `1.0`. As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+                that `seed` fixes. A row that would then be too long gets all its merges.
+            merge_prob2: `float`, default `1.0`. The same for the target.
+            bucket_by_length: `bool`, default `false`. Whether each batch takes samples of about one length.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
@@ -753,6 +772,14 @@ class Graph(GraphBase):
             num_shards,
             shard_id,
             encoding,
+            separator,
+            header,
+            decimal,
+            pieces1,
+            pieces2,
+            merge_prob1,
+            merge_prob2,
+            bucket_by_length,
         ))
 
     def thread_unsafe_unigram_candidate_sampler(
@@ -961,7 +988,8 @@ class Graph(GraphBase):
 
         Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
         neighbours that join to the piece with the lowest id are merged, until no two join to a
-        piece. No `<s>` or `</s>` is added.
+        piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+        bytes if the pieces include `<0x00>` to `<0xFF>`.
 
         Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
         Requires `merge_prob >= 0 && merge_prob <= 1`.

@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("ed4eaa48245bf422")
+_SPECS = _native.specs("cb3bfa4b41a18d07")
 
 __all__ = [
     "Add",
@@ -1231,6 +1231,7 @@ class TextBatch(_Op):
     file, or part of `lines`. Without a target, the source stands in for it. The outputs for
     the further fields have a leading dim over the fields of their kind.
 
+    Requires `merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1`.
     Requires `len(files) == len(fields) || len(files) == 0`.
     Requires `len(columns) == len(files) || len(columns) == 0`.
     Requires `len(vocab_file) == 0 || len(vocab) == 0`.
@@ -1259,15 +1260,25 @@ class TextBatch(_Op):
         num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
         vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
             missing, they are put first.
-        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
-        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        tokens1: `{'words', 'chars', 'pieces'}`, default `'words'`. Whether the source is split at white space, into characters, or into word pieces.
+        tokens2: `{'words', 'chars', 'pieces'}`, default `'words'`. The same for the target.
         markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
-        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+            pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
         pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
         drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
         num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
         shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
         encoding: `string`, default `'utf-8'`. The encoding of `files`.
+        separator: `string`, default `''`. What stands between the cells of a table, or `''` to settle that from the file.
+        header: `{'auto', 'yes', 'no'}`, default `'auto'`. Whether tables, and files of labels or scores, have a row of names.
+        decimal: `string`, default `''`. The decimal mark, or `''` to settle that from each file.
+        pieces1: `list(string)`, default `[]`. The source's word pieces, in place of the vocabulary.
+        pieces2: `list(string)`, default `[]`. The same for the target.
+        merge_prob1: `float`, default `1.0`. As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+            that `seed` fixes. A row that would then be too long gets all its merges.
+        merge_prob2: `float`, default `1.0`. The same for the target.
+        bucket_by_length: `bool`, default `false`. Whether each batch takes samples of about one length.
     """
 
     batch_size = _attr("batch_size")
@@ -1293,6 +1304,14 @@ class TextBatch(_Op):
     num_shards = _attr("num_shards")
     shard_id = _attr("shard_id")
     encoding = _attr("encoding")
+    separator = _attr("separator")
+    header = _attr("header")
+    decimal = _attr("decimal")
+    pieces1 = _attr("pieces1")
+    pieces2 = _attr("pieces2")
+    merge_prob1 = _attr("merge_prob1")
+    merge_prob2 = _attr("merge_prob2")
+    bucket_by_length = _attr("bucket_by_length")
 
     def __init__(
         self,
@@ -1319,6 +1338,14 @@ class TextBatch(_Op):
         num_shards=1,
         shard_id=0,
         encoding="utf-8",
+        separator="",
+        header="auto",
+        decimal="",
+        pieces1=[],  # noqa: B006
+        pieces2=[],  # noqa: B006
+        merge_prob1=1.0,
+        merge_prob2=1.0,
+        bucket_by_length=False,
     ):
         self._kernel = _SPECS["TextBatch"].kernel(
             batch_size,
@@ -1344,6 +1371,14 @@ class TextBatch(_Op):
             num_shards,
             shard_id,
             encoding,
+            separator,
+            header,
+            decimal,
+            pieces1,
+            pieces2,
+            merge_prob1,
+            merge_prob2,
+            bucket_by_length,
         )
 
     def __call__(self, seek):
@@ -1401,6 +1436,14 @@ def text_batch(
     num_shards=1,
     shard_id=0,
     encoding="utf-8",
+    separator="",
+    header="auto",
+    decimal="",
+    pieces1=[],  # noqa: B006
+    pieces2=[],  # noqa: B006
+    merge_prob1=1.0,
+    merge_prob2=1.0,
+    bucket_by_length=False,
     name=None,
 ):
     """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
@@ -1409,6 +1452,7 @@ def text_batch(
     file, or part of `lines`. Without a target, the source stands in for it. The outputs for
     the further fields have a leading dim over the fields of their kind.
 
+    Requires `merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1`.
     Requires `len(files) == len(fields) || len(files) == 0`.
     Requires `len(columns) == len(files) || len(columns) == 0`.
     Requires `len(vocab_file) == 0 || len(vocab) == 0`.
@@ -1438,15 +1482,25 @@ def text_batch(
         num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
         vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
             missing, they are put first.
-        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
-        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        tokens1: `{'words', 'chars', 'pieces'}`, default `'words'`. Whether the source is split at white space, into characters, or into word pieces.
+        tokens2: `{'words', 'chars', 'pieces'}`, default `'words'`. The same for the target.
         markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
-        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+            pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
         pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
         drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
         num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
         shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
         encoding: `string`, default `'utf-8'`. The encoding of `files`.
+        separator: `string`, default `''`. What stands between the cells of a table, or `''` to settle that from the file.
+        header: `{'auto', 'yes', 'no'}`, default `'auto'`. Whether tables, and files of labels or scores, have a row of names.
+        decimal: `string`, default `''`. The decimal mark, or `''` to settle that from each file.
+        pieces1: `list(string)`, default `[]`. The source's word pieces, in place of the vocabulary.
+        pieces2: `list(string)`, default `[]`. The same for the target.
+        merge_prob1: `float`, default `1.0`. As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+            that `seed` fixes. A row that would then be too long gets all its merges.
+        merge_prob2: `float`, default `1.0`. The same for the target.
+        bucket_by_length: `bool`, default `false`. Whether each batch takes samples of about one length.
         name: Calls with equal attrs and an equal name share one state.
 
     Returns:
@@ -1491,6 +1545,14 @@ def text_batch(
         num_shards,
         shard_id,
         encoding,
+        separator,
+        header,
+        decimal,
+        pieces1,
+        pieces2,
+        merge_prob1,
+        merge_prob2,
+        bucket_by_length,
     )
     return _new(TextBatchOutputs, _kernel.run(seek))
 
@@ -1973,7 +2035,8 @@ class WpmEncode(_Op):
 
     Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
     neighbours that join to the piece with the lowest id are merged, until no two join to a
-    piece. No `<s>` or `</s>` is added.
+    piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+    bytes if the pieces include `<0x00>` to `<0xFF>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
@@ -2049,7 +2112,8 @@ def wpm_encode(
 
     Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
     neighbours that join to the piece with the lowest id are merged, until no two join to a
-    piece. No `<s>` or `</s>` is added.
+    piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+    bytes if the pieces include `<0x00>` to `<0xFF>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.

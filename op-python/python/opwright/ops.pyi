@@ -1483,6 +1483,7 @@ class TextBatch:
     file, or part of `lines`. Without a target, the source stands in for it. The outputs for
     the further fields have a leading dim over the fields of their kind.
 
+    Requires `merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1`.
     Requires `len(files) == len(fields) || len(files) == 0`.
     Requires `len(columns) == len(files) || len(columns) == 0`.
     Requires `len(vocab_file) == 0 || len(vocab) == 0`.
@@ -1511,15 +1512,25 @@ class TextBatch:
         num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
         vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
             missing, they are put first.
-        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
-        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        tokens1: `{'words', 'chars', 'pieces'}`, default `'words'`. Whether the source is split at white space, into characters, or into word pieces.
+        tokens2: `{'words', 'chars', 'pieces'}`, default `'words'`. The same for the target.
         markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
-        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+            pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
         pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
         drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
         num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
         shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
         encoding: `string`, default `'utf-8'`. The encoding of `files`.
+        separator: `string`, default `''`. What stands between the cells of a table, or `''` to settle that from the file.
+        header: `{'auto', 'yes', 'no'}`, default `'auto'`. Whether tables, and files of labels or scores, have a row of names.
+        decimal: `string`, default `''`. The decimal mark, or `''` to settle that from each file.
+        pieces1: `list(string)`, default `[]`. The source's word pieces, in place of the vocabulary.
+        pieces2: `list(string)`, default `[]`. The same for the target.
+        merge_prob1: `float`, default `1.0`. As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+            that `seed` fixes. A row that would then be too long gets all its merges.
+        merge_prob2: `float`, default `1.0`. The same for the target.
+        bucket_by_length: `bool`, default `false`. Whether each batch takes samples of about one length.
     """
 
     def __init__(
@@ -1538,8 +1549,8 @@ class TextBatch:
         line_counts: Sequence[int] | NDArray[np.integer] | None = [],
         num_rows: int | None = -1,
         vocab: Sequence[_Text] | None = [],
-        tokens1: Literal["words", "chars"] | None = "words",
-        tokens2: Literal["words", "chars"] | None = "words",
+        tokens1: Literal["words", "chars", "pieces"] | None = "words",
+        tokens2: Literal["words", "chars", "pieces"] | None = "words",
         markers: bool | None = True,
         pad_id: int | None = -1,
         pad_to_maxlen: bool | None = False,
@@ -1547,6 +1558,14 @@ class TextBatch:
         num_shards: int | None = 1,
         shard_id: int | None = 0,
         encoding: _Text | None = "utf-8",
+        separator: _Text | None = "",
+        header: Literal["auto", "yes", "no"] | None = "auto",
+        decimal: _Text | None = "",
+        pieces1: Sequence[_Text] | None = [],
+        pieces2: Sequence[_Text] | None = [],
+        merge_prob1: float | None = 1.0,
+        merge_prob2: float | None = 1.0,
+        bucket_by_length: bool | None = False,
     ) -> None: ...
 
     @property
@@ -1592,10 +1611,10 @@ class TextBatch:
     def vocab(self) -> list[str]: ...
 
     @property
-    def tokens1(self) -> Literal["words", "chars"]: ...
+    def tokens1(self) -> Literal["words", "chars", "pieces"]: ...
 
     @property
-    def tokens2(self) -> Literal["words", "chars"]: ...
+    def tokens2(self) -> Literal["words", "chars", "pieces"]: ...
 
     @property
     def markers(self) -> bool: ...
@@ -1617,6 +1636,30 @@ class TextBatch:
 
     @property
     def encoding(self) -> str: ...
+
+    @property
+    def separator(self) -> str: ...
+
+    @property
+    def header(self) -> Literal["auto", "yes", "no"]: ...
+
+    @property
+    def decimal(self) -> str: ...
+
+    @property
+    def pieces1(self) -> list[str]: ...
+
+    @property
+    def pieces2(self) -> list[str]: ...
+
+    @property
+    def merge_prob1(self) -> float: ...
+
+    @property
+    def merge_prob2(self) -> float: ...
+
+    @property
+    def bucket_by_length(self) -> bool: ...
 
     def __call__(self, seek: _Int64Like) -> TextBatchOutputs:
         """Runs the op.
@@ -1662,8 +1705,8 @@ def text_batch(
     line_counts: Sequence[int] | NDArray[np.integer] | None = [],
     num_rows: int | None = -1,
     vocab: Sequence[_Text] | None = [],
-    tokens1: Literal["words", "chars"] | None = "words",
-    tokens2: Literal["words", "chars"] | None = "words",
+    tokens1: Literal["words", "chars", "pieces"] | None = "words",
+    tokens2: Literal["words", "chars", "pieces"] | None = "words",
     markers: bool | None = True,
     pad_id: int | None = -1,
     pad_to_maxlen: bool | None = False,
@@ -1671,6 +1714,14 @@ def text_batch(
     num_shards: int | None = 1,
     shard_id: int | None = 0,
     encoding: _Text | None = "utf-8",
+    separator: _Text | None = "",
+    header: Literal["auto", "yes", "no"] | None = "auto",
+    decimal: _Text | None = "",
+    pieces1: Sequence[_Text] | None = [],
+    pieces2: Sequence[_Text] | None = [],
+    merge_prob1: float | None = 1.0,
+    merge_prob2: float | None = 1.0,
+    bucket_by_length: bool | None = False,
     name: str | None = None,
 ) -> TextBatchOutputs:
     """Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
@@ -1679,6 +1730,7 @@ def text_batch(
     file, or part of `lines`. Without a target, the source stands in for it. The outputs for
     the further fields have a leading dim over the fields of their kind.
 
+    Requires `merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1`.
     Requires `len(files) == len(fields) || len(files) == 0`.
     Requires `len(columns) == len(files) || len(columns) == 0`.
     Requires `len(vocab_file) == 0 || len(vocab) == 0`.
@@ -1708,15 +1760,25 @@ def text_batch(
         num_rows: `int >= -1`, default `-1`. How many rows there must be, or -1. Without fields, this many are batched.
         vocab: `list(string)`, default `[]`. The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
             missing, they are put first.
-        tokens1: `{'words', 'chars'}`, default `'words'`. Whether the source is split at white space, or into characters.
-        tokens2: `{'words', 'chars'}`, default `'words'`. The same for the target.
+        tokens1: `{'words', 'chars', 'pieces'}`, default `'words'`. Whether the source is split at white space, into characters, or into word pieces.
+        tokens2: `{'words', 'chars', 'pieces'}`, default `'words'`. The same for the target.
         markers: `bool`, default `true`. Whether `<s>` and `</s>` are added.
-        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+        pad_id: `int >= -1`, default `-1`. What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+            pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
         pad_to_maxlen: `bool`, default `false`. Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
         drop_remainder: `bool`, default `false`. Whether a pass ends before a step at which any shard's batch would be short.
         num_shards: `int >= 1`, default `1`. How many workers or devices share each pass.
         shard_id: `int >= 0`, default `0`. This one, which takes every `num_shards`th sample.
         encoding: `string`, default `'utf-8'`. The encoding of `files`.
+        separator: `string`, default `''`. What stands between the cells of a table, or `''` to settle that from the file.
+        header: `{'auto', 'yes', 'no'}`, default `'auto'`. Whether tables, and files of labels or scores, have a row of names.
+        decimal: `string`, default `''`. The decimal mark, or `''` to settle that from each file.
+        pieces1: `list(string)`, default `[]`. The source's word pieces, in place of the vocabulary.
+        pieces2: `list(string)`, default `[]`. The same for the target.
+        merge_prob1: `float`, default `1.0`. As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+            that `seed` fixes. A row that would then be too long gets all its merges.
+        merge_prob2: `float`, default `1.0`. The same for the target.
+        bucket_by_length: `bool`, default `false`. Whether each batch takes samples of about one length.
         name: Calls with equal attrs and an equal name share one state.
 
     Returns:
@@ -2260,7 +2322,8 @@ class WpmEncode:
 
     Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
     neighbours that join to the piece with the lowest id are merged, until no two join to a
-    piece. No `<s>` or `</s>` is added.
+    piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+    bytes if the pieces include `<0x00>` to `<0xFF>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.
@@ -2342,7 +2405,8 @@ def wpm_encode(
 
     Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
     neighbours that join to the piece with the lowest id are merged, until no two join to a
-    piece. No `<s>` or `</s>` is added.
+    piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+    bytes if the pieces include `<0x00>` to `<0xFF>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
     Requires `merge_prob >= 0 && merge_prob <= 1`.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from functools import wraps
 from itertools import chain, islice
 from os import PathLike
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from . import _native
 __all__ = ["Analogies", "Model", "Pairs", "Section", "load", "train"]
 
 _Path: TypeAlias = str | PathLike[str]
+_Format: TypeAlias = Literal["text", "binary", "checkpoint"]
 _Word: TypeAlias = str | bytes | int | np.integer
 
 
@@ -113,22 +114,38 @@ class Model:
         return self._native.analogy((a, b, c), count)
 
     def evaluate(
-        self, path: _Path, top_words: int = _native.DEFAULT_TOP_WORDS
+        self,
+        path: _Path,
+        top_words: int = _native.DEFAULT_TOP_WORDS,
+        *,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        header: bool | None = None,
+        decimal: Literal[".", ","] | None = None,
     ) -> Analogies | Pairs:
-        """Scores the most frequent words on a file of analogies or of pairs, as gensim does."""
-        scores = self._native.evaluate(path, top_words)
+        """Scores the most frequent words on a file of analogies or of pairs, as gensim does.
+
+        `separator`, `header` and `decimal` are settled from the file, unless they are given.
+        """
+        scores = self._native.evaluate(path, top_words, encoding, (separator, header, decimal))
         if isinstance(scores, tuple):
             return Pairs(*scores)
         return Analogies(*scores[-1][1:], [Section(*section) for section in scores[:-1]])
 
-    def save(self, path: _Path) -> None:
-        """Writes word2vec's binary (.bin) or text (.txt, .vec) format, or .safetensors."""
-        self._native.save(path)
+    def save(self, path: _Path, format: _Format | None = None) -> None:
+        """Writes word2vec's binary (.bin) or text (.txt, .vec) format, or .safetensors.
+
+        `format` overrules the name. A further ending, such as .gz, compresses the file.
+        """
+        self._native.save(path, format)
 
 
-def load(path: _Path) -> Model:
-    """Reads what `Model.save`, gensim's `save_word2vec_format` or word2vec has written."""
-    return Model(_native.Word2vec.load(path))
+def load(path: _Path, format: _Format | None = None) -> Model:
+    """Reads what `Model.save`, gensim's `save_word2vec_format`, word2vec or GloVe has written.
+
+    Unless `format` says otherwise, any name but .bin and .safetensors is read as text.
+    """
+    return Model(_native.Word2vec.load(path, format))
 
 
 def train(

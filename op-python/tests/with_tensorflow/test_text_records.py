@@ -44,3 +44,31 @@ def test_our_shards_hold_lingvos_features(tmp_path: Path, shards: int) -> None:
     assert len(theirs) == 200
     ours = [read(path) for path in sorted(tmp_path.glob("out*"))]
     assert ours == [theirs[(shard - 1) % shards :: shards] for shard in range(shards)]
+
+
+@pytest.mark.parametrize("compression", ["", "GZIP", "ZLIB"])
+def test_we_read_what_tensorflow_writes(tmp_path: Path, compression: str) -> None:
+    due = [
+        {"i": [-(2**63), 2**63 - 1, row], "f": [0.25] * row, "s": [b"\xff" * row]}
+        for row in range(300)
+    ]
+    with tf.io.TFRecordWriter(str(tmp_path / "file"), compression) as writer:
+        for record in due:
+            example = tf.train.Example()
+            features = example.features.feature
+            features["i"].int64_list.value.extend(record["i"])
+            features["f"].float_list.value.extend(record["f"])
+            features["s"].bytes_list.value.extend(record["s"])
+            writer.write(example.SerializeToString())
+    found = text.read_records(tmp_path / "file")
+    assert [{name: list(values) for name, values in it.items()} for it in found] == due
+
+
+def test_tensorflow_reads_a_compressed_shard(tmp_path: Path) -> None:
+    (tmp_path / "source").write_text("a a\n" * 5000)
+    encoder = text.WpmEncoder(["<unk>", "<s>", "</s>", "▁", "a"])
+    for name in ("out", "out.gz"):
+        text.write_records(tmp_path / "source", None, encoder, tmp_path / name)
+    plain = tf.data.TFRecordDataset(str(tmp_path / "out")).as_numpy_iterator()
+    packed = tf.data.TFRecordDataset(str(tmp_path / "out.gz"), "GZIP").as_numpy_iterator()
+    assert list(packed) == list(plain) != []

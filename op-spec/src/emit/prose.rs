@@ -57,7 +57,7 @@ pub(super) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 
 /// An op's whole reference in Markdown. `heading` marks its section titles.
 #[cfg(any(feature = "markdown", feature = "rust"))]
-pub(super) fn reference(op: &OpDef, heading: &str) -> String {
+pub(super) fn reference_parts(op: &OpDef, heading: &str) -> [String; 5] {
     let section = |title: &str, items: Vec<(&str, String)>| {
         let item = |(name, text): (&str, String)| {
             format!("- {}: {}", code(name), print::indent(&text, "  ").trim())
@@ -75,11 +75,11 @@ pub(super) fn reference(op: &OpDef, heading: &str) -> String {
     let attrs = op.attrs.iter().enumerate().map(|(index, it)| {
         (&*it.name, attr(it) + if op.is_inferred(index) { " Taken from the inputs." } else { "" })
     });
-    paragraphs([
+    [
         introduction(op),
         remarks(op).join("\n"),
         args("Inputs", &op.inputs),
         args("Outputs", &op.outputs),
         section("Attrs", attrs.collect()),
-    ])
+    ]
 }

@@ -67,6 +67,7 @@ fn field(field: &Field) -> FieldDescriptorProto {
         Type::Int64 => (WireType::Int64, None),
         Type::UInt32 => (WireType::Uint32, None),
         Type::UInt64 => (WireType::Uint64, None),
+        Type::Fixed64 => (WireType::Fixed64, None),
         Type::Float => (WireType::Float, None),
         Type::Double => (WireType::Double, None),
         Type::Bool => (WireType::Bool, None),

@@ -5,8 +5,8 @@ use prost_reflect::{DynamicMessage, ReflectMessage, Value};
 use crate::{AttrValue, DType, FieldValue, Message, schema};
 
 /// Fields that a spec has no way to state, and that change nothing for a caller.
-const DROPPED: [&str; 4] =
-    ["experimental_full_type", "experimental_type", "handle_data", "control_output"];
+const DROPPED: [&str; 5] =
+    ["debug_info", "experimental_full_type", "experimental_type", "handle_data", "control_output"];
 
 pub(super) fn to_message(dynamic: &DynamicMessage) -> Result<Message, String> {
     let mut message = Message::default();

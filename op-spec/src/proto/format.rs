@@ -28,8 +28,16 @@ fn error_range(error: &impl miette::Diagnostic) -> Range<usize> {
 }
 
 pub(super) fn from_bytes(name: &str, bytes: &[u8]) -> Result<Message, String> {
-    let decoded = DynamicMessage::decode(descriptor::of(name), bytes)
-        .map_err(|error| format!("this is not a binary {name}: {error}"))?;
+    let decoded = DynamicMessage::decode(descriptor::of(name), bytes).map_err(|_| {
+        let found = match bytes {
+            [0x08, 0x01, 0x12, ..] => {
+                "a SavedModel, which holds a graph in `meta_graphs[0].graph_def`"
+            }
+            _ if str::from_utf8(bytes).is_ok_and(|it| !it.contains(|c| c < '\t')) => "text",
+            _ => "in another format, or damaged",
+        };
+        format!("this is not a binary {name}: it is {found}")
+    })?;
     dynamic::to_message(&decoded)
 }
 

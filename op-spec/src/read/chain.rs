@@ -104,6 +104,11 @@ impl<S: Clone> Chain<S> {
         }
     }
 
+    /// The op that its `Gradient` clause names.
+    pub fn gradient(&self) -> Option<&str> {
+        self.gradient.as_ref().map(Text::as_str)
+    }
+
     /// Adds the clause `.name(arguments)`, whose name stands `at` that place.
     pub fn clause(
         &mut self,
@@ -134,6 +139,7 @@ impl<S: Clone> Chain<S> {
                 }
             },
         };
+        self.is_incomplete |= is_repeat;
         match name {
             _ if !is_repeat => Ok(()),
             "Doc" => Err(Diagnostic::new(at, "this op already has docs")),

@@ -80,7 +80,7 @@ fn describe(ty: Type) -> &'static str {
     match ty {
         Type::Int32 => "a decimal integer of 32 bits",
         Type::Int64 => "a decimal integer of 64 bits",
-        Type::UInt32 | Type::UInt64 => "an unsigned decimal integer",
+        Type::UInt32 | Type::UInt64 | Type::Fixed64 => "an unsigned decimal integer",
         Type::Float | Type::Double => "a number such as `0.5` or `1e-3`",
         Type::Bool => "`true` or `false`",
         Type::Text => "a quoted string of UTF-8",

@@ -1,5 +1,6 @@
 //! A distribution from given weights.
 
+use op_io::Dialect;
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::Ix1;
 use opwright::{Error, Flat, Result, ensure, try_zeros};
@@ -21,9 +22,9 @@ impl Fixed {
     pub(super) fn new(op: &FixedUnigramCandidateSampler) -> Result<Self> {
         let mut weights = if op.unigrams().is_empty() {
             let path = op.vocab_file().to_path_lossy();
-            let counts =
-                count_file::read(&path).map_err(|error| error.context("attr `vocab_file`"))?;
-            let place = |entry: usize| format!("{}, line {}", path.display(), counts.lines[entry]);
+            let counts = count_file::read(&path, Dialect::default())
+                .map_err(|error| error.context("attr `vocab_file`"))?;
+            let place = |entry: usize| op_io::at_line(&path, counts.lines[entry]);
             shard_weights(op, &counts.values, place)?
         } else {
             shard_weights(op, op.unigrams(), |entry| format!("attr `unigrams`, element {entry}"))?

@@ -10,4 +10,5 @@ mod sampler;
 mod spec;
 mod uniform;
 
+pub use count_file::read_counts;
 pub use spec::*;

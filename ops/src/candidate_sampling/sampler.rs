@@ -211,7 +211,7 @@ macro_rules! samplers {
             }
 
             $(fn files($attrs: &$op) -> Vec<PathBuf> {
-                crate::files::named([$file])
+                op_io::named([$file])
             })?
 
             fn check_state(&self, state: &Self::State) -> Result<()> {

@@ -27,7 +27,7 @@ mod wpm;
 
 #[cfg(feature = "progress-bar")]
 pub use records::ProgressBar;
-pub use records::{RecordCounts, RecordJob};
+pub use records::{Examples, Feature, RecordCounts, RecordJob, RecordReader, Values};
 pub use spec::*;
 pub use vocabulary::Vocabulary;
 pub use wpm::{LineCodec, Notation};

@@ -1,40 +1,20 @@
-//! Labels, scores and lists of ids, as people and programs write them.
+//! Labels, scores and lists of ids.
 
-use std::borrow::Cow;
-
+use op_io::{Misread, Numbers, excerpt};
 use opwright::{Error, Result};
 
-use crate::files::excerpt;
-
-fn not_a(what: &str, text: &str) -> Error {
-    Error::value(format!("{} is not {what}", excerpt(text)))
+fn refuse(text: &str, problem: &str) -> Error {
+    Error::value(format!("{} {problem}", excerpt(text)))
 }
 
-/// The text without the space around it, and with a typeset minus sign as a plain one.
-fn tidy(text: &str) -> Cow<'_, str> {
-    let text = text.trim();
-    text.strip_prefix('\u{2212}').map_or(text.into(), |rest| format!("-{rest}").into())
+pub(super) fn label(text: &str, numbers: &Numbers) -> Result<i64> {
+    numbers.integer(text.as_bytes()).map_err(|it| refuse(text, it.problem("is not an integer")))
 }
 
-/// An integer. A table that once had a gap in the column writes it as `3.0`.
-pub(super) fn label(text: &str) -> Result<i64> {
-    let digits = &*tidy(text);
-    let digits = digits.strip_suffix(".0").or(digits.strip_suffix(",0")).unwrap_or(digits);
-    digits.parse().map_err(|_| not_a("an integer", text))
-}
-
-/// A finite number, with a decimal point or a decimal comma.
-pub(super) fn score(text: &str) -> Result<f32> {
-    let number = tidy(text);
-    if let Some((whole, fraction)) = number.trim_start_matches(['-', '+']).split_once(',')
-        && fraction.len() == 3
-        && matches!(whole.len(), 1..=3)
-        && !whole.starts_with('0')
-    {
-        return Err(not_a("clear: its comma could mark decimals or thousands", text));
-    }
-    let value = number.parse().or_else(|_| number.replacen(',', ".", 1).parse());
-    value.ok().filter(|value: &f32| value.is_finite()).ok_or_else(|| not_a("a finite number", text))
+pub(super) fn score(text: &str, numbers: &Numbers) -> Result<f32> {
+    let finite = |score: f32| score.is_finite().then_some(score).ok_or(Misread::NoNumber);
+    let score = numbers.float(text.as_bytes()).and_then(finite);
+    score.map_err(|it| refuse(text, it.problem("is not a finite number")))
 }
 
 /// Adds the integers of a list such as `1 2`, `1,2` or `[1, 2]` to `ids`.
@@ -42,7 +22,7 @@ pub(super) fn id_list(text: &str, ids: &mut Vec<i32>) -> Result<()> {
     let list = text.trim();
     let list = list.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(list);
     for id in list.split(|c: char| c == ',' || c.is_whitespace()).filter(|id| !id.is_empty()) {
-        ids.push(id.parse().map_err(|_| not_a("an id", id))?);
+        ids.push(id.parse().map_err(|_| refuse(id, "is not an id"))?);
     }
     Ok(())
 }
@@ -51,11 +31,18 @@ pub(super) fn id_list(text: &str, ids: &mut Vec<i32>) -> Result<()> {
 mod tests {
     use super::*;
 
+    fn alone<T>(read: fn(&str, &Numbers) -> Result<T>) -> impl Fn(&str) -> Result<T> {
+        move |text| read(text, &Numbers::default())
+    }
+
     #[test]
     fn each_spelling_gives_its_value() {
-        assert_eq!([" 3", "+3", "3.0", "3,0", "−3"].map(label), [3, 3, 3, 3, -3].map(Ok));
-        let scores = ["0.125", "0,125", "-1,5", "−1.5", "1e3", "1250,250"];
-        assert_eq!(scores.map(score), [0.125, 0.125, -1.5, -1.5, 1e3, 1250.25].map(Ok));
+        assert_eq!([" 3", "+3", "3.0", "3,0", "−3"].map(alone(label)), [3, 3, 3, 3, -3].map(Ok));
+        let scores = ["0.125", "0,125", "-1,5", "−1.5", "1e3", "1250,250", "1.250,5"];
+        assert_eq!(
+            scores.map(alone(score)),
+            [0.125, 0.125, -1.5, -1.5, 1e3, 1250.25, 1250.5].map(Ok)
+        );
         let mut ids = Vec::new();
         ["1 2", "3,4", " [5, -6] ", "[]", ""]
             .into_iter()
@@ -65,13 +52,9 @@ mod tests {
 
     #[test]
     fn what_could_be_misread_is_refused() {
-        assert!(
-            ["", "3.5", "3.000", "1,000", "99999999999999999999"]
-                .iter()
-                .all(|it| label(it).is_err())
-        );
-        assert!(
-            ["", "1,250", "-1,250", "1.250,5", "inf", "1e99"].iter().all(|it| score(it).is_err())
-        );
+        let labels = ["", "3.5", "3.000", "1,000", "99999999999999999999"].map(alone(label));
+        assert!(labels.iter().all(Result::is_err));
+        let scores = ["", "1,250", "-1,250", "1.25,5", "inf", "1e99"].map(alone(score));
+        assert!(scores.iter().all(Result::is_err));
     }
 }

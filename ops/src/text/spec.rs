@@ -5,7 +5,8 @@ opwright::register_op! {
     ///
     /// Text is split at ASCII white space. A word starts as `▁` and its characters. Then the two
     /// neighbours that join to the piece with the lowest id are merged, until no two join to a
-    /// piece. No `<s>` or `</s>` is added.
+    /// piece. No `<s>` or `</s>` is added. A character that is no piece becomes `<unk>`, or its
+    /// bytes if the pieces include `<0x00>` to `<0xFF>`.
     ///
     /// text: The sentences, in UTF-8.
     /// ids: The pieces of all sentences, end to end.
@@ -119,15 +120,25 @@ opwright::register_op! {
     /// num_rows: How many rows there must be, or -1. Without fields, this many are batched.
     /// vocab: The tokens, in place of `vocab_file`. If `<pad>`, `<unk>`, `<s>` and `</s>` are all
     ///   missing, they are put first.
-    /// tokens1: Whether the source is split at white space, or into characters.
+    /// tokens1: Whether the source is split at white space, into characters, or into word pieces.
     /// tokens2: The same for the target.
     /// markers: Whether `<s>` and `</s>` are added.
-    /// pad_id: What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`.
+    /// pad_id: What rows are padded with. At -1 it is 0, and token 0 must be `<pad>`; but word
+    ///   pieces are padded with `<pad>` wherever it stands, or else with `</s>`.
     /// pad_to_maxlen: Whether rows are padded to `maxlen1` and `maxlen2`, not to the batch's longest.
     /// drop_remainder: Whether a pass ends before a step at which any shard's batch would be short.
     /// num_shards: How many workers or devices share each pass.
     /// shard_id: This one, which takes every `num_shards`th sample.
     /// encoding: The encoding of `files`.
+    /// separator: What stands between the cells of a table, or `''` to settle that from the file.
+    /// header: Whether tables, and files of labels or scores, have a row of names.
+    /// decimal: The decimal mark, or `''` to settle that from each file.
+    /// pieces1: The source's word pieces, in place of the vocabulary.
+    /// pieces2: The same for the target.
+    /// merge_prob1: As for `WpmEncode`. Below 1, the source is cut anew for each batch, with draws
+    ///   that `seed` fixes. A row that would then be too long gets all its merges.
+    /// merge_prob2: The same for the target.
+    /// bucket_by_length: Whether each batch takes samples of about one length.
     REGISTER_OP("TextBatch")
         .Input("seek: int64[seek_len]")
         .Output("x: int32[?batch, ?]")
@@ -158,8 +169,8 @@ opwright::register_op! {
         .Attr("line_counts: list(int) = []")
         .Attr("num_rows: int >= -1 = -1")
         .Attr("vocab: list(string) = []")
-        .Attr("tokens1: {'words', 'chars'} = 'words'")
-        .Attr("tokens2: {'words', 'chars'} = 'words'")
+        .Attr("tokens1: {'words', 'chars', 'pieces'} = 'words'")
+        .Attr("tokens2: {'words', 'chars', 'pieces'} = 'words'")
         .Attr("markers: bool = true")
         .Attr("pad_id: int >= -1 = -1")
         .Attr("pad_to_maxlen: bool = false")
@@ -167,6 +178,15 @@ opwright::register_op! {
         .Attr("num_shards: int >= 1 = 1")
         .Attr("shard_id: int >= 0 = 0")
         .Attr("encoding: string = 'utf-8'")
+        .Attr("separator: string = ''")
+        .Attr("header: {'auto', 'yes', 'no'} = 'auto'")
+        .Attr("decimal: string = ''")
+        .Attr("pieces1: list(string) = []")
+        .Attr("pieces2: list(string) = []")
+        .Attr("merge_prob1: float = 1.0")
+        .Attr("merge_prob2: float = 1.0")
+        .Attr("bucket_by_length: bool = false")
+        .Require("merge_prob1 >= 0 && merge_prob1 <= 1 && merge_prob2 >= 0 && merge_prob2 <= 1")
         .Require("len(files) == len(fields) || len(files) == 0")
         .Require("len(columns) == len(files) || len(columns) == 0")
         .Require("len(vocab_file) == 0 || len(vocab) == 0")

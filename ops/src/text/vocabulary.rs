@@ -1,12 +1,13 @@
 //! Lists of tokens, in which a token's id is its position.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use opwright::bstr::{BStr, ByteSlice};
 use opwright::{Error, Result, Strings, ensure};
 
 use super::words::{Word, WordMap, is_python_space, is_space_char};
-use crate::files::{self, at_line, excerpt};
+use op_io::{Blocks, Encoding, at_line, excerpt, file_name};
 
 pub(super) const PAD: &str = "<pad>";
 pub(super) const UNK: &str = "<unk>";
@@ -29,31 +30,49 @@ pub struct Vocabulary {
     pub(super) eos: i32,
     /// Whether any token holds what Python takes for white space.
     pub(super) has_spaced_token: bool,
+    is_unigram: bool,
     /// What messages call it.
     pub(super) name: String,
 }
 
 impl Vocabulary {
-    /// Reads word pieces: one a line, perhaps followed by a score.
+    /// Reads word pieces to encode with: one a line, perhaps followed by a score.
     pub fn read_pieces(path: &Path) -> Result<Self> {
-        let text = files::read_text(path)?;
+        let vocabulary = Self::read_any_pieces(path)?;
+        ensure!(
+            !vocabulary.is_unigram,
+            "{} has the scores of sentencepiece's unigram model, whose ids no merging gives. \
+             Train with `model_type=bpe`, or give the list without its scores, which merges as in \
+             Lingvo",
+            vocabulary.name
+        );
+        Ok(vocabulary)
+    }
+
+    /// The same, whichever model cut the text.
+    pub(super) fn read_any_pieces(path: &Path) -> Result<Self> {
+        let text = read_text(path)?;
         // A piece may hold a space, unless the file shows that spaces set its scores off.
         let has_spaced_scores = text.lines().any(|line| line.trim().starts_with("<unk> "));
         Self::parse(path, &text, if has_spaced_scores { is_space_char } else { |c| c == '\t' })?
             .checked_as_pieces()
     }
 
-    /// The word pieces that the attrs `vocab_file` and `vocab` give.
-    pub(super) fn pieces_of(file: &BStr, listed: &[&BStr]) -> Result<Self> {
+    /// The word pieces that the attrs `vocab_file` and `vocab` give, where `read` reads a file.
+    pub(super) fn pieces_of(
+        file: &BStr,
+        listed: &[&BStr],
+        read: fn(&Path) -> Result<Self>,
+    ) -> Result<Self> {
         match file.is_empty() {
             true => Self::from_list(listed)?.checked_as_pieces(),
-            false => Self::read_pieces(&file.to_path_lossy()),
+            false => read(&file.to_path_lossy()),
         }
     }
 
     /// Reads tokens: the first word of each line.
     pub(super) fn read_tokens(path: &Path) -> Result<Self> {
-        Self::parse(path, &files::read_text(path)?, is_space_char)
+        Self::parse(path, &read_text(path)?, is_space_char)
     }
 
     pub(super) fn from_list(tokens: &[&BStr]) -> Result<Self> {
@@ -82,8 +101,13 @@ impl Vocabulary {
                 at_line(path, 1)
             );
         }
-        let tokens = entries.map(|(token, _)| token).take(MAX_TOKENS + 1).collect();
-        Self::new(tokens, path.display().to_string(), |id| format!("line {}", id + 1))
+        // BPE's scores are ranks, and a unigram model's are logarithms of probabilities.
+        let score = |text: &str| text.trim().replace(',', ".").parse().unwrap_or(f64::NAN);
+        let is_unigram = entries.clone().any(|(token, it)| token == UNK && score(it) == 0.0)
+            && entries.clone().any(|(_, it)| score(it).fract() < 0.0);
+        let tokens = without_marks(entries.map(|(token, _)| token).take(MAX_TOKENS + 1).collect());
+        let vocabulary = Self::new(tokens, file_name(path), |id| format!("line {}", id + 1))?;
+        Ok(Self { is_unigram, ..vocabulary })
     }
 
     fn new(tokens: Strings, name: String, place: fn(usize) -> String) -> Result<Self> {
@@ -100,7 +124,7 @@ impl Vocabulary {
             } else if !token.is_utf8() || token.contains(&0) {
                 "this is not UTF-8 text".into()
             } else if let Some(earlier) = ids.insert(Word::new(token), id as i32) {
-                format!("{} repeats {}", excerpt(&token.to_str_lossy()), place(earlier as usize))
+                format!("{} repeats {}", excerpt(token), place(earlier as usize))
             } else {
                 continue;
             };
@@ -110,7 +134,7 @@ impl Vocabulary {
             ids.get(Word::new(special.as_bytes())).copied().ok_or_else(|| {
                 let is_near = |it: &BStr| it.to_ascii_lowercase().contains_str(special);
                 let near = tokens.iter().position(is_near).map(|id| {
-                    let found = excerpt(&tokens[id].to_str_lossy());
+                    let found = excerpt(&tokens[id]);
                     format!("; {} has {found}, but only a tab or a space can set a score off, and case and quotes count", place(id))
                 });
                 Error::value(format!(
@@ -121,16 +145,21 @@ impl Vocabulary {
         };
         let (unk, bos, eos) = (find(UNK)?, find(BOS)?, find(EOS)?);
         let has_spaced_token = tokens.bytes().chars().any(is_python_space);
-        Ok(Self { tokens, ids, unk, bos, eos, has_spaced_token, name })
+        Ok(Self { tokens, ids, unk, bos, eos, has_spaced_token, is_unigram: false, name })
     }
 
-    fn checked_as_pieces(self) -> Result<Self> {
+    pub(super) fn checked_as_pieces(self) -> Result<Self> {
         ensure!(
             self.id(WORD_START).is_some(),
             "{} lacks the piece {WORD_START} (U+2581), with which every word starts",
             self.name
         );
         Ok(self)
+    }
+
+    /// The id of each byte, if it has sentencepiece's `<0x00>` to `<0xFF>`.
+    pub(super) fn byte_ids(&self) -> Option<Vec<i32>> {
+        (0..=u8::MAX).map(|byte| self.id(format!("<0x{byte:02X}>"))).collect()
     }
 
     /// The tokens, in the order of their ids. Each is UTF-8.
@@ -147,6 +176,24 @@ impl Vocabulary {
     pub(super) fn find(&self, word: Word<'_>) -> Option<i32> {
         self.ids.get(word).copied()
     }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let blocks = Blocks::open(path, Encoding::default())?.keeping_marks();
+    op_io::read_text(blocks.expecting("a vocabulary in UTF-8, with a token a line"))
+}
+
+/// Drops the byte order marks that joining files leaves. But a list that was learnt from such text
+/// has the mark as a token, or a token both with and without it.
+fn without_marks(tokens: Strings) -> Strings {
+    const MARK: &str = "\u{feff}";
+    let is_marked = |token: &BStr| token.starts_with_str(MARK) && token != MARK;
+    if !tokens.iter().any(is_marked) {
+        return tokens;
+    }
+    let all: HashSet<&BStr> = tokens.iter().collect();
+    let is_stray = |token: &BStr| is_marked(token) && !all.contains(&token[MARK.len()..]);
+    tokens.iter().map(|token| if is_stray(token) { &token[MARK.len()..] } else { token }).collect()
 }
 
 /// Adds strings to a number by which a saved state notices that they have changed.

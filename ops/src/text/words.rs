@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 use opwright::Strings;
 
-use crate::files::is_space;
+use op_io::is_space;
 
 /// Words shorter than this are their own key, so finding one never touches its spelling.
 const KEY_BYTES: usize = 16;

@@ -14,7 +14,7 @@ mod step;
 mod trainer;
 
 pub use corpus::Sentences;
-pub use model::{DEFAULT_TOP_WORDS, Evaluation, Model, Section};
+pub use model::{DEFAULT_TOP_WORDS, Evaluation, Format, Model, Questions, Section};
 pub use options::Options;
 #[cfg(feature = "progress-bar")]
 pub use progress_bar::ProgressBar;

@@ -7,7 +7,7 @@ use opwright::ndarray::ArcArray1;
 use opwright::{Error, Flat, Kernel, Result, Strings, ensure, process};
 use serde::{Deserialize, Serialize};
 
-use super::corpus::{Corpus, LINE_END, RARE, Text};
+use super::corpus::{Corpus, LINE_END, RARE};
 use super::skipgram::{Buffers, Returned, Run};
 use super::{Skipgram, frequency};
 use crate::random::{Below, Floats, Key, Philox};
@@ -55,7 +55,8 @@ impl Kernel<Skipgram> for SkipgramKernel {
 
     fn new(op: &Skipgram) -> Result<(Self, Progress)> {
         let path = op.filename().to_path_lossy();
-        let corpus = Corpus::read(&[&path], Text::AnyBytes, op.min_count(), 0, &mut |_| Ok(()))?;
+        let corpus =
+            Corpus::read(&[&path], op_io::Encoding::ANY, op.min_count(), 0, &mut |_| Ok(()))?;
         let (total, least) = (corpus.tokens, 10 * op.window_size() as u64);
         ensure!(
             total >= least,
@@ -114,7 +115,7 @@ impl Kernel<Skipgram> for SkipgramKernel {
     }
 
     fn files(op: &Skipgram) -> Vec<PathBuf> {
-        crate::files::named([op.filename()])
+        op_io::named([op.filename()])
     }
 
     fn check_state(&self, progress: &Progress) -> Result<()> {

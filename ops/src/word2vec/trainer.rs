@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use memmap2::MmapMut;
+use op_io::Encoding;
 use opwright::ndarray::{ArcArray2, ArrayView2, ArrayViewMut2, aview1, s};
 use opwright::{Error, Result, ensure, try_zeros};
 
 use super::Options;
-use super::corpus::{Corpus, LINE_END, RARE, Sentences, Text};
+use super::corpus::{Corpus, LINE_END, RARE, Sentences};
 use super::model::{Format, Model, Training, checkpoint};
-use crate::files::{self, Encoding};
 use crate::random::{Floats, Key};
 
 /// The multiplications that a thread does between two reports: about a twentieth of a second.
 const WORK_PER_BATCH: usize = 500_000_000;
+/// The memory beside the vectors: for each word's chances and its place in a checkpoint, and for
+/// the batches and the threads.
+const BYTES_PER_WORD: usize = 96;
+const SPARE_BYTES: usize = 1 << 24;
 /// Untrained vectors have a mean loss of 0.69. One this far above it never comes back.
 const DIVERGED_LOSS: f64 = 10.0;
 
@@ -58,11 +62,11 @@ impl<'a> Trainer<'a> {
     /// Writes a checkpoint to this `.safetensors` file after every epoch.
     pub fn checkpoint(self, path: &Path) -> Result<Self> {
         ensure!(
-            Format::for_saving(path)? == Format::Checkpoint,
+            Format::of(path) == Ok(Format::Checkpoint),
             "a checkpoint must end in .safetensors, but is {}",
             path.display()
         );
-        files::check_writable(path)?;
+        op_io::check_writable(path)?;
         Ok(Self { checkpoint: Some(path.into()), ..self })
     }
 
@@ -95,10 +99,11 @@ impl<'a> Trainer<'a> {
     /// Trains on text files, plain or compressed, in which a line is a sentence. `-` is stdin.
     pub fn train_files(mut self, paths: &[impl AsRef<Path>], encoding: Encoding) -> Result<Model> {
         let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+        self.checkpoint.iter().try_for_each(|path| op_io::check_is_no_input(path, &paths))?;
         let mut watcher = |bytes| (self.watcher)(Progress::Reading { bytes });
         let corpus = Corpus::read(
             &paths,
-            Text::Encoded(encoding),
+            encoding,
             self.options.min_count.into(),
             self.options.threads as usize,
             &mut watcher,
@@ -194,6 +199,9 @@ impl<'a> Trainer<'a> {
         first_epoch: usize,
     ) -> Result<(u64, Option<f64>)> {
         let (options, watcher) = (&self.options, &mut self.watcher);
+        let rows = corpus.counts.len();
+        let needs = format_args!("training on {rows} words");
+        opwright::process::check_memory(BYTES_PER_WORD * rows + SPARE_BYTES, needs)?;
         let mut step = options.step(&corpus.counts, epoch)?.kernel()?;
         let per_epoch = corpus.counts.iter().sum::<i64>() as u64;
         let total = per_epoch * (options.epochs() - first_epoch) as u64;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use op_spec::{ArgType, AttrValue, print};
+use op_spec::{ArgType, AttrValue, Field, FieldValue, print};
 
 use super::nodes::{Nodes, Options};
 use super::placement::device_name;
@@ -23,6 +23,12 @@ impl Graph {
             nodes: nodes.iter().map(|record| export(&nodes, record)).collect(),
             producer: nodes.producer.unwrap_or(FIRST_WITH_SCALAR_PLACEHOLDERS),
         }
+    }
+
+    /// About how much memory the attrs of its nodes take, constants above all.
+    pub fn attr_bytes(&self) -> usize {
+        let nodes = self.read();
+        nodes.iter().flat_map(|record| record.attrs.values().iter().flatten()).map(size).sum()
     }
 
     /// Checks a `GraphDef` against the specs of all ops in the [`registry`].
@@ -61,6 +67,19 @@ impl Graph {
         }
         drop(nodes);
         Ok(graph)
+    }
+}
+
+fn size(value: &AttrValue) -> usize {
+    let field = |field: &Field| match &field.value {
+        FieldValue::Value(value) => size_of::<Field>() + size(value),
+        _ => size_of::<Field>(),
+    };
+    match value {
+        AttrValue::String(bytes) => bytes.len(),
+        AttrValue::Message(message) => message.fields.iter().map(field).sum(),
+        AttrValue::List(values) => values.iter().map(size).sum(),
+        _ => 0,
     }
 }
 

@@ -65,6 +65,9 @@ pub const PRIMITIVES: [&OpInfo; 6] =
 
 impl Const {
     pub(super) fn of(value: Tensor) -> Result<Self> {
+        let element = crate::with_element!(value.dtype(), T => size_of::<T>(), _ => 0);
+        let bytes = element * value.shape().iter().product::<usize>();
+        crate::process::check_memory(bytes, "a copy of this constant")?;
         Self::builder().dtype(value.dtype()).value(value).build()
     }
 }

@@ -1,4 +1,4 @@
-//! What kernels need of the process: threads, and whether the user has interrupted.
+//! What kernels need of the process: threads, memory, and whether the user has interrupted.
 //!
 //! All of it goes on working in the child of a `fork`.
 
@@ -19,6 +19,17 @@ pub use self::interrupt::check_interrupt;
 pub use self::threads::{for_each, on_threads, pool, thread_count};
 #[cfg(feature = "extension")]
 pub(crate) use self::{gate::gate, interrupt::take_interrupt};
+
+/// Fails if the process cannot have so many more bytes, for what `needs` them.
+///
+/// Call it before work that allocates in many places, each of which would abort.
+pub fn check_memory(bytes: usize, needs: impl std::fmt::Display) -> crate::Result<()> {
+    let mut room = Vec::<u8>::new();
+    crate::ensure!(room.try_reserve_exact(bytes).is_ok(), "there is not enough memory for {needs}");
+    // An allocation that nothing uses may be optimised away.
+    std::hint::black_box(room);
+    Ok(())
+}
 
 /// Asks for huge pages under a large allocation, as NumPy does. Otherwise, the faults of its first
 /// touch cost more than most kernels.

@@ -1,6 +1,8 @@
 """Text for sequence models: word pieces, TFRecord shards of them, and padded batches."""
 
 from ._batches import Batches
+from ._counts import read_counts
+from ._examples import Feature, read_records
 from ._fields import Column, IdLists, Labels, Scores, Texts
 from ._get_batch import batch_arrays, get_batch
 from ._records import Records, write_records
@@ -9,6 +11,7 @@ from ._wpm import Padded, Rows, WpmEncoder
 __all__ = [
     "Batches",
     "Column",
+    "Feature",
     "IdLists",
     "Labels",
     "Padded",
@@ -19,5 +22,7 @@ __all__ = [
     "WpmEncoder",
     "batch_arrays",
     "get_batch",
+    "read_counts",
+    "read_records",
     "write_records",
 ]

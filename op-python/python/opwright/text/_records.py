@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from .. import _native
+from ._wpm import WpmEncoder
 
 _Path: TypeAlias = str | PathLike[str]
+Paths: TypeAlias = _Path | Iterable[_Path]
 
 
 class Records(NamedTuple):
@@ -22,9 +24,9 @@ class Records(NamedTuple):
 
 
 def write_records(
-    sources: _Path | Iterable[_Path],
-    targets: _Path | Iterable[_Path],
-    vocab_file: _Path,
+    sources: Paths,
+    targets: Paths | None,
+    vocab_file: _Path | WpmEncoder,
     output: _Path,
     *,
     num_shards: int = 1,
@@ -38,9 +40,11 @@ def write_records(
 
     Args:
         sources: A file with a sentence a line, or several.
-        targets: The translation of each.
-        vocab_file: The word pieces, one a line.
-        output: The file to write. Several shards get names like `output-00003-of-00016`.
+        targets: The translation of each. With `None`, each source stands in for its own.
+        vocab_file: The word pieces, one a line, or an encoder. With seeds, an encoder's draws for a
+            pair depend only on the pair's number.
+        output: The file to write. Several shards get names like `output-00003-of-00016`. An
+            ending such as .gz compresses them.
         num_shards: Pair `n`, counting from 1 through all files, goes to shard `n % num_shards`.
         shard_id: The one shard to write, to exactly `output`. By default all are, in one pass.
         max_len: A pair is dropped if either side has more ids, counting its mark. 0 keeps all.
@@ -48,9 +52,15 @@ def write_records(
         threads: The most threads to use, or 0 for one a core.
         progress: Whether to show the progress when standard error is a terminal.
     """
-    job = dict(locals(), sources=_listed(sources), targets=_listed(targets))
+    job = dict(locals(), sources=listed(sources), encoder=None)
+    job["targets"] = [] if targets is None else listed(targets)
+    if targets is not None and not job["targets"]:
+        raise ValueError("`targets` is empty; for a single language, pass None")
+    if isinstance(vocab_file, WpmEncoder):
+        op = vocab_file._encode
+        job.update(vocab_file="", encoder=(op.vocab, op.merge_prob, op.seed, op.seed2))
     return Records(*_native.write_records(job))
 
 
-def _listed(paths: _Path | Iterable[_Path]) -> list[_Path]:
+def listed(paths: Paths) -> list[_Path]:
     return [paths] if isinstance(paths, str | PathLike) else list(paths)

@@ -92,7 +92,7 @@ class WpmEncoder:
         return {"_encode": self._encode}
 
     def __repr__(self) -> str:
-        return f"<WpmEncoder of {len(self)} pieces, merge_prob={self._encode.merge_prob:g}>"
+        return f"<WpmEncoder of {len(self)} pieces, merge_prob={self.merge_prob:g}>"
 
     def __len__(self) -> int:
         return len(self.vocab)
@@ -109,6 +109,11 @@ class WpmEncoder:
     @cached_property
     def _decode(self) -> ops.WpmDecode:
         return ops.WpmDecode(vocab=self.vocab, threads=self._encode.threads)
+
+    @property
+    def merge_prob(self) -> float:
+        """The probability with which a word goes on before each merge."""
+        return self._encode.merge_prob
 
     @property
     def unk_id(self) -> int:

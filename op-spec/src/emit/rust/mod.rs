@@ -79,7 +79,7 @@ fn expand_op(
     let graph = graph::expand(&mut scope, &generics);
     let table = table::op(op);
     let module_doc = doc(&format!("The builder and the kernel types of [`{ty}`]."));
-    let type_doc = doc(&prose::reference(op, "#"));
+    let type_doc = doc(&prose::paragraphs(prose::reference_parts(op, "#")));
     let shape_fn = shape_fn.map_or(quote!(None), |function| quote!(Some(#function)));
     quote! {
         #module_doc

@@ -1,14 +1,21 @@
 //! Reads the fields that the attrs of `TextBatch` name.
 
+use op_io::{Cells, Dialect, Length, Numbers};
 use opwright::bstr::{BStr, ByteSlice};
 use opwright::{Error, Result, ensure};
 
-use crate::files::{self, Cells, Length};
 use crate::text::TextBatch;
-use crate::text::text_batch::Fields as Kind;
+use crate::text::text_batch::{Fields as Kind, Header};
 
-/// The cells of each field, and the number of rows that they share.
-pub(super) fn read(op: &TextBatch) -> Result<(Vec<(Kind, Cells)>, usize)> {
+pub(super) struct Field {
+    pub kind: Kind,
+    pub cells: Cells,
+    /// How its file writes numbers.
+    pub numbers: Numbers,
+}
+
+/// The fields, and the number of rows that they share.
+pub(super) fn read(op: &TextBatch) -> Result<(Vec<Field>, usize)> {
     let kinds = op.fields();
     let for_each_field = |mut values: Vec<&'_ BStr>| {
         values.resize(kinds.len(), BStr::new(""));
@@ -16,34 +23,50 @@ pub(super) fn read(op: &TextBatch) -> Result<(Vec<(Kind, Cells)>, usize)> {
     };
     let (paths, columns) = (for_each_field(op.files()), for_each_field(op.columns()));
     let encoding = op.encoding().to_str_lossy().parse()?;
+    let header = (op.header() != Header::Auto).then_some(op.header() == Header::Yes);
+    let dialect =
+        Dialect::new(&op.separator().to_str_lossy(), header, &op.decimal().to_str_lossy())?;
 
     let mut listed = listed_lines(op, paths.iter().filter(|path| path.is_empty()).count())?;
-    let mut cells: Vec<Option<Cells>> = vec![None; kinds.len()];
+    let mut fields: Vec<Option<Field>> = kinds.iter().map(|_| None).collect();
     for field in 0..kinds.len() {
-        if cells[field].is_some() {
+        if fields[field].is_some() {
             continue;
         }
         let (path, is_column) = (&paths[field], !columns[field].is_empty());
-        if path.is_empty() {
-            cells[field] = Some(from_lines(kinds[field], &listed.remove(0))?);
-            continue;
-        }
         // A file is read once for all its fields, since it may be a pipe.
-        let shares =
-            |&other: &usize| paths[other] == *path && columns[other].is_empty() != is_column;
+        let shares = |&other: &usize| match path.is_empty() {
+            true => other == field,
+            false => paths[other] == *path && columns[other].is_empty() != is_column,
+        };
         let sharers: Vec<usize> = (field..kinds.len()).filter(shares).collect();
-        let read = if is_column {
+        let (read, mut numbers) = if path.is_empty() {
+            (vec![from_lines(kinds[field], &listed.remove(0))?], Numbers::default())
+        } else if is_column {
             let names: Vec<_> = sharers.iter().map(|&it| columns[it].to_str_lossy()).collect();
             let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-            files::read_columns(&path.to_path_lossy(), &names, encoding)?
+            op_io::read_columns(&path.to_path_lossy(), &names, encoding, dialect)?
         } else {
-            vec![Cells::read_lines(&path.to_path_lossy(), encoding)?; sharers.len()]
+            let mut lines = Cells::read_lines(&path.to_path_lossy(), encoding)?;
+            if sharers.iter().all(|&it| is_numeric(kinds[it])) {
+                lines = lines.without_heading(header);
+            }
+            (vec![lines; sharers.len()], Numbers::new(dialect.decimal))
         };
-        sharers.into_iter().zip(read).for_each(|(field, read)| cells[field] = Some(read));
+        for (_, cells) in sharers.iter().zip(&read).filter(|(it, _)| kinds[**it] == Kind::Score) {
+            cells.strings().iter().for_each(|cell| numbers.note(cell));
+        }
+        for (field, cells) in sharers.into_iter().zip(read) {
+            fields[field] = Some(Field { kind: kinds[field], cells, numbers });
+        }
     }
-    let fields: Vec<_> = kinds.into_iter().zip(cells.into_iter().flatten()).collect();
+    let fields: Vec<_> = fields.into_iter().flatten().collect();
     let rows = common_rows(op, &fields)?;
     Ok((fields, rows))
+}
+
+fn is_numeric(kind: Kind) -> bool {
+    matches!(kind, Kind::Label | Kind::Score)
 }
 
 /// The attr `lines`, cut into the `count` fields that have no file.
@@ -73,11 +96,11 @@ fn from_lines(kind: Kind, lines: &[&BStr]) -> Result<Cells> {
     Ok(cells)
 }
 
-fn common_rows(op: &TextBatch, fields: &[(Kind, Cells)]) -> Result<usize> {
-    let length = |(kind, cells): &(Kind, Cells)| {
+fn common_rows(op: &TextBatch, fields: &[Field]) -> Result<usize> {
+    let length = |Field { kind, cells, .. }: &Field| {
         let mut length = cells.length.clone();
         // A blank line can be a sentence, but it cannot be a number.
-        if matches!(kind, Kind::Label | Kind::Score) && length.unit == "line" {
+        if is_numeric(*kind) && length.unit == "line" {
             length.rows = length.filled_rows;
         }
         length
@@ -87,7 +110,7 @@ fn common_rows(op: &TextBatch, fields: &[(Kind, Cells)]) -> Result<usize> {
         let name = "each array (`num_rows`)".into();
         lengths.push(Length { name, unit: "row", rows, filled_rows: rows });
     }
-    let rows = files::common_length(&lengths)?;
+    let rows = op_io::common_length(&lengths)?;
     ensure!(rows <= i32::MAX as usize, "there are more than the limit of 2^31 - 1 rows");
     Ok(rows)
 }

@@ -4,12 +4,14 @@ mod fields;
 mod samples;
 mod schedule;
 mod sentences;
+mod tokenizer;
 
 use std::path::PathBuf;
 
 use opwright::ndarray::{ArcArray, ArcArray1, ArcArray2, Array2, Ix2, Ix3, aview1};
 use opwright::{Flat, Kernel, Result, Strings, ensure, try_zeros};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 use self::samples::Samples;
 use self::schedule::{Order, Position, Schedule};
@@ -21,9 +23,18 @@ use super::text_batch::{Buffers, Inputs, Returned, Run};
 pub struct BatchKernel {
     samples: Samples,
     schedule: Schedule,
+    /// Of the source and of the target.
+    layouts: [Layout; 2],
+}
+
+/// How the ids of one side become rows.
+#[derive(Debug, Default)]
+struct Layout {
+    bos: Option<i32>,
+    eos: Option<i32>,
     pad_id: i32,
-    /// The widths of the source and the target, unless each batch has its own.
-    widths: Option<[usize; 2]>,
+    max_len: usize,
+    is_padded_to_max: bool,
 }
 
 /// How far a [`TextBatch`] has come.
@@ -41,17 +52,25 @@ impl Kernel<TextBatch> for BatchKernel {
     fn new(op: &TextBatch) -> Result<(Self, BatchState)> {
         let samples = Samples::load(op)?;
         let state = BatchState { data_checksum: samples.checksum, ..BatchState::default() };
-        let kernel = Self {
-            schedule: Schedule::new(op, samples.len()),
-            samples,
-            pad_id: op.pad_id().max(0) as i32,
-            widths: op.pad_to_maxlen().then(|| [op.maxlen1() as usize, op.maxlen2() as usize]),
+        let layout = |side: usize, max_len: i64| {
+            let tokenizer = samples.sides.as_ref().map(|sides| &sides[side].tokenizer);
+            let marks = tokenizer.filter(|_| op.markers()).map(|it| it.vocabulary());
+            Ok(Layout {
+                bos: marks.map(|it| it.bos),
+                eos: marks.map(|it| it.eos),
+                pad_id: tokenizer
+                    .map_or(Ok(op.pad_id().max(0) as i32), |it| it.pad_id(op.pad_id()))?,
+                max_len: max_len as usize,
+                is_padded_to_max: op.pad_to_maxlen(),
+            })
         };
-        Ok((kernel, state))
+        let layouts = [layout(0, op.maxlen1())?, layout(1, op.maxlen2())?];
+        let schedule = Schedule::new(op, samples.len(), |sample| samples.size(sample));
+        Ok((Self { samples, schedule, layouts }, state))
     }
 
     fn files(op: &TextBatch) -> Vec<PathBuf> {
-        crate::files::named(op.files().into_iter().chain([op.vocab_file()]))
+        op_io::named(op.files().into_iter().chain([op.vocab_file()]))
     }
 
     fn check_state(&self, state: &BatchState) -> Result<()> {
@@ -76,7 +95,7 @@ impl Run for BatchKernel {
         }
         let mut rows = schedule.samples(at, &mut state.order)?;
         rows.iter_mut().for_each(|sample| *sample = samples.row(*sample));
-        let batch = self.gather(&rows)?;
+        let batch = self.gather(&rows, at)?;
 
         state.next = Position { step: at.step.wrapping_add(1), ..at };
         let (dropped, blank) = ((samples.rows - samples.len()) as u64, samples.blank as u64);
@@ -89,11 +108,13 @@ impl Run for BatchKernel {
 opwright::register_kernel!(TextBatch => BatchKernel);
 
 impl BatchKernel {
-    fn gather(&self, rows: &[usize]) -> Result<Returned> {
-        let Samples { bos, eos, labels, scores, id_lists, texts, .. } = &self.samples;
-        let (x, x_seqlens) = self.padded(0, rows, None, *eos)?;
-        let (decoder_input, _) = self.padded(1, rows, *bos, None)?;
-        let (y, y_seqlens) = self.padded(1, rows, None, *eos)?;
+    fn gather(&self, rows: &[usize], at: Position) -> Result<Returned> {
+        let Samples { labels, scores, id_lists, texts, .. } = &self.samples;
+        let ([source, target], ids) = (&self.layouts, self.ids(0, rows, at)?);
+        let (x, x_seqlens) = source.padded(&ids, None, source.eos)?;
+        let ids = self.ids(1, rows, at)?;
+        let (decoder_input, _) = target.padded(&ids, target.bos, None)?;
+        let (y, y_seqlens) = target.padded(&ids, None, target.eos)?;
         let [sents1, sents2] = [0, 1].map(|side| match &self.samples.sides {
             Some(sides) => sentences::trimmed(&sides[side].cells, rows).collect(),
             None => sentences::blank(rows),
@@ -127,27 +148,39 @@ impl BatchKernel {
         })
     }
 
-    /// The ids of one side between its marks, padded, and the lengths before the padding.
+    /// The ids of one side of each row.
+    fn ids(&self, side: usize, rows: &[usize], at: Position) -> Result<Vec<Cow<'_, [i32]>>> {
+        let Some(sides) = &self.samples.sides else { return Ok(vec![Cow::default(); rows.len()]) };
+        let Layout { max_len, eos, .. } = self.layouts[side];
+        let drawn = sides[side].draw(rows, self.schedule.stream(at, side))?;
+        let ids = |(sample, &row): (usize, &usize)| match drawn.as_ref().map(|it| it.row(sample)) {
+            Some(ids) if ids.len() + eos.as_slice().len() <= max_len => ids.to_vec().into(),
+            _ => sides[side].ids.row(row).into(),
+        };
+        Ok(rows.iter().enumerate().map(ids).collect())
+    }
+}
+
+impl Layout {
+    /// Each row's ids between its marks, padded, and the lengths before the padding.
     fn padded(
         &self,
-        side: usize,
-        rows: &[usize],
+        rows: &[Cow<'_, [i32]>],
         before: Option<i32>,
         after: Option<i32>,
     ) -> Result<(ArcArray2<i32>, ArcArray1<i32>)> {
-        let ids = |row| self.samples.sides.as_ref().map_or(&[][..], |it| it[side].ids.row(row));
-        let parts = |row| [before.as_slice(), ids(row), after.as_slice()];
-        let len = |&row: &usize| parts(row).iter().map(|part| part.len() as i32).sum();
-        let lens: ArcArray1<i32> = rows.iter().map(len).collect();
+        let (before, after) = (before.as_slice(), after.as_slice());
+        let lens: ArcArray1<i32> =
+            rows.iter().map(|ids| (before.len() + ids.len() + after.len()) as i32).collect();
         let longest = lens.iter().max().map_or(0, |&len| len as usize);
-        let width = self.widths.map_or(longest, |widths| widths[side]);
+        let width = if self.is_padded_to_max { self.max_len } else { longest };
 
         let mut padded = try_zeros(Ix2(rows.len(), width))?;
         if self.pad_id != 0 {
             padded.fill(self.pad_id);
         }
-        for (mut place, &row) in padded.flat_mut().chunks_mut(width.max(1)).zip(rows) {
-            for part in parts(row) {
+        for (mut place, ids) in padded.flat_mut().chunks_mut(width.max(1)).zip(rows) {
+            for part in [before, ids, after] {
                 place.split_off_mut(..part.len()).expect("the row fits").copy_from_slice(part);
             }
         }

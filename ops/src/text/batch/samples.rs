@@ -4,21 +4,19 @@ use std::sync::Arc;
 
 use opwright::{Result, ensure};
 
-use super::fields;
-use super::sentences::{self, Sentences};
-use crate::files::Cells;
+use super::fields::{self, Field};
+use super::sentences::Sentences;
+use super::tokenizer::Tokenizer;
 use crate::text::ragged::Ragged;
-use crate::text::text_batch::{Fields as Kind, Tokens1, Tokens2};
+use crate::text::text_batch::Fields as Kind;
 use crate::text::vocabulary::checksum;
 use crate::text::{TextBatch, numbers};
+use op_io::Cells;
 
 #[derive(Debug, Default)]
 pub(super) struct Samples {
     /// The source and the target, if there is text.
     pub sides: Option<[Arc<Sentences>; 2]>,
-    /// What is put before and after a sentence.
-    pub bos: Option<i32>,
-    pub eos: Option<i32>,
     pub labels: Vec<Vec<i64>>,
     pub scores: Vec<Vec<f32>>,
     pub id_lists: Vec<Ragged<i32>>,
@@ -38,18 +36,21 @@ impl Samples {
             count(Kind::Target) <= count(Kind::Source) && count(Kind::Source) <= 1,
             "attr `fields` may have one source, and one target beside it"
         );
-        let vocabulary =
-            (count(Kind::Source) > 0).then(|| sentences::vocabulary(op)).transpose()?;
+        let tokenizers = (count(Kind::Source) > 0).then(|| Tokenizer::both(op)).transpose()?;
         let (fields, rows) = fields::read(op)?;
         let mut samples = Self { rows, ..Self::default() };
         let (mut source, mut target) = (None, None);
-        for (kind, cells) in fields {
+        for Field { kind, cells, numbers: marks } in fields {
             samples.checksum = checksum(samples.checksum, cells.strings());
             match kind {
                 Kind::Source => source = Some(cells),
                 Kind::Target => target = Some(cells),
-                Kind::Label => samples.labels.push(parse(&cells, rows, numbers::label)?),
-                Kind::Score => samples.scores.push(parse(&cells, rows, numbers::score)?),
+                Kind::Label => {
+                    samples.labels.push(parse(&cells, rows, |it| numbers::label(it, &marks))?)
+                }
+                Kind::Score => {
+                    samples.scores.push(parse(&cells, rows, |it| numbers::score(it, &marks))?)
+                }
                 Kind::Text => samples.texts.push(cells),
                 Kind::Ids => {
                     let mut lists = Ragged::default();
@@ -60,18 +61,20 @@ impl Samples {
                 }
             }
         }
-        if let Some((source, vocabulary)) = source.zip(vocabulary) {
-            let by_char = [op.tokens1() == Tokens1::Chars, op.tokens2() == Tokens2::Chars];
-            let side =
-                |cells, is_by_char| Sentences::new(cells, &vocabulary, is_by_char).map(Arc::new);
-            let source = side(source, by_char[0])?;
+        if let Some((source, [first, second])) = source.zip(tokenizers) {
+            let [tokens, other] = [&first, &second].map(|it| it.vocabulary().tokens());
+            samples.checksum = checksum(samples.checksum, tokens);
+            if other != tokens {
+                samples.checksum = checksum(samples.checksum, other);
+            }
+            let source = Arc::new(Sentences::new(source, first)?);
             let target = match target {
-                None if by_char[0] == by_char[1] => source.clone(),
-                _ => side(target.unwrap_or_else(|| source.cells.clone()), by_char[1])?,
+                None if Arc::ptr_eq(&source.tokenizer, &second) => source.clone(),
+                _ => Arc::new(Sentences::new(
+                    target.unwrap_or_else(|| source.cells.clone()),
+                    second,
+                )?),
             };
-            samples.bos = op.markers().then_some(vocabulary.bos);
-            samples.eos = op.markers().then_some(vocabulary.eos);
-            samples.checksum = checksum(samples.checksum, vocabulary.tokens());
             samples.filter(op, [source, target]);
         }
         Ok(samples)
@@ -91,6 +94,20 @@ impl Samples {
     /// How many rows are kept.
     pub fn len(&self) -> usize {
         self.kept.as_ref().map_or(self.rows, Vec::len)
+    }
+
+    /// What kept samples are sorted by, for batches with little padding.
+    pub fn size(&self, sample: usize) -> u64 {
+        let len = |side: &Arc<Sentences>| side.ids.row(self.row(sample)).len() as u64;
+        let [source, target] = self.sides.as_ref().map_or_else(
+            || [self.id_lists.iter().map(|it| it.row(sample).len() as u64).max().unwrap_or(0); 2],
+            |sides| sides.each_ref().map(len),
+        );
+        // Along the two edges of each square in turn, so that neighbours are alike on both sides.
+        let longer = source.max(target);
+        let along =
+            if longer % 2 == 0 { longer + source - target } else { longer + target - source };
+        longer * longer + along
     }
 
     /// The row of a kept sample.

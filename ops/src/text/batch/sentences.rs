@@ -1,57 +1,84 @@
 //! One side of the samples: sentences, and their token ids.
 
+use std::sync::Arc;
+
+use op_io::Cells;
 use opwright::bstr::{BStr, ByteSlice};
 use opwright::{Result, Strings, ensure};
 
-use crate::files::Cells;
+use super::tokenizer::Tokenizer;
+use crate::random::Key;
 use crate::text::ragged::Ragged;
-use crate::text::vocabulary::{BOS, EOS, PAD, UNK, WORD_START};
+use crate::text::vocabulary::WORD_START;
 use crate::text::words::{Words, is_python_space};
-use crate::text::{TextBatch, Vocabulary, parallel};
-
-/// The vocabulary that the attrs give.
-pub(super) fn vocabulary(op: &TextBatch) -> Result<Vocabulary> {
-    let (specials, listed) = ([PAD, UNK, BOS, EOS].map(BStr::new), op.vocab());
-    let vocabulary = if !op.vocab_file().is_empty() {
-        Vocabulary::read_tokens(&op.vocab_file().to_path_lossy())?
-    } else if listed.iter().any(|token| specials.contains(token)) {
-        Vocabulary::from_list(&listed)?
-    } else {
-        ensure!(!listed.is_empty(), "sentences need a vocabulary: give `vocab_file` or `vocab`");
-        Vocabulary::from_list(&[&specials[..], &listed].concat())?
-    };
-    ensure!(
-        op.pad_id() >= 0 || vocabulary.id(PAD) == Some(0),
-        "{} does not start with {PAD}, so padding would read as {:?}; give `pad_id`",
-        vocabulary.name,
-        &vocabulary.tokens()[0]
-    );
-    Ok(vocabulary)
-}
+use crate::text::{Vocabulary, parallel};
 
 #[derive(Debug)]
 pub(super) struct Sentences {
     pub cells: Cells,
+    pub tokenizer: Arc<Tokenizer>,
+    /// Word pieces have all their merges here.
     pub ids: Ragged<i32>,
 }
 
 impl Sentences {
-    pub fn new(cells: Cells, vocabulary: &Vocabulary, is_by_char: bool) -> Result<Self> {
-        let text = cells.strings();
-        let ids = parallel::map_rows(&mut Vec::new(), 0, text.offsets(), |(), rows| {
-            let mut ids = Ragged::default();
-            for row in rows {
-                parallel::check_interrupt_at(text.offsets(), row)?;
-                match is_by_char {
-                    true => add_chars(vocabulary, cells.text(row), &mut ids.values),
-                    false => add_words(vocabulary, Words::of_row(text, row), &mut ids.values),
-                }
-                ids.end_row();
+    pub fn new(cells: Cells, tokenizer: Arc<Tokenizer>) -> Result<Self> {
+        let (text, vocabulary) = (cells.strings(), tokenizer.vocabulary());
+        let ids = match &*tokenizer {
+            Tokenizer::Pieces(encoder) => encoder.encode_with(text, (1.0, Key::default()))?,
+            Tokenizer::Chars(_) => {
+                cut(text, |row, ids| add_chars(vocabulary, cells.text(row), ids))?
             }
-            Result::Ok(ids)
-        })?;
-        Ok(Self { cells, ids })
+            Tokenizer::Words(_) => {
+                let ids =
+                    cut(text, |row, ids| add_words(vocabulary, Words::of_row(text, row), ids))?;
+                ensure!(
+                    !is_uncut(text, vocabulary, &ids.values),
+                    "{} holds word pieces, but {} is not cut into them; to cut it, pass \
+                     `tokens=encoder` with a `WpmEncoder` of those pieces",
+                    vocabulary.name,
+                    cells.length.name
+                );
+                ids
+            }
+        };
+        Ok(Self { cells, tokenizer, ids })
     }
+
+    /// Some rows cut anew, if this side's words may stop merging early.
+    pub fn draw(&self, rows: &[usize], stream: Key) -> Result<Option<Ragged<i32>>> {
+        match &*self.tokenizer {
+            Tokenizer::Pieces(encoder) if encoder.merge_prob < 1.0 => {
+                let text = rows.iter().map(|&row| &self.cells.strings()[row]).collect();
+                encoder.encode_with(&text, (encoder.merge_prob, stream)).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+fn cut(text: &Strings, add: impl Fn(usize, &mut Vec<i32>) + Sync) -> Result<Ragged<i32>> {
+    parallel::map_rows(&mut Vec::new(), 0, text.offsets(), |(), rows| {
+        let mut ids = Ragged::default();
+        for row in rows {
+            parallel::check_interrupt_at(text.offsets(), row)?;
+            add(row, &mut ids.values);
+            ids.end_row();
+        }
+        Ok(ids)
+    })
+}
+
+/// Whether raw text has been looked up among word pieces. Cut text has `▁` in every line.
+fn is_uncut(text: &Strings, vocabulary: &Vocabulary, ids: &[i32]) -> bool {
+    let is_marked = |text: &&BStr| text.contains_str(WORD_START);
+    let (tokens, lines) =
+        (vocabulary.tokens(), || text.iter().filter(|it| !it.trim_ascii().is_empty()));
+    let word_starts =
+        tokens.iter().filter(|token| is_marked(token) && *token != WORD_START).count();
+    20 * word_starts >= tokens.len()
+        && 2 * lines().filter(is_marked).count() < lines().count()
+        && ids.contains(&vocabulary.unk)
 }
 
 /// Some rows, trimmed.

@@ -2,6 +2,7 @@
 
 use prost::Message;
 
+use super::framing;
 use crate::text::Vocabulary;
 use crate::text::ragged::Ragged;
 
@@ -144,22 +145,10 @@ impl RecordWriter {
                 feature.bytes_list.extend_from_slice(parts.words.row(id as usize));
             }
         }
-        frame(&self.example, bytes);
+        framing::write(&self.example, bytes);
     }
 }
 
 fn append(message: &impl Message, bytes: &mut Vec<u8>) {
     message.encode(bytes).expect("a vector grows");
-}
-
-/// A TFRecord is a length and a payload, each followed by its checksum.
-fn frame(example: &Example, bytes: &mut Vec<u8>) {
-    let checksum = |bytes: &[u8]| {
-        crc32c::crc32c(bytes).rotate_right(15).wrapping_add(0xA282_EAD8).to_le_bytes()
-    };
-    let length = (example.encoded_len() as u64).to_le_bytes();
-    bytes.extend(length.into_iter().chain(checksum(&length)));
-    let start = bytes.len();
-    append(example, bytes);
-    bytes.extend(checksum(&bytes[start..]));
 }

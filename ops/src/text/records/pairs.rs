@@ -1,29 +1,30 @@
 //! Reads the sentence pairs of parallel files.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
 use opwright::{Result, Strings, ensure};
 
 use super::RecordJob;
-use crate::files::{Encoding, Length, LineReader, common_length};
 use crate::text::ragged::Ragged;
 use crate::text::words::is_python_space;
+use op_io::{Encoding, Length, LineReader, common_length};
 
 const BLOCK_BYTES: usize = 1 << 20;
 const BLOCK_PAIRS: usize = 1 << 15;
 
 /// Some of the pairs that a run writes.
 pub(super) struct Block {
-    /// Each source, followed by its target.
+    /// Each source, followed by its target if there are targets.
     pub sentences: Strings,
-    pub shards: Vec<usize>,
+    pub numbers: Vec<u64>,
 }
 
 pub(super) struct Pairs<'a> {
     job: &'a RecordJob,
-    unopened: Vec<[&'a PathBuf; 2]>,
-    open: Option<[Side; 2]>,
+    unopened: Range<usize>,
+    open: Vec<Side>,
     /// The pairs read, of whichever shard. Lingvo numbers them from 1.
     pub count: u64,
 }
@@ -68,44 +69,49 @@ impl Side {
 
 impl<'a> Pairs<'a> {
     pub fn new(job: &'a RecordJob) -> Self {
-        let unopened = job.sources.iter().zip(&job.targets).rev().map(Into::into).collect();
-        Self { job, unopened, open: None, count: 0 }
+        Self { job, unopened: 0..job.sources.len(), open: Vec::new(), count: 0 }
     }
 
     /// The next block, which may be empty if this shard's pairs are far apart. None at the end.
     pub fn next_block(&mut self) -> Result<Option<Block>> {
-        let (mut sentences, mut shards) = (Ragged::default(), Vec::new());
-        let (job, first) = (self.job, self.count);
-        while self.count - first < BLOCK_PAIRS as u64 && sentences.values.len() < BLOCK_BYTES {
-            let shard = ((self.count + 1) % job.num_shards as u64) as usize;
-            let Some(sides) = self.next_pair()? else { break };
-            if job.shard_id.is_none_or(|own| own == shard) {
-                for side in sides {
+        let (mut sentences, mut numbers, first) = (Ragged::default(), Vec::new(), self.count);
+        while self.count - first < BLOCK_PAIRS as u64
+            && sentences.values.len() < BLOCK_BYTES
+            && self.advance()?
+        {
+            self.count += 1;
+            if self.job.shard_id.is_none_or(|own| own == self.job.shard_of(self.count)) {
+                for side in &self.open {
                     sentences.values.extend_from_slice(side.sentence()?.as_bytes());
                     sentences.end_row();
                 }
-                shards.push(shard);
+                numbers.push(self.count);
             }
         }
-        Ok((self.count > first).then(|| Block { sentences: sentences.into(), shards }))
+        Ok((self.count > first).then(|| Block { sentences: sentences.into(), numbers }))
     }
 
-    fn next_pair(&mut self) -> Result<Option<&[Side; 2]>> {
+    /// Moves to the next pair, and says whether there is one.
+    fn advance(&mut self) -> Result<bool> {
         loop {
-            if let Some(sides) = &mut self.open {
-                if sides[0].advance()? && sides[1].advance()? {
-                    self.count += 1;
-                    return Ok(self.open.as_ref());
-                }
-                for side in &mut *sides {
-                    while side.advance()? {}
-                }
-                common_length(&sides.each_ref().map(|side| side.length.clone()))?;
+            let mut has_pair = !self.open.is_empty();
+            for side in &mut self.open {
+                has_pair &= side.advance()?;
             }
-            self.open = None;
-            let Some(paths) = self.unopened.pop() else { return Ok(None) };
-            let [source, target] = paths.map(|path| Side::open(path, self.job.encoding));
-            self.open = Some([source?, target?]);
+            if has_pair {
+                return Ok(true);
+            }
+            let mut lengths = Vec::new();
+            for mut side in self.open.drain(..) {
+                while side.advance()? {}
+                lengths.push(side.length);
+            }
+            common_length(&lengths)?;
+            let Some(file) = self.unopened.next() else { return Ok(false) };
+            let paths =
+                [&self.job.sources, &self.job.targets].into_iter().filter_map(|it| it.get(file));
+            self.open =
+                paths.map(|path| Side::open(path, self.job.encoding)).collect::<Result<_>>()?;
         }
     }
 }

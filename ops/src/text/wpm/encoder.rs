@@ -7,25 +7,17 @@ use opwright::{Error, Result, Strings, ensure};
 use super::Merges;
 use super::memory::{Memory, Part};
 use super::seams::Seams;
-use crate::files::is_space;
 use crate::random::{Floats, Key};
 use crate::text::parallel;
 use crate::text::ragged::Ragged;
 use crate::text::words::Word;
+use op_io::is_space;
 
 /// The parts whose memory is fetched together.
 const LOOKAHEAD: usize = 48;
 const MAX_WORD_BYTES: usize = 1 << 28;
 /// The blocks of random words that each sentence has to itself.
 pub(super) const BLOCKS_PER_ROW: u128 = 1 << 28;
-
-/// What makes words stop merging early.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Chance {
-    pub merge_prob: f32,
-    /// The stream of the first sentence.
-    pub stream: Key,
-}
 
 /// A part whose memory is being fetched. Sentences are short, so these wait across their ends.
 struct Pending<'a> {
@@ -39,28 +31,24 @@ struct Pending<'a> {
 pub(in crate::text) struct Encoder(Memory);
 
 impl Encoder {
-    /// The pieces of some rows of `text`, with every merge made.
+    /// The pieces of some rows of `text`. Before each merge, a word goes on with `merge_prob`.
+    ///
+    /// A row draws from the part of `stream` that its `number` picks.
     pub fn encode(
         &mut self,
         merges: &Merges,
         text: &Strings,
         rows: Range<usize>,
+        (merge_prob, stream): (f32, Key),
+        number: impl Fn(usize) -> u64,
     ) -> Result<Ragged<i32>> {
-        self.add_rows(merges, &merges.seams, text, rows, |_| || usize::MAX)
-    }
-
-    /// The same, but a word may be finished before each merge.
-    pub(super) fn sample(
-        &mut self,
-        merges: &Merges,
-        text: &Strings,
-        rows: Range<usize>,
-        chance: Chance,
-    ) -> Result<Ragged<i32>> {
+        if merge_prob >= 1.0 {
+            return self.add_rows(merges, &merges.seams, text, rows, |_| || usize::MAX);
+        }
         // One draw gives the merges before the first stop: at least k, with probability p^k.
-        let scale = 1.0 / f64::from(chance.merge_prob).ln();
+        let scale = 1.0 / f64::from(merge_prob).ln();
         self.add_rows(merges, &merges.word_seams, text, rows, |row| {
-            let mut random = chance.stream.skip(row as u128 * BLOCKS_PER_ROW).rng();
+            let mut random = stream.skip(u128::from(number(row)) * BLOCKS_PER_ROW).rng();
             move || ((1.0 - random.f64()).ln() * scale) as usize
         })
     }

@@ -1,14 +1,15 @@
 //! Spells rows of ids.
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 
 use opwright::Strings;
 use opwright::bstr::ByteSlice;
 
-use crate::files::is_space;
 use crate::text::parallel;
 use crate::text::ragged::Ragged;
 use crate::text::vocabulary::{Vocabulary, WORD_START};
+use op_io::is_space;
 
 /// Spellings are copied this many bytes at once, and the surplus is dropped.
 const STRIDE: usize = 16;
@@ -18,6 +19,8 @@ const STRIDE: usize = 16;
 pub(super) struct Joiner {
     spellings: Strings,
     unk: usize,
+    /// Whether a spelling may be part of a character.
+    has_bytes: bool,
 }
 
 impl Joiner {
@@ -26,12 +29,21 @@ impl Joiner {
         Self {
             spellings: pieces.map(|(id, it)| spell(id, it)).collect(),
             unk: vocabulary.unk as usize,
+            has_bytes: false,
         }
     }
 
     /// Gives back the text that was encoded.
     pub fn decoder(vocabulary: &Vocabulary) -> Self {
-        Self::new(vocabulary, |_, piece| piece.replace(WORD_START, " "))
+        let bytes: HashMap<i32, u8> =
+            vocabulary.byte_ids().into_iter().flatten().zip(0..=255).collect();
+        let spell = |id: usize, piece: &[u8]| match bytes.get(&(id as i32)) {
+            // The encoder never spells white space, and a line end would cut a line in two.
+            Some(&byte) if is_space(byte) => vec![b' '],
+            Some(&byte) => vec![byte],
+            None => piece.replace(WORD_START, " "),
+        };
+        Self { has_bytes: !bytes.is_empty(), ..Self::new(vocabulary, spell) }
     }
 
     /// Each row's spellings, joined and trimmed, and then `end`.
@@ -67,6 +79,10 @@ impl Joiner {
                 None => text.extend_from_slice(&rest[..len]),
             }
             text.truncate(end);
+        }
+        if self.has_bytes && !text[start..].is_utf8() {
+            let broken = text.split_off(start);
+            text.extend_from_slice(broken.to_str_lossy().as_bytes());
         }
         let is_filled = |&byte: &u8| !is_space(byte);
         text.truncate(start + text[start..].iter().rposition(is_filled).map_or(0, |last| last + 1));

@@ -6,11 +6,10 @@ use std::sync::Mutex;
 use opwright::ndarray::ArcArray1;
 use opwright::{Flat, Kernel, Result, Strings};
 
-use super::encoder::{BLOCKS_PER_ROW, Chance};
+use super::encoder::BLOCKS_PER_ROW;
 use super::joiner::Joiner;
 use super::{Encoder, Merges};
-use crate::files;
-use crate::random::Philox;
+use crate::random::{Key, Philox};
 use crate::text::ragged::{Ragged, checked_splits};
 use crate::text::vocabulary::checksum;
 use crate::text::{
@@ -20,8 +19,8 @@ use crate::text::{
 /// The kernel of [`WpmEncode`].
 #[derive(Debug)]
 pub struct EncodeKernel {
-    pub(super) merges: Merges,
-    merge_prob: f32,
+    pub(in crate::text) merges: Merges,
+    pub(in crate::text) merge_prob: f32,
     pub(super) threads: usize,
     /// The encoders that no call is using, a set for each call. They add speed, and never change a
     /// result, so a call that finds this locked makes its own.
@@ -32,9 +31,8 @@ impl Kernel<WpmEncode> for EncodeKernel {
     type State = ();
 
     fn new(op: &WpmEncode) -> Result<(Self, ())> {
-        let merges = Merges::new(Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?);
-        let (merge_prob, threads) = (op.merge_prob(), op.threads() as usize);
-        Ok((Self { merges, merge_prob, threads, idle: Mutex::default() }, ()))
+        let pieces = Vocabulary::pieces_of(op.vocab_file(), &op.vocab(), Vocabulary::read_pieces)?;
+        Ok((Self::with_pieces(pieces, op.merge_prob(), op.threads() as usize), ()))
     }
 
     fn checksum(&self) -> Option<(&'static str, u32)> {
@@ -42,17 +40,32 @@ impl Kernel<WpmEncode> for EncodeKernel {
     }
 
     fn files(op: &WpmEncode) -> Vec<PathBuf> {
-        files::named([op.vocab_file()])
+        op_io::named([op.vocab_file()])
     }
 }
 
 impl EncodeKernel {
+    pub(in crate::text) fn with_pieces(
+        pieces: Vocabulary,
+        merge_prob: f32,
+        threads: usize,
+    ) -> Self {
+        Self { merges: Merges::new(pieces), merge_prob, threads, idle: Mutex::default() }
+    }
+
     pub(super) fn encode(&self, text: &Strings, rng: &mut Philox) -> Result<Ragged<i32>> {
         rng.reserve(text.len() as u128 * BLOCKS_PER_ROW);
-        let chance = Chance { merge_prob: self.merge_prob, stream: rng.key() };
-        let encode = |encoder: &mut Encoder, rows| match self.merge_prob < 1.0 {
-            true => encoder.sample(&self.merges, text, rows, chance),
-            false => encoder.encode(&self.merges, text, rows),
+        self.encode_with(text, (self.merge_prob, rng.key()))
+    }
+
+    /// The same with another `merge_prob`, and the stream of the first sentence.
+    pub(in crate::text) fn encode_with(
+        &self,
+        text: &Strings,
+        chance: (f32, Key),
+    ) -> Result<Ragged<i32>> {
+        let encode = |encoder: &mut Encoder, rows| {
+            encoder.encode(&self.merges, text, rows, chance, |row| row as u64)
         };
         let mut encoders =
             self.idle.try_lock().ok().and_then(|mut it| it.pop()).unwrap_or_default();
@@ -92,7 +105,8 @@ impl Kernel<WpmDecode> for DecodeKernel {
     type State = ();
 
     fn new(op: &WpmDecode) -> Result<(Self, ())> {
-        let vocabulary = Vocabulary::pieces_of(op.vocab_file(), &op.vocab())?;
+        let vocabulary =
+            Vocabulary::pieces_of(op.vocab_file(), &op.vocab(), Vocabulary::read_any_pieces)?;
         let (joiner, checksum) = (Joiner::decoder(&vocabulary), checksum(0, vocabulary.tokens()));
         Ok((Self { joiner, checksum, threads: op.threads() as usize }, ()))
     }
@@ -102,7 +116,7 @@ impl Kernel<WpmDecode> for DecodeKernel {
     }
 
     fn files(op: &WpmDecode) -> Vec<PathBuf> {
-        files::named([op.vocab_file()])
+        op_io::named([op.vocab_file()])
     }
 }
 

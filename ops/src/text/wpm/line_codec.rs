@@ -8,10 +8,10 @@ use opwright::{Error, Kernel, Op, Result, Strings};
 
 use super::joiner::Joiner;
 use super::kernels::EncodeKernel;
-use crate::files::{LineReader, excerpt};
 use crate::text::ragged::Ragged;
 use crate::text::words::Words;
 use crate::text::{Vocabulary, WpmEncode, numbers, parallel};
+use op_io::{LineReader, excerpt};
 
 /// How a line of pieces is written. Either way they are set off by spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl LineCodec {
 
     /// Reads what an encoder wrote, on at most `threads` threads, or on all for 0.
     pub fn decoder(vocab_file: &Path, notation: Notation, threads: usize) -> Result<Self> {
-        let vocabulary = Vocabulary::read_pieces(vocab_file)?;
+        let vocabulary = Vocabulary::read_any_pieces(vocab_file)?;
         let joiner = Joiner::decoder(&vocabulary);
         Ok(Self { direction: Direction::Decode(Box::new(vocabulary), notation), joiner, threads })
     }
@@ -60,7 +60,7 @@ impl LineCodec {
     pub fn convert(&mut self, reader: &mut LineReader) -> Result<Option<Vec<u8>>> {
         let mut lines = Ragged::default();
         while (lines.splits.len() == 1 || reader.has_line_ready()) && reader.advance()? {
-            lines.values.extend_from_slice(reader.line().as_bytes());
+            lines.values.extend_from_slice(reader.bytes());
             lines.end_row();
         }
         let lines = Strings::from(lines);
@@ -101,7 +101,7 @@ fn parse(
     }
     for word in Words::of_row(lines, row) {
         ids.push(vocabulary.find(word).ok_or_else(|| {
-            let word = excerpt(&String::from_utf8_lossy(word.bytes));
+            let word = excerpt(word.bytes);
             Error::value(format!("{word} is not a piece of {}", vocabulary.name))
         })?);
     }

@@ -22,6 +22,8 @@ pub(in crate::text) struct Merges {
     /// A word that may stop early has one count of merges, so it cannot be taken apart.
     pub(super) word_seams: Seams,
     word_start: i32,
+    /// What an unknown character is spelled with, in place of `<unk>`.
+    bytes: Option<Vec<i32>>,
     ascii: [i32; 128],
     joined: HashMap<(i32, i32), i32, RandomState>,
     /// The same for two ASCII characters, with which most merging starts. It fits in the cache.
@@ -42,13 +44,15 @@ impl Merges {
             let halves = |(cut, _)| vocabulary.id(&piece[..cut]).zip(vocabulary.id(&piece[cut..]));
             joined.extend(piece.char_indices().filter_map(halves).map(|pair| (pair, *id)));
         }
-        let id = |piece: &[u8]| vocabulary.id(piece).unwrap_or(vocabulary.unk);
-        let ascii = std::array::from_fn(|c| id(&[c as u8]));
+        let bytes = vocabulary.byte_ids();
+        let unknown = |c: usize| bytes.as_ref().map_or(vocabulary.unk, |bytes| bytes[c]);
+        let ascii = std::array::from_fn(|c| vocabulary.id([c as u8]).unwrap_or(unknown(c)));
         let join = |pair| joined.get(&pair).copied().unwrap_or(NONE);
         let mut merges = Self {
             seams: Seams::of(&vocabulary),
             word_seams: Seams::between_words(),
-            word_start: id(WORD_START.as_bytes()),
+            word_start: vocabulary.id(WORD_START).unwrap_or(vocabulary.unk),
+            bytes,
             ascii,
             ascii_joined: ascii
                 .iter()
@@ -88,8 +92,13 @@ impl Merges {
         if !ascii.is_empty() {
             ids.extend(ascii.iter().map(|byte| self.ascii[usize::from(byte & 0x7f)]));
         } else {
-            let id = |c: char| self.vocabulary.id(c.encode_utf8(&mut [0; 4]));
-            ids.extend(text.chars().map(|c| id(c).unwrap_or(self.vocabulary.unk)));
+            for (at, c) in text.char_indices() {
+                let c = &text.as_bytes()[at..at + c.len_utf8()];
+                match (self.vocabulary.id(c), &self.bytes) {
+                    (None, Some(bytes)) => ids.extend(c.iter().map(|&it| bytes[usize::from(it)])),
+                    (id, _) => ids.push(id.unwrap_or(self.vocabulary.unk)),
+                }
+            }
         }
         let pieces = &mut ids[start..];
         vectorized!(_simd => match pieces.len() {

@@ -10,5 +10,6 @@ mod merges;
 mod seams;
 
 pub(super) use encoder::Encoder;
+pub(super) use kernels::EncodeKernel;
 pub use line_codec::{LineCodec, Notation};
 pub(super) use merges::Merges;

@@ -8,8 +8,8 @@ use std::ops::Range;
 use opwright::Result;
 use opwright::bstr::ByteSlice;
 
-use crate::files::is_space;
 use crate::text::vocabulary::{UNK, Vocabulary};
+use op_io::is_space;
 
 /// The bytes whose seams are found at a time.
 const BLOCK: usize = 256;

@@ -4,7 +4,7 @@
 //! tables are merged at the end, and ids are translated as they are read back. So the text is
 //! tokenised once, in parallel, and the result does not depend on the threads.
 
-mod blocks;
+mod files;
 mod sentences;
 mod table;
 
@@ -12,11 +12,11 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
+use op_io::Encoding;
 use opwright::{Error, Result, Strings, ensure, process};
 use tempfile::SpooledTempFile;
 
-use self::blocks::Blocks;
-pub(crate) use self::blocks::Text;
+use self::files::Files;
 pub use self::sentences::Sentences;
 use self::table::WordTable;
 
@@ -88,16 +88,16 @@ impl Corpus {
     /// `threads` is the most to use, or 0 for one a core.
     pub fn read(
         paths: &[&Path],
-        text: Text,
+        encoding: Encoding,
         min_count: i64,
         threads: usize,
         watcher: Watcher<'_>,
     ) -> Result<Self> {
-        let (blocks, store) = (Mutex::new(Blocks::new(paths, text)?), Store::new());
+        let (files, store) = (Mutex::new(Files::new(paths, encoding)?), Store::new());
         let scan = |number: usize, table: &mut WordTable, watcher: Watcher<'_>| {
             let (mut bytes, mut ids) = (Vec::new(), Vec::new());
             let mut step = || {
-                let Some(block) = lock(&blocks).next(&mut bytes)? else { return Ok(false) };
+                let Some(block) = lock(&files).next(&mut bytes)? else { return Ok(false) };
                 watcher(block.bytes_so_far)?;
                 ids.clear();
                 table.scan(&bytes, block.number, &mut ids)?;
@@ -105,7 +105,7 @@ impl Corpus {
             };
             let outcome = std::iter::repeat_with(&mut step).find(|it| *it != Ok(true));
             // One scanner's failure stops the others.
-            lock(&blocks).stop();
+            lock(&files).stop();
             outcome.transpose().map(drop)
         };
 

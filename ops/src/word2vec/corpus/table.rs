@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use fearless_simd::u8x64;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use opwright::process::check_memory;
 use opwright::{Result, ensure};
 
 use crate::vector::*;
@@ -13,6 +14,8 @@ use crate::vector::*;
 pub(super) const LINE_END: u32 = 0;
 /// Words shorter than this are their own key, so finding one never touches its spelling.
 const KEY_BYTES: usize = 16;
+/// What a large table leaves free when it grows, for the blocks that are being read.
+const SPARE_BYTES: usize = 1 << 26;
 
 /// Words in order of first appearance.
 pub(super) struct WordTable {
@@ -24,6 +27,8 @@ pub(super) struct WordTable {
     counts: Vec<u64>,
     /// The block in which each word first appeared.
     first_blocks: Vec<u64>,
+    /// Whether a word was lost for want of memory.
+    is_full: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +59,7 @@ impl WordTable {
             ends: vec![0],
             counts: vec![0],
             first_blocks: vec![0],
+            is_full: false,
         }
     }
 
@@ -92,6 +98,18 @@ impl WordTable {
     fn insert(&mut self, key: u128, word: &[u8], block: u64) -> u32 {
         let slot = Slot { key: bytemuck::cast(key), id: self.len() as u32 };
         let hash = |slot: &Slot| self.hasher.hash_one(bytemuck::cast::<_, u128>(slot.key));
+        let is_growing =
+            self.slots.len() == self.slots.capacity() || self.ends.len() == self.ends.capacity();
+        self.is_full = self.is_full
+            || self.slots.try_reserve(1, hash).is_err()
+            || self.spellings.try_reserve(word.len()).is_err()
+            || self.ends.try_reserve(1).is_err()
+            || self.counts.try_reserve(1).is_err()
+            || self.first_blocks.try_reserve(1).is_err()
+            || is_growing && check_memory(SPARE_BYTES.min(self.ends.len() << 10), "").is_err();
+        if self.is_full {
+            return LINE_END;
+        }
         self.slots.insert_unique(hash(&slot), slot, hash);
         self.spellings.extend_from_slice(word);
         self.ends.push(self.spellings.len());
@@ -105,7 +123,7 @@ impl WordTable {
         self.check_room(text.len())?;
         vectorized!(simd => self.split(simd, text, block, ids));
         ids.iter().for_each(|&id| self.counts[id as usize] += 1);
-        Ok(())
+        self.check_room(0)
     }
 
     /// Counts one word, and returns its id.
@@ -113,10 +131,15 @@ impl WordTable {
         self.check_room(1)?;
         let id = self.id(word, 0, word.len(), 0);
         self.counts[id as usize] += 1;
-        Ok(id)
+        self.check_room(0).map(|()| id)
     }
 
     fn check_room(&self, new_words: usize) -> Result<()> {
+        ensure!(
+            !self.is_full,
+            "there is not enough memory for more than {} different words",
+            self.len()
+        );
         ensure!(
             self.len() + new_words < u32::MAX as usize,
             "the corpus has more than 2^32 different words"
@@ -141,7 +164,7 @@ impl WordTable {
                 if end > start {
                     ids.push(self.id(text, start, end - start, block));
                 }
-                if matches!(text[end], b'\n' | b'\r') && ids.last() != Some(&LINE_END) {
+                if text[end] == b'\n' && ids.last() != Some(&LINE_END) {
                     ids.push(LINE_END);
                 }
                 start = end + 1;
@@ -160,7 +183,13 @@ impl WordTable {
         let mut places = renumberings[0].clone();
         for other in tables {
             table.check_room(other.len())?;
-            let mut renumbering = vec![LINE_END];
+            let mut renumbering = Vec::new();
+            let has_room = renumbering
+                .try_reserve_exact(other.len())
+                .and(places.try_reserve_exact(other.len()));
+            table.is_full |= has_room.is_err();
+            table.check_room(0)?;
+            renumbering.push(LINE_END);
             for theirs in 1..other.len() {
                 let (start, block) = (other.ends[theirs - 1], other.first_blocks[theirs]);
                 let id =
@@ -172,8 +201,12 @@ impl WordTable {
                 }
                 renumbering.push(id as u32);
             }
+            table.check_room(0)?;
             renumberings.push(renumbering);
         }
+        // Ranking the words, and then listing them.
+        let bytes = 96 * table.len() + 2 * table.spellings.len();
+        check_memory(bytes, format_args!("{} different words", table.len() - 1))?;
         Ok((Merged { table, places }, renumberings))
     }
 }

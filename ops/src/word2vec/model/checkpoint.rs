@@ -3,7 +3,6 @@
 //! `docs/word2vec.md` lists the tensors. The metadata has one entry, a JSON [`Header`], since
 //! several would be written in an order that changes from run to run.
 
-use std::io::Read;
 use std::path::Path;
 
 use opwright::ndarray::{ArcArray2, ArrayView2};
@@ -13,7 +12,6 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::Model;
-use crate::files;
 use crate::word2vec::Options;
 
 const KEY: &str = "opwright.word2vec";
@@ -81,7 +79,7 @@ pub(in crate::word2vec) fn write(
         losses: training.as_ref().map_or(Vec::new(), |it| it.losses.to_vec()),
     };
     // The crate's own writer takes a path, or else builds the whole file in memory.
-    files::replace(path, |file| {
+    op_io::replace(path, |file| {
         let entries = [(KEY.to_owned(), serde_json::to_string(&header)?)].into();
         let mut json = serde_json::to_vec(
             &Metadata::new(Some(entries), tensors).map_err(std::io::Error::other)?,
@@ -94,10 +92,11 @@ pub(in crate::word2vec) fn write(
 }
 
 pub(super) fn read(path: &Path) -> Result<Model> {
-    let mut bytes = Vec::new();
-    let read = files::open_decompressed(path).and_then(|mut file| file.read_to_end(&mut bytes));
-    read.map_err(|error| Error::io("read", path, &error))?;
-    parse(&bytes).map_err(|error| error.context(path.display()))
+    let bytes = op_io::read_bytes(path)?;
+    parse(&bytes).or_else(|error| {
+        op_io::refuse_foreign(path, &bytes, "a checkpoint")?;
+        Err(error.context(op_io::file_name(path)))
+    })
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

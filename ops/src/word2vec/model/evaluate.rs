@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use op_io::{Dialect, Encoding};
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::{Array2, Axis, s};
 use opwright::{Flat, Result, ensure, process};
 
-use super::questions::{self, Questions};
+use super::questions::{Kind, Questions};
 use super::{Model, analogy_terms};
 
 /// How many of the most frequent words an evaluation uses, unless it is told otherwise.
@@ -58,14 +59,23 @@ impl Model {
     /// Only the first `top_words` words count. Case does not: a word stands for the most frequent
     /// of its spellings.
     pub fn evaluate(&self, path: &Path, top_words: usize) -> Result<Evaluation> {
+        self.score(Questions::read(path, Encoding::default(), Dialect::default())?, top_words)
+    }
+
+    /// The same for questions that have been read.
+    pub fn score(
+        &self,
+        Questions { path, kind }: Questions,
+        top_words: usize,
+    ) -> Result<Evaluation> {
         let mut ids = HashMap::new();
         let first_spelling = |(id, word): (usize, &opwright::bstr::BStr)| {
             *ids.entry(word.to_str_lossy().to_uppercase()).or_insert(id)
         };
         let spellings: Vec<usize> =
             self.words.iter().take(top_words).enumerate().map(first_spelling).collect();
-        match questions::read(path)? {
-            Questions::Analogies(sections) => {
+        match kind {
+            Kind::Analogies(sections) => {
                 let mut scores: Vec<Section> = Vec::new();
                 for (name, questions) in sections {
                     let known: Vec<[usize; 4]> =
@@ -93,7 +103,7 @@ impl Model {
                 scores.push(total);
                 Ok(Evaluation::Analogies(scores))
             }
-            Questions::Pairs(pairs) => {
+            Kind::Pairs(pairs) => {
                 let cosine = |[a, b]: [usize; 2]| {
                     f64::from(self.direction(&[(a, 1.0)]).dot(&self.direction(&[(b, 1.0)])))
                 };

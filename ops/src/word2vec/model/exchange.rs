@@ -6,15 +6,18 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use op_io::{Blocks, Encoding, LineReader, excerpt, file_name};
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::{ArcArray2, Ix1};
-use opwright::{Error, Flat, Result, ensure, process, try_zeros};
+use opwright::{Error, Flat, Result, Strings, ensure, process, try_zeros};
 
+use super::format::ADVICE as FORMAT_ADVICE;
+use super::index::WordIndex;
 use super::{Format, Model};
-use crate::files::{self, Encoding};
 
-/// No line and no word is this long, so a file that has one is not read to its end.
-const MAX_LINE_BYTES: u64 = 16 << 20;
+/// No word and no vector is this long, so a file that has one is not read to its end.
+const MAX_WORD_BYTES: u64 = 16 << 20;
+const MAX_DIM: usize = 1 << 23;
 
 pub(super) fn write(model: &Model, path: &Path, format: Format) -> Result<()> {
     if let Some(word) =
@@ -26,7 +29,7 @@ pub(super) fn write(model: &Model, path: &Path, format: Format) -> Result<()> {
         )));
     }
     let (rows, dim) = model.vectors.dim();
-    files::replace(path, |file| {
+    op_io::replace(path, |file| {
         writeln!(file, "{rows} {dim}")?;
         let (mut line, mut digits) = (Vec::new(), zmij::Buffer::new());
         for (word, vector) in model.words.iter().zip(model.vectors.flat().chunks(dim)) {
@@ -52,7 +55,7 @@ pub(super) fn write(model: &Model, path: &Path, format: Format) -> Result<()> {
 /// What has been read so far. It grows with the file, whatever the first line claims.
 #[derive(Default)]
 struct Rows {
-    words: Vec<Vec<u8>>,
+    words: Strings,
     values: Vec<f32>,
 }
 
@@ -66,30 +69,46 @@ impl Rows {
         Ok(())
     }
 
+    fn push(&mut self, word: &[u8], vector: impl ExactSizeIterator<Item = f32>) -> Result<()> {
+        let has_room = self.values.try_reserve(vector.len()).is_ok();
+        ensure!(has_room, "there is not enough memory for {} vectors", self.words.len() + 1);
+        self.words.push(word);
+        self.values.extend(vector);
+        Ok(())
+    }
+
     fn finish(self, path: &Path, claimed: Option<usize>) -> Result<Model> {
-        let rows = self.words.len();
-        if let Some(claimed) = claimed {
-            ensure!(
-                claimed == rows,
-                "{} has {rows} vectors, but its first line says {claimed}",
-                path.display()
-            );
+        let (rows, name) = (self.words.len(), file_name(path));
+        let claimed = claimed.unwrap_or(rows);
+        ensure!(claimed == rows, "{name} has {rows} vectors, but its first line says {claimed}");
+        let Self { words, values } = self.without_repeats();
+        let shape = (words.len(), values.len() / words.len().max(1));
+        let vectors = ArcArray2::from_shape_vec(shape, values).expect("all rows have one length");
+        Model::new(words, vectors).map_err(|error| error.context(name))
+    }
+
+    /// A word that a file has twice keeps its first vector, as in gensim.
+    fn without_repeats(mut self) -> Self {
+        let index = WordIndex::new(&self.words);
+        if index.len() < self.words.len() {
+            let is_first = |&row: &usize| index.find(&self.words, &self.words[row]) == Some(row);
+            let kept: Vec<usize> = (0..self.words.len()).filter(is_first).collect();
+            let dim = self.values.len() / self.words.len();
+            for (place, &row) in kept.iter().enumerate() {
+                self.values.copy_within(row * dim..(row + 1) * dim, place * dim);
+            }
+            self.values.truncate(kept.len() * dim);
+            self.words = kept.iter().map(|&row| &self.words[row]).collect();
         }
-        let shape = (rows, self.values.len() / rows.max(1));
-        let vectors =
-            ArcArray2::from_shape_vec(shape, self.values).expect("all rows have one length");
-        Model::new(self.words.into_iter().collect(), vectors)
-            .map_err(|error| error.context(path.display()))
+        self
     }
 }
 
 /// Reads up to and including `end`, and returns whether there was anything to read.
 fn read_until(file: &mut impl BufRead, end: u8, bytes: &mut Vec<u8>) -> io::Result<bool> {
     bytes.clear();
-    match file.take(MAX_LINE_BYTES).read_until(end, bytes)? as u64 {
-        MAX_LINE_BYTES => {
-            Err(io::Error::new(io::ErrorKind::InvalidData, "a line is longer than 16 MiB"))
-        }
+    match file.take(MAX_WORD_BYTES).read_until(end, bytes)? as u64 {
+        MAX_WORD_BYTES => Err(io::Error::other("a word is longer than the limit of 16 MiB")),
         len => Ok(len > 0),
     }
 }
@@ -101,14 +120,15 @@ fn header(line: &[u8]) -> Option<(usize, usize)> {
 }
 
 pub(super) fn read_binary(path: &Path) -> Result<Model> {
-    let unreadable = |error| Error::io("read", path, &error);
-    let mut file = files::open_decompressed(path).map_err(unreadable)?;
+    const DUE: &str = "word2vec's binary format";
+    let (name, unreadable) = (file_name(path), |error| Error::io("read", path, &error));
+    let mut file = BufReader::with_capacity(1 << 16, op_io::open_bytes(path)?);
+    op_io::refuse_foreign(path, file.fill_buf().map_err(unreadable)?, DUE)?;
     let (mut rows, mut word, mut numbers) = (Rows::default(), Vec::new(), Vec::new());
     read_until(&mut file, b'\n', &mut word).map_err(unreadable)?;
     let Some((claimed, dim)) = header(&word) else {
         return Err(Error::value(format!(
-            "{} does not start with the numbers of words and dimensions",
-            path.display()
+            "{name} does not start with the numbers of words and dimensions, as {DUE} does"
         )));
     };
     rows.expect(path, (claimed, dim))?;
@@ -121,59 +141,81 @@ pub(super) fn read_binary(path: &Path) -> Result<Model> {
         let number = rows.words.len() + 1;
         ensure!(
             numbers.len() / 4 == dim,
-            "{} ends inside vector {number}: it is cut short, or is text",
-            path.display()
+            "{name} ends inside vector {number}: it is cut short, or is text; {FORMAT_ADVICE}"
         );
         // Some writers end each vector with a line end, and some do not.
-        rows.words.push(word[..word.len() - 1].trim_start_with(|c| c == '\n').to_vec());
-        rows.values.extend(numbers.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)));
+        let word = word[..word.len() - 1].trim_start_with(|c| c == '\n');
+        rows.push(word, numbers.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)))?;
     }
     rows.finish(path, Some(claimed))
 }
 
 pub(super) fn read_text(path: &Path) -> Result<Model> {
-    let unreadable = |error| Error::io("read", path, &error);
-    let (mut file, mut start) = (files::open(path, Encoding::default())?, Vec::new());
-    file.by_ref().take(1 << 20).read_to_end(&mut start).map_err(unreadable)?;
-    let end = if start.trim_ascii_end().contains(&b'\n') || !start.contains(&b'\r') {
-        b'\n'
-    } else {
-        b'\r'
-    };
-    let mut file = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
-    let (mut rows, mut line, mut number) = (Rows::default(), Vec::new(), 0);
-    let (mut claimed, mut dim) = (None, None);
-    while read_until(&mut file, end, &mut line).map_err(unreadable)? {
-        number += 1;
-        let line = line.trim_ascii();
+    let blocks = Blocks::open(path, Encoding::ANY)?.expecting("word2vec's text format");
+    let mut reader = LineReader::from(blocks.keeping_marks());
+    let (mut rows, mut vector, mut claimed) = (Rows::default(), Vec::new(), None);
+    let (mut words_with_number, mut first_such) = (0, None);
+    while reader.advance()? {
+        let mut line = reader.bytes().trim_ascii_end();
+        // A file with a count is no join of several, so a mark in it belongs to its word.
+        if claimed.is_none() {
+            line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        }
         if line.is_empty() {
             continue;
         }
-        if dim.is_none()
-            && let Some((count, len)) = header(line)
-        {
-            (claimed, dim) = (Some(count), Some(len));
-            rows.expect(path, (count, len))?;
-            continue;
+        if vector.is_empty() {
+            let header = header(line);
+            let dim = header.map_or_else(|| count_numbers(line), |(_, dim)| dim);
+            ensure!(dim <= MAX_DIM, "{}: the limit is {MAX_DIM} dimensions", reader.place());
+            vector.resize(dim.max(1), 0.0);
+            if let Some((count, dim)) = header {
+                claimed = Some(count);
+                rows.expect(path, (count, dim))?;
+                continue;
+            }
         }
-        let fault =
-            |problem: String| Error::value(format!("{}, line {number}: {problem}", path.display()));
-        let (word, numbers) =
-            line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
-        let before = rows.values.len();
-        for field in String::from_utf8_lossy(numbers).split_ascii_whitespace() {
-            let not_number =
-                |_| fault(format!("{:?} is not a number", &field[..field.floor_char_boundary(40)]));
-            rows.values.push(field.parse().map_err(not_number)?);
+        let word = split_line(line, &mut vector).map_err(|error| match line.is_utf8() {
+            true => error.context(reader.place()),
+            false => Error::value(format!("{}: this is not text; {FORMAT_ADVICE}", reader.place())),
+        })?;
+        if word.rsplit_once_str(" ").is_some_and(|(_, last)| op_io::is_number(last)) {
+            words_with_number += 1;
+            first_such.get_or_insert_with(|| reader.place());
         }
-        let (found, due) = (rows.values.len() - before, *dim.get_or_insert(rows.values.len()));
-        if found != due || found == 0 {
-            return Err(fault(format!(
-                "expected a word and {} numbers, found {found}",
-                due.max(1)
-            )));
-        }
-        rows.words.push(word.to_vec());
+        rows.push(word, vector.iter().copied())?;
+    }
+    // "route 66" is a word, but if most words are such, the first line has too few numbers.
+    if let Some(place) = first_such.filter(|_| 2 * words_with_number >= rows.words.len().max(3)) {
+        let problem = format!("expected a word and {} numbers, found more", vector.len());
+        return Err(Error::value(problem).context(place));
     }
     rows.finish(path, claimed)
+}
+
+/// How many numbers a line ends in, after a word that is empty only if the line starts with space.
+fn count_numbers(line: &[u8]) -> usize {
+    let fields = line.split(u8::is_ascii_whitespace).skip(1).filter(|field| !field.is_empty());
+    let fields: Vec<&[u8]> = fields.collect();
+    let is_number = |field: &&&[u8]| op_io::is_number(field) || number(field).is_some();
+    fields.iter().rev().take_while(is_number).count()
+}
+
+fn number(field: &[u8]) -> Option<f32> {
+    fast_float2::parse(field).ok()
+}
+
+/// Fills `vector` from the last fields of a line, and returns the rest, which is the word.
+fn split_line<'a>(mut line: &'a [u8], vector: &mut [f32]) -> Result<&'a [u8]> {
+    let dim = vector.len();
+    for (found, value) in vector.iter_mut().rev().enumerate() {
+        let Some(space) = line.iter().rposition(u8::is_ascii_whitespace) else {
+            return Err(Error::value(format!("expected a word and {dim} numbers, found {found}")));
+        };
+        let field = &line[space + 1..];
+        let not_number = || Error::value(format!("{} is not a number", excerpt(field)));
+        *value = number(field).ok_or_else(not_number)?;
+        line = line[..space].trim_ascii_end();
+    }
+    Ok(line.trim_ascii_start())
 }

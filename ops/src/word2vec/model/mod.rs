@@ -3,9 +3,10 @@
 pub(super) mod checkpoint;
 mod evaluate;
 mod exchange;
+mod format;
+mod index;
 mod questions;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -15,8 +16,10 @@ use opwright::ndarray::{ArcArray2, Array1};
 use opwright::{Error, Flat, Result, Strings, ensure, process};
 
 pub use self::evaluate::{DEFAULT_TOP_WORDS, Evaluation, Section};
+pub use self::format::Format;
+use self::index::WordIndex;
+pub use self::questions::Questions;
 use super::Options;
-use crate::files;
 use crate::vector::{dot, prefetch, vectorized};
 
 /// Rows that one thread scores at a time.
@@ -32,7 +35,7 @@ pub struct Model {
     pub(super) vectors: ArcArray2<f32>,
     pub(super) training: Option<Training>,
     // Not `OnceLock`s, which a fork could catch locked.
-    ids: OnceBox<HashMap<Box<[u8]>, usize, foldhash::fast::RandomState>>,
+    index: OnceBox<WordIndex>,
     /// One over each vector's length, or 0 for a vector of zeros.
     scales: OnceBox<Vec<f32>>,
 }
@@ -44,34 +47,6 @@ pub(super) struct Training {
     pub counts: Vec<i64>,
     pub options: Options,
     pub losses: Vec<f64>,
-}
-
-/// How a model is stored, which its file's extension says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
-    Binary,
-    Text,
-    Checkpoint,
-}
-
-impl Format {
-    pub fn for_saving(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("bin") => Ok(Self::Binary),
-            Some("txt" | "vec") => Ok(Self::Text),
-            Some("safetensors") => Ok(Self::Checkpoint),
-            _ => Err(Error::value(format!(
-                "{}: a model's name must end in .bin, .txt, .vec or .safetensors",
-                path.display()
-            ))),
-        }
-    }
-
-    /// Published vectors often come compressed, as `vectors.bin.gz`.
-    fn for_loading(path: &Path) -> Result<Self> {
-        let is_compressed = path.extension().is_some_and(|it| it == "gz" || it == "zst");
-        Self::for_saving(&if is_compressed { path.with_extension("") } else { path.into() })
-    }
 }
 
 impl Model {
@@ -89,21 +64,31 @@ impl Model {
         if let Some(row) = vectors.flat().chunks(dim).position(|row| !is_finite(row)) {
             return Err(Error::value(format!("the vector of {:?} is not finite", &words[row])));
         }
-        Ok(Self { words, vectors, training: None, ids: OnceBox::new(), scales: OnceBox::new() })
+        Ok(Self { words, vectors, training: None, index: OnceBox::new(), scales: OnceBox::new() })
     }
 
-    /// Reads word2vec's binary format (`.bin`), its text format (`.txt`, `.vec`) or a checkpoint.
+    /// Reads the [`Format`] that the name says, or else text.
     pub fn load(path: &Path) -> Result<Self> {
-        match Format::for_loading(path)? {
+        Self::load_as(path, Format::of(path).unwrap_or(Format::Text))
+    }
+
+    /// Reads this format, whatever the name.
+    pub fn load_as(path: &Path, format: Format) -> Result<Self> {
+        match format {
             Format::Binary => exchange::read_binary(path),
             Format::Text => exchange::read_text(path),
             Format::Checkpoint => checkpoint::read(path),
         }
     }
 
-    /// Writes the format that the extension names. If that fails, an earlier file stays as it was.
+    /// Writes the [`Format`] that the name says. If that fails, an earlier file stays as it was.
     pub fn save(&self, path: &Path) -> Result<()> {
-        match Format::for_saving(path)? {
+        self.save_as(path, Format::of(path)?)
+    }
+
+    /// Writes this format, whatever the name.
+    pub fn save_as(&self, path: &Path, format: Format) -> Result<()> {
+        match format {
             Format::Checkpoint => {
                 let training =
                     self.training.as_ref().map(|Training { w_out, counts, options, losses }| {
@@ -117,7 +102,7 @@ impl Model {
 
     /// Finds out before training whether [`save`](Self::save) could write to `path`.
     pub fn check_path(path: &Path) -> Result<()> {
-        Format::for_saving(path).and_then(|_| files::check_writable(path))
+        Format::of(path).and_then(|_| op_io::check_writable(path))
     }
 
     /// The words. Those of a trained model are in order of falling count.
@@ -137,16 +122,8 @@ impl Model {
 
     /// The row of a word.
     pub fn id(&self, word: impl AsRef<[u8]>) -> Option<usize> {
-        // In reverse, so that a word which a file has twice keeps its first row.
-        let index = || {
-            self.words
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(id, word)| (word.to_vec().into(), id))
-                .collect()
-        };
-        self.ids.get_or_init(|| Box::new(index())).get(word.as_ref()).copied()
+        let index = self.index.get_or_init(|| Box::new(WordIndex::new(&self.words)));
+        index.find(&self.words, word.as_ref())
     }
 
     /// The `count` words nearest to `word`, each with its cosine similarity.

@@ -1,85 +1,186 @@
 //! Reads the two kinds of evaluation file: analogy questions, and word pairs with scores.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use opwright::{Error, Result};
+use op_io::{Blocks, Dialect, Encoding, Misread, Row, Table, file_name, is_missing, is_number};
+use opwright::bstr::ByteSlice;
+use opwright::{Result, ensure};
 
-use crate::files::{self, MAX_HEADING_LINES};
+/// A file of analogies or of word pairs, to [score](super::Model::score) a model on.
+#[derive(Debug)]
+pub struct Questions {
+    pub(super) path: PathBuf,
+    pub(super) kind: Kind,
+}
+
+impl Questions {
+    /// Reads either kind.
+    pub fn read(path: &Path, encoding: Encoding, dialect: Dialect) -> Result<Self> {
+        Ok(Self { path: path.into(), kind: read(path, encoding, dialect)? })
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
 
 /// Words are in upper case, since case does not count.
-#[derive(Debug, PartialEq)]
-pub(super) enum Questions {
+#[derive(Debug)]
+pub(super) enum Kind {
     /// Each section's name and its questions.
     Analogies(Vec<(String, Vec<[String; 4]>)>),
     Pairs(Vec<([String; 2], f64)>),
 }
 
-pub(super) fn read(path: &Path) -> Result<Questions> {
-    let text = files::read_text(path)?;
-    let lines: Vec<_> =
-        files::lines(&text).map(|(number, line)| (number, line, fields(line))).collect();
-    let lines: Vec<_> = lines
-        .into_iter()
-        .filter(|(_, _, fields)| fields.first().is_some_and(|it| !it.starts_with('#')))
-        .collect();
-    let fault = |number: usize, line: &str, due: &str| {
-        let line = &line[..line.floor_char_boundary(80)];
-        Error::value(format!("{}, line {number}: expected {due}, found {line:?}", path.display()))
-    };
-    let is_section = |fields: &[&str]| fields[0].starts_with(':');
-    let first_section = lines.iter().position(|(.., fields)| is_section(fields));
-    let first_pair =
-        lines.iter().take(MAX_HEADING_LINES + 1).position(|(.., fields)| pair(fields).is_some());
+fn read(path: &Path, encoding: Encoding, dialect: Dialect) -> Result<Kind> {
+    let text = Blocks::open(path, encoding)?.read_all()?;
+    let is_comment = |line: &[u8]| matches!(line.trim_ascii_start(), [b'#', ..] | [b'"', b'#', ..]);
+    let lines =
+        text.lines_with_terminator().map(|line| if is_comment(line) { b"\n" } else { line });
+    let table = Table::of_words(path, lines.collect::<Vec<_>>().concat(), dialect, is_sound)?;
+    let count = |test: fn(&Row) -> bool| table.sample().iter().filter(|row| test(row)).count();
+    if count(is_section) == 0 && 2 * count(is_pair) > count(is_sound) {
+        return pairs(table).map(Kind::Pairs);
+    }
+    let sections = analogies(table, dialect)?;
+    ensure!(!sections.is_empty(), "{} has no questions", file_name(path));
+    Ok(Kind::Analogies(sections))
+}
 
-    if let (None, Some(first)) = (first_section, first_pair) {
-        let pair = |(number, line, fields): &(usize, &str, Vec<&str>)| {
-            pair(fields).ok_or_else(|| fault(*number, line, "two words and a score"))
-        };
-        let heading: Vec<_> =
-            lines[..first].iter().map(|(number, _, fields)| (*number, fields.len())).collect();
-        let first = files::broken_row(&heading, lines[first].2.len()).unwrap_or(first);
-        return lines[first..].iter().map(pair).collect::<Result<_>>().map(Questions::Pairs);
+fn word(cell: &[u8]) -> String {
+    cell.to_str_lossy().trim_matches('"').to_uppercase()
+}
+
+fn is_sound(row: &Row) -> bool {
+    is_pair(row) || analogy(row).is_some()
+}
+
+fn is_pair(row: &Row) -> bool {
+    row.cells().skip(2).any(is_number)
+}
+
+fn is_section(row: &Row) -> bool {
+    row.cell(0).starts_with(b":") && !is_pair(row)
+}
+
+/// The four words of a row, after its number if it has one.
+fn analogy(row: &Row) -> Option<[String; 4]> {
+    let mut words: Vec<&[u8]> = row.cells().collect();
+    match words[..] {
+        // A line that was typed into a saved table.
+        [only] => words = only.fields_with(char::is_whitespace).collect(),
+        [number, _, _, _, _] if number.iter().all(u8::is_ascii_digit) => drop(words.remove(0)),
+        _ => {}
+    }
+    let words: [&[u8]; 4] = words.try_into().ok()?;
+    words.iter().all(|word| !word.is_empty()).then(|| words.map(word))
+}
+
+/// Whether a row counts its columns off, as `a b c d` or `word1 word2 word3 word4`.
+fn is_header(row: &Row) -> bool {
+    let follows = |[one, next]: &[String; 2]| match (one.as_bytes(), next.as_bytes()) {
+        ([stem @ .., last], [same @ .., higher]) => stem == same && higher.wrapping_sub(*last) == 1,
+        _ => false,
+    };
+    row.cell(0).is_empty() || analogy(row).is_some_and(|words| words.array_windows().all(follows))
+}
+
+fn analogies(mut table: Table, dialect: Dialect) -> Result<Vec<(String, Vec<[String; 4]>)>> {
+    let top = || table.sample().iter().take(op_io::MAX_HEADING_LINES + 1);
+    let first_section = top().position(is_section);
+    let header = match dialect.header {
+        None => top()
+            .position(|row| analogy(row).is_some())
+            .filter(|&at| is_header(&table.sample()[at])),
+        Some(has_header) => has_header.then_some(0),
+    };
+    // Only a title stands above the first section, unless questions do.
+    let title = first_section.filter(|&first| !top().take(first).any(|row| analogy(row).is_some()));
+    if let Some(last) = title.map_or(header, |lines| lines.checked_sub(1)) {
+        table.take_header(last);
     }
     let mut sections: Vec<(String, Vec<[String; 4]>)> = Vec::new();
-    for (number, line, fields) in
-        &lines[first_section.filter(|&first| first <= MAX_HEADING_LINES).unwrap_or(0)..]
-    {
-        if is_section(fields) {
-            sections.push((fields.join(" ").trim_start_matches([':', ' ']).into(), Vec::new()));
-            continue;
+    table.for_each(|row| {
+        if is_section(row) {
+            let name = row.cells().collect::<Vec<_>>().join(&b' ');
+            sections.push((name.to_str_lossy().trim_start_matches([':', ' ']).into(), Vec::new()));
+            return Ok(());
         }
-        let due = if sections.is_empty() {
-            "an analogy of four words, or two words and a score"
-        } else {
-            "four words"
+        let due = match sections.is_empty() {
+            true => "an analogy of four words, or two words and a score",
+            false => "four words",
         };
-        let words = <[&str; 4]>::try_from(&fields[..]).map_err(|_| fault(*number, line, due))?;
-        if sections.is_empty() {
-            sections.push(("questions".into(), Vec::new()));
+        let fault = || table.fault(row.line, |line| format!("expected {due}, found {line}"));
+        let question = analogy(row).ok_or_else(fault)?;
+        match sections.last_mut() {
+            Some((_, questions)) => questions.push(question),
+            None => sections.push(("questions".into(), vec![question])),
         }
-        sections.last_mut().expect("there is one now").1.push(words.map(str::to_uppercase));
-    }
-    opwright::ensure!(!sections.is_empty(), "{} has no questions", path.display());
-    Ok(Questions::Analogies(sections))
+        Ok(())
+    })?;
+    Ok(sections)
 }
 
-/// The fields that are not empty. A comma separates only where nothing else does.
-fn fields(line: &str) -> Vec<&str> {
-    let split = |separator: char| {
-        let fields = line.split(separator).map(|field| field.trim().trim_matches('"'));
-        fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()
+/// What most cells of a column are, gaps aside.
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Gaps,
+    Numbers,
+    Words,
+}
+
+fn pairs(mut table: Table) -> Result<Vec<([String; 2], f64)>> {
+    let columns = columns(&table);
+    let first_numbers = (2..columns.len()).find(|&at| columns[at] == Column::Numbers).unwrap_or(2);
+    table.pass_heading(|row| is_number(row.cell(first_numbers)));
+    let is_named = |at: usize| table.header().map(|header| !header.cell(at).is_empty());
+    // pandas and R number the rows, in a first column that they give no name.
+    let has_row_numbers = columns.len() > 3
+        && (is_named(0) == Some(false)
+            || columns[..3] == [Column::Numbers, Column::Words, Column::Words]);
+    let words = usize::from(has_row_numbers);
+    // SimLex-999 has a part of speech before its score.
+    let is_score = |&at: &usize| match columns[at] {
+        Column::Gaps => is_named(at) == Some(true),
+        other => other == Column::Numbers,
     };
-    let has_decimal_comma = line.matches(',').count() == 1 && line.contains(' ');
-    let separator = ['\t', ';', '|', ',']
-        .into_iter()
-        .find(|&it| line.contains(it) && !(it == ',' && has_decimal_comma));
-    split(separator.unwrap_or(' '))
+    let score = (words + 2..columns.len()).find(is_score).unwrap_or(words + 2);
+    // Between spaces, an empty cell shows only as a short row.
+    let least_width = table.header().filter(|_| table.separator() == ' ').map_or(0, Row::width);
+
+    let (mut numbers, mut pairs) = (table.numbers(), Vec::new());
+    table.for_each(|row| {
+        numbers.note(row.cell(score));
+        Ok(())
+    })?;
+    table.for_each(|row| {
+        let pair = [words, words + 1].map(|at| word(row.cell(at)));
+        let is_whole = row.width() >= least_width && pair.iter().all(|word| !word.is_empty());
+        match numbers.float::<f64>(row.cell(score)) {
+            Ok(score) if is_whole && score.is_finite() => pairs.push((pair, score)),
+            Err(unclear @ Misread::Unclear) => {
+                return Err(table.fault(row.line, |line| format!("{line} {}", unclear.problem(""))));
+            }
+            _ => {
+                let problem = |line| format!("expected two words and a score, found {line}");
+                return Err(table.fault(row.line, problem));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(pairs)
 }
 
-/// The score is the first number after the words: SimLex-999 has a part of speech before it.
-fn pair(fields: &[&str]) -> Option<([String; 2], f64)> {
-    let (words, rest) = fields.split_first_chunk::<2>()?;
-    let number =
-        |field: &&str| field.replace(',', ".").parse().ok().filter(|score: &f64| score.is_finite());
-    Some((words.map(str::to_uppercase), rest.iter().find_map(number)?))
+fn columns(table: &Table) -> Vec<Column> {
+    let rows: Vec<&Row> = table.sample().iter().filter(|row| is_pair(row)).collect();
+    let judge = |column: usize| {
+        let cells = || rows.iter().map(|row| row.cell(column)).filter(|cell| !is_missing(cell));
+        match (cells().count(), cells().filter(|cell| is_number(cell)).count()) {
+            (0, _) => Column::Gaps,
+            (all, numbers) if 2 * numbers >= all => Column::Numbers,
+            _ => Column::Words,
+        }
+    };
+    (0..rows.iter().map(|row| row.width()).max().unwrap_or(0)).map(judge).collect()
 }

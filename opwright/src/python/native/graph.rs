@@ -15,6 +15,11 @@ use super::spec::Spec;
 use super::{attrs, by_name, expected, guarded, inputs, locate, outputs, package};
 use crate::Error;
 use crate::graph::{self, Graph, GraphDef, PRIMITIVES};
+use crate::process::check_memory;
+
+/// The copies of a constant that are in memory while a `GraphDef` is converted. Text escapes bytes.
+const BINARY_COPIES: usize = 4;
+const TEXT_COPIES: usize = 32;
 
 pub(super) fn module<'py>(native: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyModule>> {
     let (py, path) = (native.py(), native.name()?);
@@ -58,9 +63,11 @@ impl GraphBase {
         Node::new(&self.graph, node)
     }
 
-    fn export(&self, producer: Option<i32>) -> GraphDef {
+    /// `copies` is how many times its constants stand in memory on the way to the result.
+    fn export(&self, producer: Option<i32>, copies: usize) -> crate::Result<GraphDef> {
+        check_memory(copies * self.graph.attr_bytes(), "this GraphDef")?;
         let def = self.graph.to_graph_def();
-        GraphDef { producer: producer.unwrap_or(def.producer), ..def }
+        Ok(GraphDef { producer: producer.unwrap_or(def.producer), ..def })
     }
 }
 
@@ -72,6 +79,7 @@ impl GraphBase {
         let Some(data) = graph_def else {
             return Ok(Self { graph: Graph::new(), scopes: Mutex::default() });
         };
+        check_memory(BINARY_COPIES * data.len().unwrap_or(0), "this GraphDef")?;
         let def = match (data.cast::<PyBytes>(), data.cast::<PyString>()) {
             (Ok(bytes), _) => GraphDef::from_bytes(bytes.as_bytes()),
             (_, Ok(text)) => GraphDef::from_text(text.to_str()?),
@@ -153,14 +161,19 @@ impl GraphBase {
 
     /// The graph as a binary GraphDef.
     #[pyo3(signature = (producer=None))]
-    fn to_bytes<'py>(&self, py: Python<'py>, producer: Option<i32>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.export(producer).to_bytes())
+    fn to_bytes<'py>(
+        &self,
+        py: Python<'py>,
+        producer: Option<i32>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let bytes = self.export(producer, BINARY_COPIES)?.to_bytes();
+        Ok(PyBytes::new(py, &bytes))
     }
 
     /// The graph as a GraphDef in protobuf's text format.
     #[pyo3(signature = (producer=None))]
-    fn to_text(&self, producer: Option<i32>) -> String {
-        self.export(producer).to_text()
+    fn to_text(&self, producer: Option<i32>) -> PyResult<String> {
+        Ok(self.export(producer, TEXT_COPIES)?.to_text())
     }
 
     /// The graph in Graphviz's language, with its dtypes and shapes.
@@ -169,7 +182,7 @@ impl GraphBase {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        (this.get_type(), (this.get().to_bytes(this.py(), None),)).into_pyobject(this.py())
+        (this.get_type(), (this.get().to_bytes(this.py(), None)?,)).into_pyobject(this.py())
     }
 }
 

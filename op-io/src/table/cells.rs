@@ -4,15 +4,18 @@ use std::path::Path;
 
 use opwright::{Error, Result, Strings};
 
-use super::LineReader;
-use super::read::{Encoding, name};
+use super::heading::MAX_HEADING_LINES;
+use super::{SEPARATORS, is_missing, is_number};
+use crate::{Encoding, LineReader, file_name};
 
 /// How long a source is.
 #[derive(Clone, Debug)]
-pub(crate) struct Length {
+pub struct Length {
+    /// What messages call it.
     pub name: String,
     /// What its rows are called.
     pub unit: &'static str,
+    /// All its rows.
     pub rows: usize,
     /// Its rows up to the last that is not blank.
     pub filled_rows: usize,
@@ -21,9 +24,10 @@ pub(crate) struct Length {
 impl Length {
     /// A file of which no line has been counted yet.
     pub fn of_file(path: &Path) -> Self {
-        Self { name: name(path), unit: "line", rows: 0, filled_rows: 0 }
+        Self { name: file_name(path), unit: "line", rows: 0, filled_rows: 0 }
     }
 
+    /// Counts one more row.
     pub fn count(&mut self, row: &str) {
         self.rows += 1;
         if !row.trim_start().is_empty() {
@@ -38,7 +42,7 @@ impl Length {
 }
 
 /// The number of rows that all sources have. Some may go on, but only with blank rows.
-pub(crate) fn common_length(lengths: &[Length]) -> Result<usize> {
+pub fn common_length(lengths: &[Length]) -> Result<usize> {
     let Some(shortest) = lengths.iter().min_by_key(|it| it.rows) else { return Ok(0) };
     match lengths.iter().find(|it| it.filled_rows > shortest.rows) {
         None => Ok(shortest.rows),
@@ -54,39 +58,67 @@ pub(crate) fn common_length(lengths: &[Length]) -> Result<usize> {
 
 /// The rows of one source: a file's lines, a table's column or a list.
 #[derive(Clone, Debug)]
-pub(crate) struct Cells {
+pub struct Cells {
+    /// How many there are.
     pub length: Length,
     /// Each is UTF-8.
     strings: Strings,
-    /// The line of each cell, if they stand in a table.
+    /// The line of each cell, unless that is its position.
     lines: Vec<usize>,
 }
 
 impl Cells {
+    /// No cells yet, of a source with this name, whose rows are called `unit`.
     pub fn new(name: String, unit: &'static str) -> Self {
         let length = Length { name, unit, rows: 0, filled_rows: 0 };
         Self { length, strings: Strings::default(), lines: Vec::new() }
     }
 
+    /// The lines of a file.
     pub fn read_lines(path: &Path, encoding: Encoding) -> Result<Self> {
         let mut reader = LineReader::open(path, encoding)?;
-        let mut cells = Self::new(name(path), "line");
+        let mut cells = Self::new(file_name(path), "line");
         while reader.advance()? {
             cells.push(reader.line(), None);
         }
         Ok(cells)
     }
 
-    pub fn push(&mut self, cell: &str, line_in_table: Option<usize>) {
-        self.length.count(cell);
-        self.strings.push(cell);
-        self.lines.extend(line_in_table);
+    /// The lines of a file of numbers, without any title and header above them.
+    pub fn without_heading(self, header: Option<bool>) -> Self {
+        let rows = 0..self.length.rows;
+        let first =
+            rows.clone().take(MAX_HEADING_LINES + 1).find(|&it| is_number(&self.strings[it]));
+        let above = (0..first.unwrap_or(0)).rfind(|&row| !self.text(row).trim().is_empty());
+        // With a separator it would be a table's header, and `0,5` under it two cells.
+        let is_name = |name: &[u8]| {
+            !is_missing(name)
+                && !name.first().is_some_and(u8::is_ascii_digit)
+                && !name.iter().any(|byte| *byte != b' ' && SEPARATORS.contains(byte))
+        };
+        let start = match (header, above) {
+            (Some(true), _) => above.unwrap_or(0) + 1,
+            (None, Some(above)) if is_name(&self.strings[above]) => above + 1,
+            _ => return self,
+        };
+        let mut cells = Self::new(self.length.name.clone(), self.length.unit);
+        rows.skip(start).for_each(|row| cells.push(self.text(row), Some(row + 1)));
+        cells
     }
 
+    /// Adds a cell, which stands on this line if that is not its position.
+    pub fn push(&mut self, cell: &str, line: Option<usize>) {
+        self.length.count(cell);
+        self.strings.push(cell);
+        self.lines.extend(line);
+    }
+
+    /// The cells.
     pub fn strings(&self) -> &Strings {
         &self.strings
     }
 
+    /// One cell.
     pub fn text(&self, row: usize) -> &str {
         simdutf8::basic::from_utf8(&self.strings[row]).expect("each cell was a `str`")
     }
