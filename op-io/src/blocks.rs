@@ -3,9 +3,10 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr_iter};
 use opwright::{Error, Result};
 
+use crate::positions::positions;
 use crate::{Encoding, at_line, open_bytes, refuse_foreign};
 
 const BLOCK_BYTES: usize = 1 << 20;
@@ -83,6 +84,8 @@ impl Blocks {
     /// All the blocks, end to end.
     pub fn read_all(mut self) -> Result<Vec<u8>> {
         let mut text = Vec::new();
+        // Only a guess, which saves the copies of a growing buffer.
+        let _ = text.try_reserve_exact(self.path.metadata().map_or(0, |it| it.len() as usize + 1));
         while self.append_to(&mut text)? {}
         Ok(text)
     }
@@ -111,22 +114,25 @@ impl Blocks {
     }
 
     fn tidy(&self, block: &[u8], text: &mut Vec<u8>) {
-        let mut rest = block;
-        while let Some(at) = memchr2(b'\r', MARK[0], rest) {
-            text.extend_from_slice(&rest[..at]);
-            rest = &rest[at..];
+        let mut from = 0;
+        for at in positions(block, [b'\r', MARK[0]]) {
+            text.extend_from_slice(&block[from..at]);
             // Inside a line, U+FEFF is a character that a word-piece model may know.
-            let drops_mark = self.is_cut_between_words
-                || !self.keeps_marks && text.last().is_none_or(|&last| last == b'\n');
-            match rest {
-                [b'\r', b'\n', ..] => {}
-                [b'\r', ..] => text.extend(self.lone_cr),
-                _ if drops_mark && rest.starts_with(MARK) => rest = &rest[MARK.len() - 1..],
-                _ => text.push(MARK[0]),
-            }
-            rest = &rest[1..];
+            let drops_mark = || {
+                self.is_cut_between_words
+                    || !self.keeps_marks && text.last().is_none_or(|&last| last == b'\n')
+            };
+            from = match &block[at..] {
+                [b'\r', b'\n', ..] => at + 1,
+                [b'\r', ..] => {
+                    text.extend(self.lone_cr);
+                    at + 1
+                }
+                rest if rest.starts_with(MARK) && drops_mark() => at + MARK.len(),
+                _ => at,
+            };
         }
-        text.extend_from_slice(rest);
+        text.extend_from_slice(&block[from..]);
     }
 
     /// Reads until the buffer holds a block, and returns its length.
@@ -192,12 +198,13 @@ impl Blocks {
         let Some(source) = &mut self.source else { return Ok(false) };
         let unreadable = |error| Error::io("read", &self.path, &error);
         // The buffer starts small, since most files are.
-        if self.buffer.len() < BLOCK_BYTES || self.filled == self.buffer.len() {
+        let most = if self.is_cut_between_words { BLOCK_BYTES / 4 } else { BLOCK_BYTES };
+        if self.buffer.len() < most || self.filled == self.buffer.len() {
             let more = self.buffer.len().max(1 << 14);
             self.buffer.try_reserve(more).map_err(|error| unreadable(error.into()))?;
             self.buffer.resize(self.buffer.len() + more, 0);
         }
-        let end = self.buffer.len().min(self.filled + BLOCK_BYTES);
+        let end = self.buffer.len().min(self.filled + most);
         let count = source.read(&mut self.buffer[self.filled..end]).map_err(unreadable)?;
         self.filled += count;
         Ok(count > 0)

@@ -12,6 +12,7 @@ mod input;
 mod line_reader;
 mod message;
 mod output;
+mod positions;
 mod table;
 
 pub use blocks::{Blocks, is_space};

@@ -65,9 +65,13 @@ fn counts_are_the_same_however_they_are_saved() {
     for content in [as_saved(last), as_saved(named)].concat() {
         assert_eq!(counts(&content, Dialect::default()), Ok(vec![1.5, 2.125, 40.0]), "{content}");
     }
-    for content in
-        ["\"a,1\nb,2\nc\",3\n", "word,n\n1,000,1\n,,2\nc,3\n", "word,count,tag\na,1,x\nb,2,\nc,3,y"]
-    {
+    for content in [
+        "\"a,1\nb,2\nc\",3\n",
+        "count,word\n1,a\n2,b,c\n3,d\n",
+        "n,word,total\n7,a,1\n8,b,2\n9,c,3",
+        "word,n\n1,000,1\n,,2\nc,3\n",
+        "word,count,tag\na,1,x\nb,2,\nc,3,y",
+    ] {
         assert_eq!(counts(content, Dialect::default()), Ok(vec![1.0, 2.0, 3.0]), "{content}");
     }
 }
@@ -118,6 +122,8 @@ fn pairs_score_the_same_however_they_are_saved() {
     files.extend(
         [
             "id,a,b,score\n17,car,auto,3\n4,car,gem,2\n9,car,noon,1\n",
+            ",Unnamed: 0,a,b,score\n0,0,car,auto,3\n1,1,car,gem,2\n2,2,car,noon,1\n",
+            ",0,1,2\n0,car,auto,3\n1,car,gem,2\n2,car,noon,1\n",
             "0,car,auto,3\n1,car,gem,2\n2,car,noon,1\n",
             "Word 1,Word 2,Human (mean),1,2\ncar,auto,3,1,1\ncar,gem,2,5,5\ncar,noon,1,2,2\n",
             "car auto\t3 1 1\ncar\tgem 2 5\ncar  noon 1\n",
@@ -140,6 +146,8 @@ fn a_pair_without_its_score_is_refused() {
         (format!("w1,w2,score,sd\n{rest}car,auto,0.5\n").replace(',', " "), 4),
         (format!("car,auto,,0.5\n{rest}"), 1),
         ("car,auto,n/a\ncar,gem,2\ncar,noon,1\n".into(), 1),
+        ("car,auto,inf\ncar,gem,2\ncar,noon,1\n".into(), 1),
+        ("car,auto,#DIV/0!\ncar,gem,2\ncar,noon,1\n".into(), 1),
         ("car,auto,\ncar,gem,2\ncar,noon,1\n".into(), 1),
     ] {
         let error = evaluate(&content, Dialect::default()).unwrap_err().to_string();
@@ -172,8 +180,6 @@ fn scores(content: &str, column: &str, header: &str, decimal: &str) -> Result<Ve
 #[test]
 fn a_column_is_the_same_however_it_is_saved() {
     let mut files = as_saved(&[&["text", "my score"], &["a", "1.5"], &["b", "2.125"]]);
-    // Sentences are full of spaces, so those separate no columns.
-    files.pop();
     files.push("\"text\",\"my.score\"\n\"a\",1.5\n\"b\",2.125\n".into());
     for content in files {
         assert_eq!(scores(&content, "my score", "auto", ""), Ok(vec![1.5, 2.125]), "{content}");
@@ -186,6 +192,7 @@ fn a_column_is_the_same_however_it_is_saved() {
     assert_eq!(scores("t,s\na,1.5\n", "#1", "yes", ""), Ok(vec![1.5]));
     for (content, column, message) in [
         (",score\n0,5\n1,3\n", "", "line 1: \",score\" is not a finite number"),
+        ("t s u\na 1 2\n 3 4\n", "s", "line 3: cut at ' ', the row has 2 cells"),
         ("NA\n1\n", "", "line 1: \"NA\" is not a finite number"),
         ("1;2|3\n4;5|6\n", "#0", "both ';' and '|' could separate its cells"),
     ] {
@@ -213,4 +220,14 @@ fn every_reader_has_one_rule_for_a_mark_before_three_digits() {
         assert_eq!(evaluate(&table, Dialect::default()).ok(), due, "{table}");
     }
     assert_eq!(scores("1,200\n7\n", "", "auto", "."), Ok(vec![1200.0, 7.0]));
+}
+
+#[test]
+fn a_long_table_keeps_its_order_its_line_numbers_and_one_decimal_mark() {
+    let rows: String = (0..90_000).map(|row| format!("\"w;{row}\";{row}\n\n")).collect();
+    let due: Vec<f32> =
+        [1.2].into_iter().chain((0..90_000).map(|it| it as f32)).chain([0.5]).collect();
+    assert!(counts(&format!("a;1,200\n{rows}\";0,5\n"), Dialect::default()) == Ok(due));
+    let error = counts(&format!("{rows}z;many\n"), Dialect::default()).unwrap_err();
+    assert!(error.to_string().contains("line 180001: \"z;many\""), "{error}");
 }

@@ -35,7 +35,7 @@ impl Preprocessor {
     /// The compiler gets a copy of the text, which has been decoded as any other file's is.
     pub(super) fn expand(&self, path: &Path, source: Listing) -> Result<Expansion> {
         let scratch = tempfile::tempdir()?;
-        let copy = scratch.path().join("source.cc");
+        let copy = scratch.path().join("opwright-input.cc");
         let name = path.display().to_string().replace(['\\', '"', '\n'], "/");
         fs::write(&copy, format!("#line 1 \"{name}\"\n{}", source.text()))?;
         let run = |flags: &[OsString]| self.run(path, &copy, flags);

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use opwright::bstr::ByteSlice;
 use opwright::{Error, Result, Strings};
 
-use super::heading::MAX_HEADING_LINES;
-use super::{SEPARATORS, is_missing, is_number};
-use crate::{Encoding, LineReader, file_name};
+use super::heading::{MAX_HEADING_LINES, is_name};
+use super::{SEPARATORS, is_number};
+use crate::positions::positions;
+use crate::{Blocks, Encoding, file_name};
 
 /// How long a source is.
 #[derive(Clone, Debug)]
@@ -76,10 +78,16 @@ impl Cells {
 
     /// The lines of a file.
     pub fn read_lines(path: &Path, encoding: Encoding) -> Result<Self> {
-        let mut reader = LineReader::open(path, encoding)?;
+        let (mut blocks, mut block) = (Blocks::open(path, encoding)?, Vec::new());
         let mut cells = Self::new(file_name(path), "line");
-        while reader.advance()? {
-            cells.push(reader.line(), None);
+        while blocks.append_to(&mut block)? {
+            let text = simdutf8::basic::from_utf8(&block)
+                .map_or_else(|_| block.to_str_lossy(), Into::into);
+            let mut start = 0;
+            let lines = positions(text.as_bytes(), [b'\n'])
+                .map(|end| &text[std::mem::replace(&mut start, end + 1)..end]);
+            cells.strings.extend(lines.inspect(|line| cells.length.count(line)));
+            block.clear();
         }
         Ok(cells)
     }
@@ -91,14 +99,11 @@ impl Cells {
             rows.clone().take(MAX_HEADING_LINES + 1).find(|&it| is_number(&self.strings[it]));
         let above = (0..first.unwrap_or(0)).rfind(|&row| !self.text(row).trim().is_empty());
         // With a separator it would be a table's header, and `0,5` under it two cells.
-        let is_name = |name: &[u8]| {
-            !is_missing(name)
-                && !name.first().is_some_and(u8::is_ascii_digit)
-                && !name.iter().any(|byte| *byte != b' ' && SEPARATORS.contains(byte))
-        };
+        let is_header =
+            |it: &[u8]| is_name(it) && it.iter().all(|&c| c == b' ' || !SEPARATORS.contains(&c));
         let start = match (header, above) {
             (Some(true), _) => above.unwrap_or(0) + 1,
-            (None, Some(above)) if is_name(&self.strings[above]) => above + 1,
+            (None, Some(above)) if is_header(&self.strings[above]) => above + 1,
             _ => return self,
         };
         let mut cells = Self::new(self.length.name.clone(), self.length.unit);

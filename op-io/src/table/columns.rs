@@ -7,7 +7,7 @@ use opwright::bstr::ByteSlice;
 use opwright::{Error, Result, ensure};
 
 use super::heading::MAX_HEADING_LINES;
-use super::{Cells, Content, Dialect, Numbers, Row, Table};
+use super::{Cells, Content, Dialect, Numbers, Row, Separator, Table};
 use crate::{Blocks, Encoding, at_line, excerpt, file_name};
 
 /// Reads columns by the names in the header, or by their positions, such as `#0`.
@@ -27,6 +27,9 @@ pub fn read_columns(
     let needed = positions.iter().max().map_or(0, |last| last.saturating_add(1));
     let width = table.header().map_or_else(|| table.sample[0].padded_width(), Row::width);
 
+    // Between spaces, an empty cell shows only as a short row.
+    let needed = if table.separator() == ' ' { needed.max(width) } else { needed };
+
     let new = |column| Cells::new(format!("column `{column}` of {}", file_name(path)), "row");
     let mut cells: Vec<Cells> = columns.iter().map(new).collect();
     table.for_each(|row| {
@@ -40,7 +43,7 @@ pub fn read_columns(
             width.max(needed)
         );
         for (column, &position) in cells.iter_mut().zip(&positions) {
-            column.push(&row.cells[position].to_str_lossy(), Some(row.line));
+            column.push(&row.text(position), Some(row.line));
         }
         Ok(())
     })?;
@@ -61,6 +64,12 @@ fn by_header(path: &Path, text: Vec<u8>, dialect: Dialect, names: &[&str]) -> Re
     };
     let judge = |rows: &[Row]| best(rows).unwrap_or_default();
     let mut table = Table::new(path, text, dialect, Content::Sentences, judge)?;
+    // R writes spaces by default. They match by chance in any title, so they are the last resort.
+    if judge(&table.sample).0.0 == 0 && dialect.separator.is_none() {
+        let spaced = Dialect { separator: Some(Separator(b' ')), ..dialect };
+        let other = Table::new(path, table.text.clone(), spaced, Content::Sentences, judge).ok();
+        table = other.filter(|it| judge(&it.sample).0.0 == names.len()).unwrap_or(table);
+    }
     let ((_, Reverse(header)), _) = judge(&table.sample);
     table.take_header(header);
     Ok(table)
@@ -113,7 +122,7 @@ fn position(table: &Table, column: &str) -> Result<usize> {
 fn matches(header: &Row, column: &str) -> Vec<usize> {
     let find = |spell: fn(&str) -> String| -> Vec<usize> {
         let spell = |name: &str| spell(name.trim().trim_matches('"'));
-        let is_match = |&at: &usize| spell(&header.cell(at).to_str_lossy()) == spell(column);
+        let is_match = |&at: &usize| spell(&header.text(at)) == spell(column);
         (0..header.width()).filter(is_match).collect()
     };
     let exact = find(str::to_owned);

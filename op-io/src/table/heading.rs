@@ -1,5 +1,7 @@
 //! Tells the title and the header of a table from its data.
 
+use opwright::bstr::ByteSlice;
+
 use super::{Row, Table, is_missing, is_number};
 
 /// Lines that may stand above the first row of data.
@@ -44,9 +46,11 @@ impl Table {
 
     /// Makes a row of the sample the header, and drops what stands above it.
     pub fn take_header(&mut self, index: usize) {
-        let Some(header) = self.sample.drain(..=index).next_back() else { return };
-        let has_numbers = lacks_row_numbers(&header, &self.sample);
-        self.header = Some(if has_numbers { header.shifted() } else { header });
+        let Some(mut header) = self.sample.drain(..=index).next_back() else { return };
+        if lacks_row_numbers(&header, &self.sample) {
+            header.shift();
+        }
+        self.header = Some(header);
     }
 }
 
@@ -55,8 +59,18 @@ fn lacks_row_numbers(header: &Row, rows: &[Row]) -> bool {
     let is_numbered = |row: &Row| {
         row.padded_width() == header.padded_width() + 1
             && row.cell(0).iter().all(u8::is_ascii_digit)
+            // That would rather be a sentence with a stray comma.
+            && !(0..row.width()).any(|position| row.text(position).starts_with(' '))
     };
-    rows.first().is_some_and(|row| row.cell(0) == b"1") && rows.iter().all(is_numbered)
+    !rows.is_empty() && rows.iter().all(is_numbered)
+}
+
+/// Whether a cell above numbers could be their name, and not a number that has gone wrong.
+pub(super) fn is_name(cell: &[u8]) -> bool {
+    let text = cell.to_str_lossy();
+    let is_formula_error = text.starts_with('#') && text.ends_with(['!', '?']);
+    let is_numeral = text.trim_start_matches(['+', '-', '.', '"']).starts_with(char::is_numeric);
+    !(is_missing(cell) || is_formula_error || is_numeral || text.parse::<f64>().is_ok())
 }
 
 fn is_as_wide(row: &Row, sound: &Row) -> bool {
@@ -69,9 +83,8 @@ fn has_lost_number(row: &Row, sound: &Row) -> bool {
     let is_lost = |(position, number)| {
         let cell = row.cell(position);
         // pandas leaves its column of row numbers without a name.
-        let is_gap = is_missing(cell) && (position > 0 || !cell.is_empty());
-        is_number(number)
-            && (is_gap || cell.first().is_some_and(u8::is_ascii_digit) && !is_number(cell))
+        let is_unnamed = position == 0 && cell.is_empty();
+        is_number(number) && !(is_number(cell) || is_name(cell) || is_unnamed)
     };
     row.padded_width() == sound.padded_width()
         && row.width() >= sound.width().min(2)

@@ -7,7 +7,7 @@ use opwright::spec::parse_float;
 
 use super::Decimal;
 
-const MARKS: [char; 2] = ['.', ','];
+const MARKS: [u8; 2] = *b".,";
 /// What programs write where they have no value.
 const GAPS: [&str; 10] = ["", "-", "?", ".", "na", "n/a", "#n/a", "nan", "none", "null"];
 
@@ -66,11 +66,16 @@ impl Numbers {
     /// Learns what it can from a cell.
     pub fn note(&mut self, cell: &[u8]) {
         if cell.iter().all(u8::is_ascii_digit) {
-            self.has_whole_number = true;
+            self.note_whole_number();
         } else if let Spelling::Sure { decimals, thousands } = spelling(&tidy(cell)) {
             decimals.into_iter().for_each(|mark| self.marks_decimals[mark] = true);
             thousands.into_iter().for_each(|mark| self.marks_thousands[mark] = true);
         }
+    }
+
+    /// The same for a cell of digits alone.
+    pub fn note_whole_number(&mut self) {
+        self.has_whole_number = true;
     }
 
     /// A number, rounded once. It need not be finite.
@@ -98,9 +103,9 @@ impl Numbers {
             Spelling::Doubtful(mark) => (!self.is_decimal(mark, may_group)?).then_some(mark),
         };
         Ok(match thousands {
-            None if !number.contains(',') => number,
+            None if !number.as_bytes().contains(&b',') => number,
             None => number.replace(',', ".").into(),
-            Some(mark) => number.replace(MARKS[mark], "").replace(',', ".").into(),
+            Some(mark) => number.replace(char::from(MARKS[mark]), "").replace(',', ".").into(),
         })
     }
 
@@ -113,7 +118,7 @@ impl Numbers {
         match (is_decimal, self.marks_thousands[mark], self.marks_decimals[other]) {
             (true, false, false) => Ok(true),
             (false, true, _) => Ok(false),
-            (false, false, false) if MARKS[mark] == '.' && !point_may_group => Ok(true),
+            (false, false, false) if MARKS[mark] == b'.' && !point_may_group => Ok(true),
             _ => Err(Misread::Unclear),
         }
     }
@@ -121,24 +126,29 @@ impl Numbers {
 
 /// The cell without quotes and space, and with typeset signs as plain ones.
 fn tidy(cell: &[u8]) -> Cow<'_, str> {
-    let text = str::from_utf8(cell).unwrap_or_default().trim();
-    let text = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).map_or(text, str::trim);
-    match text.is_ascii() {
-        true => text.into(),
-        false => text.replace('\u{2212}', "-").replace(['\u{a0}', '\u{202f}', '’'], "").into(),
+    let text = str::from_utf8(cell).unwrap_or_default();
+    if cell.iter().all(|byte| matches!(byte, b'+'..=b'9')) {
+        return text.into();
     }
+    let unquoted =
+        text.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
+    unquoted.trim().replace('\u{2212}', "-").replace(['\u{a0}', '\u{202f}', '’'], "").into()
 }
 
 fn spelling(number: &str) -> Spelling {
-    let number = number.trim_start_matches(['+', '-']);
-    let Some(at) = number.rfind(MARKS) else { return Spelling::Unmarked };
-    let last = usize::from(number[at..].starts_with(','));
-    let is_grouped = |text: &str, mark: usize| {
-        let mut groups = text.split(MARKS[mark]);
-        let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-        let first = groups.next().filter(|it| is_digits(it) && !it.starts_with('0'));
-        first.is_some_and(|it| (1..=3).contains(&it.len()) && it.len() < text.len())
-            && groups.all(|it| it.len() == 3 && is_digits(it))
+    let number = number.trim_start_matches(['+', '-']).as_bytes();
+    let Some(at) = number.iter().rposition(|it| MARKS.contains(it)) else {
+        return Spelling::Unmarked;
+    };
+    let last = usize::from(number[at] == MARKS[1]);
+    let is_grouped = |text: &[u8], mark: usize| {
+        let (first, groups) = text.as_rchunks::<4>();
+        let is_digits = |digits: &[u8]| digits.iter().all(u8::is_ascii_digit);
+        matches!(first, [b'1'..=b'9', rest @ ..] if is_digits(rest))
+            && !groups.is_empty()
+            && groups
+                .iter()
+                .all(|[before, digits @ ..]| *before == MARKS[mark] && is_digits(digits))
     };
     match is_grouped(number, last) {
         true if at <= 3 => Spelling::Doubtful(last),
@@ -152,7 +162,11 @@ fn spelling(number: &str) -> Spelling {
 
 /// Whether a cell is a finite number, in any dialect.
 pub fn is_number(cell: &[u8]) -> bool {
-    Numbers::new(Some(Decimal::Point)).float(cell).is_ok_and(f64::is_finite)
+    match cell {
+        [] | [b'A'..=b'z', ..] => false,
+        _ if cell.iter().all(u8::is_ascii_digit) => true,
+        _ => Numbers::new(Some(Decimal::Point)).float(cell).is_ok_and(f64::is_finite),
+    }
 }
 
 /// Whether a cell says that it has no value.

@@ -24,7 +24,7 @@ impl Fixed {
             let path = op.vocab_file().to_path_lossy();
             let counts = count_file::read(&path, Dialect::default())
                 .map_err(|error| error.context("attr `vocab_file`"))?;
-            let place = |entry: usize| op_io::at_line(&path, counts.lines[entry]);
+            let place = |entry: usize| op_io::at_line(&path, counts.line(entry));
             shard_weights(op, &counts.values, place)?
         } else {
             shard_weights(op, op.unigrams(), |entry| format!("attr `unigrams`, element {entry}"))?

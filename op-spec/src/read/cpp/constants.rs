@@ -12,7 +12,8 @@ use crate::read::{Argument, Diagnostic, Text};
 const MAX_SOURCE_BYTES: usize = 1 << 22;
 
 /// Calls whose value is their arguments, joined.
-const JOINERS: [&str; 5] = ["StrCat", "StringPiece", "string", "string_view", "tstring"];
+const JOINERS: [&str; 6] =
+    ["StrCat", "StringPiece", "string", "string_view", "to_string", "tstring"];
 
 /// Functions of TensorFlow's library, whose headers do not show what they return.
 const TENSORFLOWS: [(&str, &str); 7] = [

@@ -41,6 +41,7 @@ pub enum Values {
 const BYTES: u32 = 1;
 const FLOATS: u32 = 2;
 const INTS: u32 = 3;
+const STRIDE: usize = 16;
 /// Each takes memory for every record of the batch.
 const MAX_FEATURES: usize = 1 << 16;
 
@@ -183,20 +184,27 @@ impl Column<'_> {
     fn add_list(&mut self, kind: u32, mut list: &[u8]) -> Result<()> {
         use WireType::{LengthDelimited, ThirtyTwoBit, Varint};
         while !list.is_empty() {
+            let following = list;
             match (kind, field(&mut list)?) {
                 (BYTES, (1, LengthDelimited, value)) => {
-                    self.bytes.extend_from_slice(value);
-                    self.ends.push(self.bytes.len());
+                    // Copying a fixed length and dropping the surplus saves a call for each string.
+                    let (onwards, end) = (
+                        &following[following.len() - list.len() - value.len()..],
+                        self.bytes.len() + value.len(),
+                    );
+                    match onwards.first_chunk::<STRIDE>().filter(|_| value.len() <= STRIDE) {
+                        Some(chunk) => self.bytes.extend_from_slice(chunk),
+                        None => self.bytes.extend_from_slice(value),
+                    }
+                    self.bytes.truncate(end);
+                    self.ends.push(end);
                 }
                 (FLOATS, (1, LengthDelimited | ThirtyTwoBit, packed)) if packed.len() % 4 == 0 => {
                     self.floats
                         .extend(packed.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)));
                 }
-                (INTS, (1, LengthDelimited | Varint, mut packed)) => {
-                    while !packed.is_empty() {
-                        self.ints
-                            .push(decode_varint(&mut packed).map_err(|_| no_example())? as i64);
-                    }
+                (INTS, (1, LengthDelimited | Varint, packed)) => {
+                    add_varints(packed, &mut self.ints)?
                 }
                 _ => return Err(no_example()),
             }
@@ -206,10 +214,9 @@ impl Column<'_> {
 
     fn finish(mut self, rows: usize) -> Option<Feature> {
         self.starts.resize(rows + 1, self.len() as i64);
+        self.ends.insert(0, 0);
         let values = match self.kind? {
-            BYTES => {
-                Values::Bytes(Strings::from_parts(self.bytes, [&[0], &self.ends[..]].concat()))
-            }
+            BYTES => Values::Bytes(Strings::from_parts(self.bytes, self.ends)),
             FLOATS => Values::Floats(self.floats),
             _ => Values::Ints(self.ints),
         };
@@ -219,4 +226,21 @@ impl Column<'_> {
             row_splits: self.starts,
         })
     }
+}
+
+/// Has no branch on the length of a varint, which ids make hard to predict.
+fn add_varints(packed: &[u8], ints: &mut Vec<i64>) -> Result<()> {
+    let start = ints.len();
+    ints.resize(start + packed.len(), 0);
+    let places = &mut ints[start..];
+    let (mut count, mut value, mut shift, mut most) = (0, 0_i64, 0_u32, 0);
+    for &byte in packed {
+        value |= i64::from(byte & 0x7f).wrapping_shl(shift);
+        (places[count], most) = (value, most.max(shift));
+        let goes_on = i64::from(byte as i8 >> 7);
+        count += usize::from(byte < 0x80);
+        (value, shift) = (value & goes_on, shift.wrapping_add(7) & goes_on as u32);
+    }
+    ints.truncate(start + count);
+    if shift == 0 && most < i64::BITS { Ok(()) } else { Err(no_example()) }
 }

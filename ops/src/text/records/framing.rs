@@ -1,6 +1,6 @@
 //! A TFRecord is a length and a payload, each followed by its checksum.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use opwright::{Error, Result, ensure};
@@ -30,8 +30,19 @@ pub(super) fn checked(bytes: &[u8]) -> Option<&[u8]> {
     (checksum(content) == *sum).then_some(content)
 }
 
-fn read_up_to(source: &mut impl Read, count: usize, bytes: &mut Vec<u8>) -> io::Result<usize> {
-    source.take(count as u64).read_to_end(bytes)
+fn read_up_to(
+    source: &mut BufReader<impl Read>,
+    count: usize,
+    bytes: &mut Vec<u8>,
+) -> io::Result<usize> {
+    match source.buffer().get(..count) {
+        Some(ready) => {
+            bytes.extend_from_slice(ready);
+            source.consume(count);
+            Ok(count)
+        }
+        None => source.take(count as u64).read_to_end(bytes),
+    }
 }
 
 /// The records of one file.
@@ -44,7 +55,8 @@ pub(super) struct Frames {
 impl Frames {
     pub fn open(path: &Path) -> Result<Self> {
         let unreadable = |error| Error::io("read", path, &error);
-        let (mut raw, mut head) = (op_io::open_raw(path)?, Vec::new());
+        let (mut raw, mut head) =
+            (BufReader::with_capacity(HEAD_BYTES, op_io::open_raw(path)?), Vec::new());
         read_up_to(&mut raw, HEAD_BYTES, &mut head).map_err(unreadable)?;
         // A length can look like the start of any compressed file, so its checksum decides.
         let is_plain = checked(&head).is_some();

@@ -37,6 +37,13 @@ struct Slot {
     id: u32,
 }
 
+impl Slot {
+    #[inline(always)]
+    fn hash(&self, hasher: &RandomState) -> u64 {
+        hasher.hash_one(bytemuck::cast::<_, u128>(self.key))
+    }
+}
+
 /// A short word and its length, or else a hash of the word and a mark that says so.
 #[inline(always)]
 fn key(hasher: &RandomState, text: &[u8], start: usize, len: usize) -> u128 {
@@ -94,28 +101,33 @@ impl WordTable {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn insert(&mut self, key: u128, word: &[u8], block: u64) -> u32 {
-        let slot = Slot { key: bytemuck::cast(key), id: self.len() as u32 };
-        let hash = |slot: &Slot| self.hasher.hash_one(bytemuck::cast::<_, u128>(slot.key));
-        let is_growing =
-            self.slots.len() == self.slots.capacity() || self.ends.len() == self.ends.capacity();
-        self.is_full = self.is_full
-            || self.slots.try_reserve(1, hash).is_err()
-            || self.spellings.try_reserve(word.len()).is_err()
-            || self.ends.try_reserve(1).is_err()
-            || self.counts.try_reserve(1).is_err()
-            || self.first_blocks.try_reserve(1).is_err()
-            || is_growing && check_memory(SPARE_BYTES.min(self.ends.len() << 10), "").is_err();
-        if self.is_full {
+        let has_room = self.slots.len() < self.slots.capacity()
+            && self.ends.len() < self.ends.capacity()
+            && word.len() <= self.spellings.spare_capacity_mut().len();
+        if self.is_full || !has_room && self.grow(word.len()).is_none() {
+            self.is_full = true;
             return LINE_END;
         }
-        self.slots.insert_unique(hash(&slot), slot, hash);
+        let slot = Slot { key: bytemuck::cast(key), id: self.len() as u32 };
+        self.slots.insert_unique(self.hasher.hash_one(key), slot, |it| it.hash(&self.hasher));
         self.spellings.extend_from_slice(word);
         self.ends.push(self.spellings.len());
         self.counts.push(0);
         self.first_blocks.push(block);
         slot.id
+    }
+
+    /// Makes room for a word, unless memory has run out.
+    #[cold]
+    fn grow(&mut self, word_len: usize) -> Option<()> {
+        self.slots.try_reserve(1, |slot| slot.hash(&self.hasher)).ok()?;
+        self.spellings.try_reserve(word_len).ok()?;
+        self.ends.try_reserve(1).ok()?;
+        let more = self.ends.capacity() - self.ends.len();
+        self.counts.try_reserve_exact(more).and(self.first_blocks.try_reserve_exact(more)).ok()?;
+        check_memory(SPARE_BYTES.min(self.ends.len() << 10), "more words").ok()
     }
 
     /// Adds the words and line ends of a block that ends in white space to `ids`.

@@ -49,7 +49,7 @@ fn read(path: &Path, encoding: Encoding, dialect: Dialect) -> Result<Kind> {
 }
 
 fn word(cell: &[u8]) -> String {
-    cell.to_str_lossy().trim_matches('"').to_uppercase()
+    cell.to_str_lossy().trim_matches('"').replace("\"\"", "\"").to_uppercase()
 }
 
 fn is_sound(row: &Row) -> bool {
@@ -95,9 +95,8 @@ fn analogies(mut table: Table, dialect: Dialect) -> Result<Vec<(String, Vec<[Str
             .filter(|&at| is_header(&table.sample()[at])),
         Some(has_header) => has_header.then_some(0),
     };
-    // Only a title stands above the first section, unless questions do.
-    let title = first_section.filter(|&first| !top().take(first).any(|row| analogy(row).is_some()));
-    if let Some(last) = title.map_or(header, |lines| lines.checked_sub(1)) {
+    // What stands above the first section is a title.
+    if let Some(last) = first_section.map_or(header, |lines| lines.checked_sub(1)) {
         table.take_header(last);
     }
     let mut sections: Vec<(String, Vec<[String; 4]>)> = Vec::new();
@@ -132,14 +131,21 @@ enum Column {
 
 fn pairs(mut table: Table) -> Result<Vec<([String; 2], f64)>> {
     let columns = columns(&table);
-    let first_numbers = (2..columns.len()).find(|&at| columns[at] == Column::Numbers).unwrap_or(2);
-    table.pass_heading(|row| is_number(row.cell(first_numbers)));
+    let first_numbers = |words: usize| {
+        (words + 2..columns.len()).find(|&at| columns[at] == Column::Numbers).unwrap_or(2)
+    };
+    // Numbers before the words are those of the rows.
+    let leading = columns.iter().take_while(|&&it| it == Column::Numbers).count();
+    let words = columns[leading..].starts_with(&[Column::Words; 2]).then_some(leading);
+    // pandas calls columns without names 0, 1 and 2.
+    let is_counting =
+        |row: &Row| row.cells().skip(leading).eq([b"0", b"1", b"2"]) && words.is_some();
+    table.pass_heading(|row| {
+        is_number(row.cell(first_numbers(words.unwrap_or(0)))) && !is_counting(row)
+    });
     let is_named = |at: usize| table.header().map(|header| !header.cell(at).is_empty());
-    // pandas and R number the rows, in a first column that they give no name.
-    let has_row_numbers = columns.len() > 3
-        && (is_named(0) == Some(false)
-            || columns[..3] == [Column::Numbers, Column::Words, Column::Words]);
-    let words = usize::from(has_row_numbers);
+    // Where the words are ids, only a column's want of a name shows that it numbers the rows.
+    let words = words.unwrap_or(usize::from(columns.len() > 3 && is_named(0) == Some(false)));
     // SimLex-999 has a part of speech before its score.
     let is_score = |&at: &usize| match columns[at] {
         Column::Gaps => is_named(at) == Some(true),
