@@ -30,6 +30,8 @@ def spec_strings() -> Iterator[str]:
 
 def cpp() -> Iterator[str]:
     yield from CHAINS
+    yield """namespace a { const char k[] = "x: " "T"; auto F() { return StrCat("T: ", "type"); } }
+REGISTER_OP("A").Input(a::k).Attr(a::F() + std::string(" ")).Doc(kDoc);"""
     yield """#define X(a) REGISTER_OP(#a) \\\n .Attr("n: int")\n// a\n/* b */ char c = '"';
 REGISTER_OP("A").Input("x: " "float").Deprecated(3, "\\x41\\101\\n")
     .SetShapeFn([](C* c) { return f<1, 2>(c, ")"); }).Doc(R"doc(\nSum.\n\nx: The x.\n)doc");"""

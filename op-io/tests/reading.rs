@@ -55,7 +55,7 @@ fn compression_is_found_in_a_pipe_that_gives_a_byte_at_a_time() {
     struct Slow(std::vec::IntoIter<u8>);
     impl Read for Slow {
         fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            Ok(buffer.first_mut().and_then(|it| Some(*it = self.0.next()?)).map_or(0, |()| 1))
+            self.0.next().as_slice().read(buffer)
         }
     }
     for bytes in [compressed("xz", "BZ"), b"BZ".to_vec()] {

@@ -96,6 +96,7 @@ fn the_user_can_settle_what_a_file_leaves_open() {
     assert_eq!(counts("a;1,200\nb;7\n", dialect("", None, ".")), Ok(vec![1200.0, 7.0]));
     assert_eq!(counts("a;1,200\nb;2,5\n", dialect(",", None, "")), Ok(vec![200.0, 5.0]));
     assert_eq!(counts("1,5\n2,5\n", dialect("", None, ",")), Ok(vec![1.5, 2.5]));
+    assert_eq!(counts("a,\"1,200\"\nb,7\n", dialect("", None, ",")), Ok(vec![1.2, 7.0]));
     assert_eq!(counts("a:1\nb:2\n", dialect(":", None, "")), Ok(vec![1.0, 2.0]));
     assert_eq!(counts(",0\na,1\n", dialect("", Some(true), "")), Ok(vec![1.0]));
     assert!(counts("word,count\na,1\n", dialect("", Some(false), "")).is_err());

@@ -6,7 +6,8 @@ use opwright::bstr::ByteSlice;
 use opwright::{Error, Result, Strings};
 
 use super::heading::{MAX_HEADING_LINES, is_name};
-use super::{SEPARATORS, is_number};
+use super::is_number;
+use super::separator::SEPARATORS;
 use crate::positions::positions;
 use crate::{Blocks, Encoding, file_name};
 

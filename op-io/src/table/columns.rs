@@ -7,7 +7,8 @@ use opwright::bstr::ByteSlice;
 use opwright::{Error, Result, ensure};
 
 use super::heading::MAX_HEADING_LINES;
-use super::{Cells, Content, Dialect, Numbers, Row, Separator, Table};
+use super::separator::Content;
+use super::{Cells, Dialect, Numbers, Row, Separator, Table};
 use crate::{Blocks, Encoding, at_line, excerpt, file_name};
 
 /// Reads columns by the names in the header, or by their positions, such as `#0`.
@@ -26,7 +27,6 @@ pub fn read_columns(
     let positions = columns.iter().map(|it| position(&table, it)).collect::<Result<Vec<_>>>()?;
     let needed = positions.iter().max().map_or(0, |last| last.saturating_add(1));
     let width = table.header().map_or_else(|| table.sample[0].padded_width(), Row::width);
-
     // Between spaces, an empty cell shows only as a short row.
     let needed = if table.separator() == ' ' { needed.max(width) } else { needed };
 
@@ -67,8 +67,8 @@ fn by_header(path: &Path, text: Vec<u8>, dialect: Dialect, names: &[&str]) -> Re
     // R writes spaces by default. They match by chance in any title, so they are the last resort.
     if judge(&table.sample).0.0 == 0 && dialect.separator.is_none() {
         let spaced = Dialect { separator: Some(Separator(b' ')), ..dialect };
-        let other = Table::new(path, table.text.clone(), spaced, Content::Sentences, judge).ok();
-        table = other.filter(|it| judge(&it.sample).0.0 == names.len()).unwrap_or(table);
+        let other = Table::new(path, table.text.clone(), spaced, Content::Sentences, judge)?;
+        table = Some(other).filter(|it| judge(&it.sample).0.0 == names.len()).unwrap_or(table);
     }
     let ((_, Reverse(header)), _) = judge(&table.sample);
     table.take_header(header);

@@ -6,36 +6,25 @@ mod dialect;
 mod heading;
 mod numbers;
 mod rows;
+mod separator;
 
-use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use opwright::bstr::ByteSlice;
-use opwright::{Error, Result, ensure, process};
+use opwright::{Error, Result, process};
 
 pub use self::cells::{Cells, Length, common_length};
 pub use self::columns::read_columns;
 pub use self::dialect::{Decimal, Dialect, Separator};
 pub use self::heading::MAX_HEADING_LINES;
 pub use self::numbers::{Misread, Numbers, is_missing, is_number};
+use self::rows::Cutter;
 pub use self::rows::Row;
-use self::rows::{Cutter, Quoting, stray_quote};
 use crate::blocks::count_lines;
-use crate::{at_line, excerpt, extension, file_name};
+use crate::{at_line, excerpt};
 
-/// In order of trust: a comma or a space may well be part of a cell.
-const SEPARATORS: &[u8] = b"\t;|, ";
-/// The rows by which a table is judged.
-const SAMPLE_ROWS: usize = 100;
+/// What a thread takes at a time.
 const PART_BYTES: usize = 1 << 18;
-
-/// What the cells of a table hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Content {
-    /// A space may set them off, and none spans lines. A word may be a stray quote.
-    Words,
-    Sentences,
-}
 
 /// The rows of a file.
 #[derive(Debug)]
@@ -48,82 +37,11 @@ pub struct Table {
     sample: Vec<Row<'static>>,
     /// A separator that fits as well, and gives other cells.
     rival: Option<u8>,
+    /// The offset of a quote that would run on over other rows.
+    stray_quote: Option<usize>,
 }
 
 impl Table {
-    /// Cuts the text of [`Blocks`](crate::Blocks) into words, at the separator with which most rows
-    /// are sound. Until [`pass_heading`](Self::pass_heading), every row counts as data.
-    pub fn of_words(
-        path: &Path,
-        text: Vec<u8>,
-        dialect: Dialect,
-        is_sound: impl Fn(&Row) -> bool,
-    ) -> Result<Self> {
-        Self::new(path, text, dialect, Content::Words, |rows| {
-            let sound = || rows.iter().filter(|row| is_sound(row));
-            (sound().count(), sound().any(|row| row.padded_width() > 1))
-        })
-    }
-
-    /// `judge` gives a separator's merit, from the first rows, and says whether it cut them at all.
-    fn new<Merit: Ord>(
-        path: &Path,
-        mut text: Vec<u8>,
-        mut dialect: Dialect,
-        content: Content,
-        judge: impl Fn(&[Row]) -> (Merit, bool),
-    ) -> Result<Self> {
-        // Excel's way to name the separator in the file.
-        if let [b's', b'e', b'p', b'=', mark, b'\n', ..] = text[..] {
-            dialect.separator = dialect.separator.or(Some(Separator(mark)));
-            text.drain(.."sep=;".len());
-        }
-        let is_candidate = |&mark: &u8| {
-            (mark != b' ' || content == Content::Words)
-                && (mark != b',' || dialect.decimal != Some(Decimal::Comma))
-        };
-        let mut candidates: Vec<u8> = match dialect.separator {
-            Some(Separator(mark)) => vec![mark],
-            None => SEPARATORS.iter().copied().filter(is_candidate).collect(),
-        };
-        // Where none cuts a row, the name says which mark cannot be part of a cell.
-        let named = if extension(path) == "tsv" { b'\t' } else { b',' };
-        let has = |mark: u8| memchr::memchr(mark, &text).is_some();
-        let first = candidates[0];
-        candidates.retain(|&mark| mark == named || has(mark) || mark == b' ' && has(b'\t'));
-        candidates.extend(candidates.is_empty().then_some(first));
-        let mut readings = Vec::new();
-        for separator in candidates {
-            let stray =
-                (content == Content::Sentences).then(|| stray_quote(&text, separator)).flatten();
-            let quoting = match content {
-                Content::Words => Quoting::WithinLines,
-                // Most TSV knows no quoting, and then a sentence may well start with a quote.
-                Content::Sentences if stray.is_some() && separator == b'\t' => Quoting::None,
-                Content::Sentences => Quoting::AcrossLines,
-            };
-            let (cutter, mut sample) = (Cutter { separator, quoting }, Vec::new());
-            cutter.for_each(&text, 1, |row| {
-                sample.push(row.kept());
-                Ok(sample.len() < SAMPLE_ROWS)
-            })?;
-            let (merit, cuts) = judge(&sample);
-            let rank = Reverse((merit, cuts, !cuts && separator == named));
-            readings.push((rank, cutter, sample, stray.filter(|_| quoting != Quoting::None)));
-        }
-        readings.sort_by(|one, other| one.0.cmp(&other.0));
-        let (rank, cutter, sample, stray) = readings.remove(0);
-        ensure!(!sample.is_empty(), "{} is empty", file_name(path));
-        if let Some(offset) = stray {
-            let problem =
-                "a quoted cell does not end at its closing quote; double a quote in a cell";
-            let line = 1 + count_lines(&text[..offset]);
-            return Err(Error::value(problem).context(at_line(path, line)));
-        }
-        let rival = readings.first().filter(|it| it.0 == rank && rank.0.1).map(|it| it.1.separator);
-        Ok(Self { path: path.into(), text, dialect, cutter, header: None, sample, rival })
-    }
-
     /// The first rows of data.
     pub fn sample(&self) -> &[Row<'static>] {
         &self.sample
@@ -141,22 +59,23 @@ impl Table {
 
     /// Calls `visit` with each row of data.
     pub fn for_each(&self, visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        self.check_quotes()?;
         self.for_each_in(&self.text, 1, visit)
     }
 
     /// The same on all cores. Each part of the table adds its rows to a result of its own.
+    ///
+    /// It is cut at line ends, which no cell of a table of words spans.
     pub fn fold_parts<T: Default + Send>(
         &self,
         add: impl Fn(&mut T, &Row) + Sync,
     ) -> Result<Vec<T>> {
-        let size =
-            if self.cutter.quoting == Quoting::AcrossLines { usize::MAX } else { PART_BYTES };
         let (mut parts, mut rest, mut line) = (Vec::new(), &self.text[..], 1);
         while !rest.is_empty() {
             let end = rest
-                .get(size..)
+                .get(PART_BYTES..)
                 .and_then(|it| it.find_byte(b'\n'))
-                .map_or(rest.len(), |at| size + at + 1);
+                .map_or(rest.len(), |at| PART_BYTES + at + 1);
             parts.push((&rest[..end], line, T::default()));
             (line, rest) = (line + count_lines(&rest[..end]), &rest[end..]);
         }
@@ -176,6 +95,13 @@ impl Table {
             Ok(())
         })?;
         Ok(parts.into_iter().map(|(.., result)| result).collect())
+    }
+
+    fn check_quotes(&self) -> Result<()> {
+        let Some(offset) = self.stray_quote else { return Ok(()) };
+        let problem = "a quoted cell does not end at its closing quote; double a quote in a cell";
+        Err(Error::value(problem)
+            .context(at_line(&self.path, 1 + count_lines(&self.text[..offset]))))
     }
 
     #[inline(always)]

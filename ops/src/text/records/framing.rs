@@ -61,8 +61,7 @@ impl Frames {
         // A length can look like the start of any compressed file, so its checksum decides.
         let is_plain = checked(&head).is_some();
         // TensorFlow can also write bare zlib, whose first two bytes are a multiple of 31.
-        let is_zlib =
-            matches!(head[..], [0x78, flags, ..] if u16::from_be_bytes([0x78, flags]) % 31 == 0);
+        let is_zlib = matches!(head[..], [0x78, flags, ..] if u16::from_be_bytes([0x78, flags]).is_multiple_of(31));
         let raw = Cursor::new(head.clone()).chain(raw);
         let source: Box<dyn Read + Send> = match (is_plain, is_zlib) {
             (true, _) => Box::new(raw),
