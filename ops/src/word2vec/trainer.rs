@@ -16,7 +16,7 @@ use crate::random::{Floats, Key};
 const WORK_PER_BATCH: usize = 500_000_000;
 /// The memory beside the vectors: for each word's chances and its place in a checkpoint, and for
 /// the batches and the threads.
-const BYTES_PER_WORD: usize = 96;
+const BYTES_PER_WORD: usize = 60;
 const SPARE_BYTES: usize = 1 << 24;
 /// Untrained vectors have a mean loss of 0.69. One this far above it never comes back.
 const DIVERGED_LOSS: f64 = 10.0;

@@ -217,7 +217,7 @@ impl WordTable {
             renumberings.push(renumbering);
         }
         // Ranking the words, and then listing them.
-        let bytes = 96 * table.len() + 2 * table.spellings.len();
+        let bytes = 56 * table.len() + 2 * table.spellings.len();
         check_memory(bytes, format_args!("{} different words", table.len() - 1))?;
         Ok((Merged { table, places }, renumberings))
     }
