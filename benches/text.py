@@ -225,7 +225,9 @@ def buckets() -> None:
     def row(is_bucketed: bool) -> list[str]:
         start, cells, filled = time.perf_counter(), 0, 0
         job = (sentences, None, 200, 200, None, 64, True)
-        for (x, lengths, _), _ in text.get_batch(*job, tokens=encoder, bucket_by_length=is_bucketed)[0]:
+        for (x, lengths, _), _ in text.get_batch(
+            *job, tokens=encoder, bucket_by_length=is_bucketed
+        )[0]:
             cells, filled = cells + x.size, filled + lengths.sum()
         seconds = time.perf_counter() - start
         return [str(is_bucketed), f"{100 - 100 * filled / cells:.1f}", f"{seconds:.2f}"]
@@ -273,7 +275,9 @@ def records() -> None:
         )
         ids = ["source_id", "target_id"]
         jobs = [(plain, 32, None), (plain, 1024, None), (plain, 1024, ids), (packed, 1024, None)]
-        print_table(["200,000 records", "Ours, s", "tf.data, s", "Ratio"], (row(*it) for it in jobs))
+        print_table(
+            ["200,000 records", "Ours, s", "tf.data, s", "Ratio"], (row(*it) for it in jobs)
+        )
 
 
 def program() -> None:

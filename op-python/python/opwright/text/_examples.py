@@ -93,7 +93,7 @@ def read_records(
         batch_size: If it is given, each dict holds so many records, with a `Feature` for each name.
             The last batch may be short.
         features: The only features to read.
-        threads: The most threads to use, or 0 for one a core.
+        threads: The most threads that parse batches, or 0 for one a core.
     """
     given = listed(paths.paths if isinstance(paths, Records) else paths)
     names = (

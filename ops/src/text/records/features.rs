@@ -42,6 +42,7 @@ const BYTES: u32 = 1;
 const FLOATS: u32 = 2;
 const INTS: u32 = 3;
 const STRIDE: usize = 16;
+const USUAL_FEATURES: usize = 12;
 /// Each takes memory for every record of the batch.
 const MAX_FEATURES: usize = 1 << 16;
 
@@ -111,7 +112,8 @@ fn for_each_part<'a>(
 
 impl<'a> Parser<'a> {
     pub fn new(wanted: Option<&'a [String]>) -> Self {
-        Self { wanted, columns: Vec::new(), positions: HashMap::default(), len: 0 }
+        let positions = HashMap::with_capacity_and_hasher(USUAL_FEATURES, RandomState::default());
+        Self { wanted, columns: Vec::with_capacity(USUAL_FEATURES), positions, len: 0 }
     }
 
     pub fn add(&mut self, example: &'a [u8]) -> Result<()> {
@@ -183,6 +185,10 @@ impl Column<'_> {
     /// Numbers may be packed, or each in a field of its own.
     fn add_list(&mut self, kind: u32, mut list: &[u8]) -> Result<()> {
         use WireType::{LengthDelimited, ThirtyTwoBit, Varint};
+        if kind == BYTES {
+            self.bytes.reserve(list.len() + STRIDE);
+            self.ends.reserve(list.len().min(1 << 12) / 2 + 1);
+        }
         while !list.is_empty() {
             let following = list;
             match (kind, field(&mut list)?) {

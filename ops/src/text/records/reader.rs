@@ -16,6 +16,8 @@ use crate::text::ragged::Ragged;
 const GROUP_BYTES: usize = 1 << 21;
 const GROUP_RECORDS: usize = 1 << 14;
 const TASK_BYTES: usize = 1 << 16;
+/// Records that come alone cost mostly allocations, which are cheapest on one thread and few at a time.
+const GROUP_OF_SINGLES: usize = 8;
 
 /// The `tf.Example`s of some TFRecord files, batch after batch and file after file.
 ///
@@ -36,6 +38,7 @@ pub struct RecordReader {
 struct Source {
     paths: Arc<[PathBuf]>,
     batch_size: usize,
+    group_records: usize,
     open: Option<Frames>,
     /// The file, and the number in it, of the next record.
     next: (usize, u64),
@@ -65,11 +68,19 @@ impl RecordReader {
         features: Option<Vec<String>>,
         threads: usize,
     ) -> Result<Self> {
+        let (group_records, threads) =
+            batch_size.map_or((GROUP_OF_SINGLES, 1), |_| (GROUP_RECORDS, threads));
         let (known, batch_size) = (batch_size.map(|_| Vec::new()), batch_size.unwrap_or(1));
         ensure!(batch_size > 0, "`batch_size` must be at least 1");
         op_io::check_readable(&paths)?;
         Ok(Self {
-            source: Source { paths: paths.into(), batch_size, open: None, next: (0, 1) },
+            source: Source {
+                paths: paths.into(),
+                batch_size,
+                group_records,
+                open: None,
+                next: (0, 1),
+            },
             threads: process::thread_count(threads),
             groups: Default::default(),
             ready: VecDeque::new(),
@@ -185,7 +196,7 @@ impl Source {
 
     fn fill(&mut self, Group { records, places, .. }: &mut Group) -> Result<()> {
         while let Some(path) = self.paths.get(self.next.0)
-            && (records.values.len() < GROUP_BYTES && places.len() < GROUP_RECORDS
+            && (records.values.len() < GROUP_BYTES && places.len() < self.group_records
                 || places.len() % self.batch_size != 0)
         {
             let frames = match &mut self.open {
