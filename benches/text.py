@@ -268,9 +268,9 @@ def records() -> None:
         return [job, f"{our_time:.3f}", f"{min(their_times):.3f}", f"{ratio:.1f}"]
 
     with TemporaryDirectory() as folder:
-        pair = write_pair(folder, lines("dictionaries")[:400_000])
+        source, target = write_pair(folder, lines("dictionaries")[:400_000])
         plain, packed = (
-            text.write_records(*pair, VOCAB, Path(folder, name), num_shards=4).paths
+            text.write_records(source, target, VOCAB, Path(folder, name), num_shards=4).paths
             for name in ("out", "out.gz")
         )
         ids = ["source_id", "target_id"]
