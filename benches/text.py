@@ -220,7 +220,7 @@ def batches() -> None:
 
 def buckets() -> None:
     """The share of the cells of `x` and `y` that are padding."""
-    encoder, sentences = text.WpmEncoder(VOCAB), lines("mixed")[:200_000]
+    encoder, sentences = text.WpmEncoder(VOCAB), lines("mixed")
 
     def row(is_bucketed: bool) -> list[str]:
         start, cells, filled = time.perf_counter(), 0, 0
@@ -268,16 +268,15 @@ def records() -> None:
         return [job, f"{our_time:.3f}", f"{min(their_times):.3f}", f"{ratio:.1f}"]
 
     with TemporaryDirectory() as folder:
-        source, target = write_pair(folder, lines("dictionaries")[:400_000])
+        source, target = write_pair(folder, lines("dictionaries"))
         plain, packed = (
             text.write_records(source, target, VOCAB, Path(folder, name), num_shards=4).paths
             for name in ("out", "out.gz")
         )
         ids = ["source_id", "target_id"]
         jobs = [(plain, 32, None), (plain, 1024, None), (plain, 1024, ids), (packed, 1024, None)]
-        print_table(
-            ["200,000 records", "Ours, s", "tf.data, s", "Ratio"], (row(*it) for it in jobs)
-        )
+        header = [f"{len(lines('dictionaries')) // 2:,} records", "Ours, s", "tf.data, s", "Ratio"]
+        print_table(header, (row(*job) for job in jobs))
 
 
 def program() -> None:

@@ -145,6 +145,7 @@ fn a_pair_without_its_score_is_refused() {
         (format!("w1,w2,score,sd\n{rest}car,auto,,0.5\n"), 4),
         (format!("w1,w2,score,sd\n{rest}car,,3,0.5\n"), 4),
         (format!("w1,w2,score,sd\n{rest}car,auto,0.5\n").replace(',', " "), 4),
+        (format!("w1,w2,score,sd\n{rest}car,auto,3,92,0.5\n"), 4),
         (format!("car,auto,,0.5\n{rest}"), 1),
         ("car,auto,n/a\ncar,gem,2\ncar,noon,1\n".into(), 1),
         ("car,auto,inf\ncar,gem,2\ncar,noon,1\n".into(), 1),
