@@ -15,7 +15,6 @@ from . import _native
 __all__ = ["Analogies", "Model", "Pairs", "Section", "load", "train"]
 
 _Path: TypeAlias = str | PathLike[str]
-_Format: TypeAlias = Literal["text", "binary", "checkpoint"]
 _Word: TypeAlias = str | bytes | int | np.integer
 
 
@@ -132,7 +131,9 @@ class Model:
             return Pairs(*scores)
         return Analogies(*scores[-1][1:], [Section(*section) for section in scores[:-1]])
 
-    def save(self, path: _Path, format: _Format | None = None) -> None:
+    def save(
+        self, path: _Path, format: Literal["text", "binary", "checkpoint"] | None = None
+    ) -> None:
         """Writes word2vec's binary (.bin) or text (.txt, .vec) format, or .safetensors.
 
         `format` overrules the name. A further ending, such as .gz, compresses the file.
@@ -140,7 +141,7 @@ class Model:
         self._native.save(path, format)
 
 
-def load(path: _Path, format: _Format | None = None) -> Model:
+def load(path: _Path, format: Literal["text", "binary", "checkpoint"] | None = None) -> Model:
     """Reads what `Model.save`, gensim's `save_word2vec_format`, word2vec or GloVe has written.
 
     Unless `format` says otherwise, any name but .bin and .safetensors is read as text.
