@@ -1,6 +1,6 @@
 //! Cuts text into rows and cells.
 //!
-//! The `csv` crate cannot report a broken quote, and takes three times as long over short rows.
+//! The `csv` crate cannot report a broken quote, and is slow over short rows.
 
 use std::borrow::Cow;
 use std::ops::Range;

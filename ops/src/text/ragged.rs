@@ -56,6 +56,20 @@ impl From<Ragged<u8>> for Strings {
     }
 }
 
+/// Short strings are copied this many bytes at once.
+pub(super) const STRIDE: usize = 16;
+
+/// Adds `source[..len]` to `bytes`. Copying a fixed length and dropping the surplus saves a call.
+#[inline(always)]
+pub(super) fn append_start(bytes: &mut Vec<u8>, source: &[u8], len: usize) {
+    let end = bytes.len() + len;
+    match source.first_chunk::<STRIDE>().filter(|_| len <= STRIDE) {
+        Some(chunk) => bytes.extend_from_slice(chunk),
+        None => bytes.extend_from_slice(&source[..len]),
+    }
+    bytes.truncate(end);
+}
+
 /// The input `row_splits`, if it cuts up `len` ids.
 pub(super) fn checked_splits(row_splits: &[i64], len: usize) -> Result<Vec<usize>> {
     let (first, last) = (row_splits[0], row_splits[row_splits.len() - 1]);

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use op_io::{Blocks, Encoding, at_line, excerpt, file_name};
 use opwright::bstr::{BStr, ByteSlice};
 use opwright::{Error, Result, Strings, ensure};
 
 use super::words::{Word, WordMap, is_python_space, is_space_char};
-use op_io::{Blocks, Encoding, at_line, excerpt, file_name};
 
 pub(super) const PAD: &str = "<pad>";
 pub(super) const UNK: &str = "<unk>";
@@ -80,7 +80,8 @@ impl Vocabulary {
     }
 
     fn parse(path: &Path, text: &str, ends_token: fn(char) -> bool) -> Result<Self> {
-        let is_number = |text: &str| text.trim().replace(',', ".").parse::<f64>().is_ok();
+        let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+        let is_number = |text: &str| number(text).is_some();
         let entries = text.trim_end_matches(is_space_char).lines().map(|line| {
             let entry = line.trim_matches(is_space_char);
             let (token, score) = entry.split_once(ends_token).unwrap_or((entry, ""));
@@ -102,9 +103,10 @@ impl Vocabulary {
             );
         }
         // BPE's scores are ranks, and a unigram model's are logarithms of probabilities.
-        let score = |text: &str| text.trim().replace(',', ".").parse().unwrap_or(f64::NAN);
-        let is_unigram = entries.clone().any(|(token, it)| token == UNK && score(it) == 0.0)
-            && entries.clone().any(|(_, it)| score(it).fract() < 0.0);
+        let is_unigram = entries
+            .clone()
+            .any(|(token, score)| token == UNK && number(score) == Some(0.0))
+            && entries.clone().any(|(_, score)| number(score).is_some_and(|it| it.fract() < 0.0));
         let tokens = without_marks(entries.map(|(token, _)| token).take(MAX_TOKENS + 1).collect());
         let vocabulary = Self::new(tokens, file_name(path), |id| format!("line {}", id + 1))?;
         Ok(Self { is_unigram, ..vocabulary })

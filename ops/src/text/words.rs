@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
-use opwright::Strings;
-
 use op_io::is_space;
+use opwright::Strings;
 
 /// Words shorter than this are their own key, so finding one never touches its spelling.
 const KEY_BYTES: usize = 16;

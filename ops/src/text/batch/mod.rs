@@ -6,12 +6,12 @@ mod schedule;
 mod sentences;
 mod tokenizer;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use opwright::ndarray::{ArcArray, ArcArray1, ArcArray2, Array2, Ix2, Ix3, aview1};
 use opwright::{Flat, Kernel, Result, Strings, ensure, try_zeros};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 
 use self::samples::Samples;
 use self::schedule::{Order, Position, Schedule};
@@ -28,7 +28,7 @@ pub struct BatchKernel {
 }
 
 /// How the ids of one side become rows.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Layout {
     bos: Option<i32>,
     eos: Option<i32>,
@@ -152,7 +152,7 @@ impl BatchKernel {
     fn ids(&self, side: usize, rows: &[usize], at: Position) -> Result<Vec<Cow<'_, [i32]>>> {
         let Some(sides) = &self.samples.sides else { return Ok(vec![Cow::default(); rows.len()]) };
         let Layout { max_len, eos, .. } = self.layouts[side];
-        let drawn = sides[side].draw(rows, self.schedule.stream(at, side))?;
+        let drawn = sides[side].draw(rows, || self.schedule.stream(at, side))?;
         let ids = |(sample, &row): (usize, &usize)| match drawn.as_ref().map(|it| it.row(sample)) {
             Some(ids) if ids.len() + eos.as_slice().len() <= max_len => ids.to_vec().into(),
             _ => sides[side].ids.row(row).into(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use op_io::Cells;
 use opwright::{Result, ensure};
 
 use super::fields::{self, Field};
@@ -11,7 +12,6 @@ use crate::text::ragged::Ragged;
 use crate::text::text_batch::Fields as Kind;
 use crate::text::vocabulary::checksum;
 use crate::text::{TextBatch, numbers};
-use op_io::Cells;
 
 #[derive(Debug, Default)]
 pub(super) struct Samples {

@@ -46,11 +46,15 @@ impl Sentences {
     }
 
     /// Some rows cut anew, if this side's words may stop merging early.
-    pub fn draw(&self, rows: &[usize], stream: Key) -> Result<Option<Ragged<i32>>> {
+    pub fn draw(
+        &self,
+        rows: &[usize],
+        stream: impl FnOnce() -> Key,
+    ) -> Result<Option<Ragged<i32>>> {
         match &*self.tokenizer {
             Tokenizer::Pieces(encoder) if encoder.merge_prob < 1.0 => {
                 let text = rows.iter().map(|&row| &self.cells.strings()[row]).collect();
-                encoder.encode_with(&text, (encoder.merge_prob, stream)).map(Some)
+                encoder.encode_with(&text, (encoder.merge_prob, stream())).map(Some)
             }
             _ => Ok(None),
         }

@@ -8,6 +8,8 @@ use op_io::excerpt;
 use opwright::{Error, Result, Strings, ensure};
 use prost::encoding::{WireType, decode_key, decode_varint};
 
+use crate::text::ragged::{STRIDE, append_start};
+
 /// The features of some records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Examples {
@@ -41,7 +43,6 @@ pub enum Values {
 const BYTES: u32 = 1;
 const FLOATS: u32 = 2;
 const INTS: u32 = 3;
-const STRIDE: usize = 16;
 const USUAL_FEATURES: usize = 12;
 /// Each takes memory for every record of the batch.
 const MAX_FEATURES: usize = 1 << 16;
@@ -193,17 +194,9 @@ impl Column<'_> {
             let following = list;
             match (kind, field(&mut list)?) {
                 (BYTES, (1, LengthDelimited, value)) => {
-                    // Copying a fixed length and dropping the surplus saves a call for each string.
-                    let (onwards, end) = (
-                        &following[following.len() - list.len() - value.len()..],
-                        self.bytes.len() + value.len(),
-                    );
-                    match onwards.first_chunk::<STRIDE>().filter(|_| value.len() <= STRIDE) {
-                        Some(chunk) => self.bytes.extend_from_slice(chunk),
-                        None => self.bytes.extend_from_slice(value),
-                    }
-                    self.bytes.truncate(end);
-                    self.ends.push(end);
+                    let onwards = &following[following.len() - list.len() - value.len()..];
+                    append_start(&mut self.bytes, onwards, value.len());
+                    self.ends.push(self.bytes.len());
                 }
                 (FLOATS, (1, LengthDelimited | ThirtyTwoBit, packed)) if packed.len() % 4 == 0 => {
                     self.floats

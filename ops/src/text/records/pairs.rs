@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
+use op_io::{Encoding, Length, LineReader, common_length};
 use opwright::{Result, Strings, ensure};
 
 use super::RecordJob;
 use crate::text::ragged::Ragged;
 use crate::text::words::is_python_space;
-use op_io::{Encoding, Length, LineReader, common_length};
 
 const BLOCK_BYTES: usize = 1 << 20;
 const BLOCK_PAIRS: usize = 1 << 15;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use op_io::is_space;
 use opwright::{Error, Result, Strings, ensure};
 
 use super::Merges;
@@ -11,7 +12,6 @@ use crate::random::{Floats, Key};
 use crate::text::parallel;
 use crate::text::ragged::Ragged;
 use crate::text::words::Word;
-use op_io::is_space;
 
 /// The parts whose memory is fetched together.
 const LOOKAHEAD: usize = 48;

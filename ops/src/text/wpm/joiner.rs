@@ -3,16 +3,13 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 
+use op_io::is_space;
 use opwright::Strings;
 use opwright::bstr::ByteSlice;
 
 use crate::text::parallel;
-use crate::text::ragged::Ragged;
+use crate::text::ragged::{Ragged, STRIDE, append_start};
 use crate::text::vocabulary::{Vocabulary, WORD_START};
-use op_io::is_space;
-
-/// Spellings are copied this many bytes at once, and the surplus is dropped.
-const STRIDE: usize = 16;
 
 /// What each id is written as.
 #[derive(Debug)]
@@ -72,13 +69,7 @@ impl Joiner {
         let start = text.len();
         for &id in ids {
             let id = Some(id as usize).filter(|&id| id < offsets.len() - 1).unwrap_or(self.unk);
-            let (rest, len) = (&bytes[offsets[id]..], offsets[id + 1] - offsets[id]);
-            let end = text.len() + len;
-            match rest.first_chunk::<STRIDE>().filter(|_| len <= STRIDE) {
-                Some(chunk) => text.extend_from_slice(chunk),
-                None => text.extend_from_slice(&rest[..len]),
-            }
-            text.truncate(end);
+            append_start(text, &bytes[offsets[id]..], offsets[id + 1] - offsets[id]);
         }
         if self.has_bytes && !text[start..].is_utf8() {
             let broken = text.split_off(start);

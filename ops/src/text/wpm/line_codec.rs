@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use op_io::{LineReader, excerpt};
 use opwright::random::Stream;
 use opwright::{Error, Kernel, Op, Result, Strings};
 
@@ -11,7 +12,6 @@ use super::kernels::EncodeKernel;
 use crate::text::ragged::Ragged;
 use crate::text::words::Words;
 use crate::text::{Vocabulary, WpmEncode, numbers, parallel};
-use op_io::{LineReader, excerpt};
 
 /// How a line of pieces is written. Either way they are set off by spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

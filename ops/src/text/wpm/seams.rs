@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
+use op_io::is_space;
 use opwright::Result;
 use opwright::bstr::ByteSlice;
 
 use crate::text::vocabulary::{UNK, Vocabulary};
-use op_io::is_space;
 
 /// The bytes whose seams are found at a time.
 const BLOCK: usize = 256;

@@ -6,6 +6,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use once_cell::race::OnceBox;
 use op_io::{Blocks, Encoding, LineReader, excerpt, file_name};
 use opwright::bstr::ByteSlice;
 use opwright::ndarray::{ArcArray2, Ix1};
@@ -77,30 +78,33 @@ impl Rows {
         Ok(())
     }
 
-    fn finish(self, path: &Path, claimed: Option<usize>) -> Result<Model> {
+    fn finish(mut self, path: &Path, claimed: Option<usize>) -> Result<Model> {
         let (rows, name) = (self.words.len(), file_name(path));
         let claimed = claimed.unwrap_or(rows);
         ensure!(claimed == rows, "{name} has {rows} vectors, but its first line says {claimed}");
-        let Self { words, values } = self.without_repeats();
+        let index = self.drop_repeats();
+        let Self { words, values } = self;
         let shape = (words.len(), values.len() / words.len().max(1));
         let vectors = ArcArray2::from_shape_vec(shape, values).expect("all rows have one length");
-        Model::new(words, vectors).map_err(|error| error.context(name))
+        let model = Model::new(words, vectors).map_err(|error| error.context(name))?;
+        Ok(Model { index: OnceBox::with_value(Box::new(index)), ..model })
     }
 
-    /// A word that a file has twice keeps its first vector, as in gensim.
-    fn without_repeats(mut self) -> Self {
+    /// A word that a file has twice keeps its first vector, as in gensim. Returns the words' index.
+    fn drop_repeats(&mut self) -> WordIndex {
         let index = WordIndex::new(&self.words);
-        if index.len() < self.words.len() {
-            let is_first = |&row: &usize| index.find(&self.words, &self.words[row]) == Some(row);
-            let kept: Vec<usize> = (0..self.words.len()).filter(is_first).collect();
-            let dim = self.values.len() / self.words.len();
-            for (place, &row) in kept.iter().enumerate() {
-                self.values.copy_within(row * dim..(row + 1) * dim, place * dim);
-            }
-            self.values.truncate(kept.len() * dim);
-            self.words = kept.iter().map(|&row| &self.words[row]).collect();
+        if index.len() == self.words.len() {
+            return index;
         }
-        self
+        let is_first = |&row: &usize| index.find(&self.words, &self.words[row]) == Some(row);
+        let kept: Vec<usize> = (0..self.words.len()).filter(is_first).collect();
+        let dim = self.values.len() / self.words.len();
+        for (place, &row) in kept.iter().enumerate() {
+            self.values.copy_within(row * dim..(row + 1) * dim, place * dim);
+        }
+        self.values.truncate(kept.len() * dim);
+        self.words = kept.iter().map(|&row| &self.words[row]).collect();
+        WordIndex::new(&self.words)
     }
 }
 
