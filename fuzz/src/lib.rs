@@ -9,14 +9,14 @@ use proc_macro2::{Span, TokenStream};
 /// Ops that were accepted must pass through every emitter, and come back from their printed form.
 pub fn exercise(ops: &[OpDef]) {
     let all: Vec<&OpDef> = ops.iter().collect();
-    emit::python::package_files(&all, &[]);
+    emit::python::package_files(&all, Some(&[]));
     emit::markdown::reference(ops);
     OpList::from_ops(ops).to_text();
     assert!(compat::breaks(ops, ops).is_empty());
     for op in ops {
         let (name, span) = (&op.name, Span::call_site());
         let declaration = emit::rust::Declaration { name, span, op: Ok(op), shape_fn: None };
-        emit::rust::expand(&TokenStream::new(), &[declaration]);
+        emit::rust::expand(&TokenStream::new(), true, &[declaration]);
     }
 
     let printed = print::block(ops.iter().map(|op| print::chain(op, None)));

@@ -121,7 +121,7 @@ fn expansion(specs: &[Spec]) -> Result<String> {
     }
     let declarations: Vec<_> = specs.iter().map(declare).collect();
     let mut file: syn::File =
-        syn::parse2(split_docs(emit::rust::expand(&quote!(::opwright), &declarations)))
+        syn::parse2(split_docs(emit::rust::expand(&quote!(::opwright), true, &declarations)))
             .context("the argument of a `SetShapeFn` is not a Rust expression")?;
     // A macro's body would be printed as bare tokens, so it poses as a module meanwhile.
     for item in &mut file.items {

@@ -48,9 +48,9 @@ pub fn run(Args { dir, source }: &Args) -> Result<()> {
         TEMPLATE.iter().try_for_each(|(path, text)| write(path, &fill(text)))?;
         let ops = specs::load(&[draft.path().join("crate/src/lib.rs")], &Default::default(), &[])?;
         let ops = specs::defs(ops.ops);
-        let primitives = opwright::graph::PRIMITIVES.map(|op| op.def);
-        let generated = python::package_files(&ops.iter().collect::<Vec<_>>(), &primitives);
-        for (file, text) in generated.into_iter().chain(python::first_files()) {
+        let primitives = opwright::graph::PRIMITIVES.map(|op| &**op.def);
+        let generated = python::package_files(&ops.iter().collect::<Vec<_>>(), Some(&primitives));
+        for (file, text) in generated.into_iter().chain(python::first_files(true)) {
             write(&format!("python/@name@/{file}"), &text)?;
         }
         // An empty folder is filled, not replaced, since a shell may be standing in it.

@@ -37,7 +37,7 @@ pub fn run(Args { files, count, features, vocab }: Args) -> Result<()> {
     let mut decoder = decoder.transpose()?;
     let records = RecordReader::new(files, None, features, 0)?.take(count.unwrap_or(usize::MAX));
     let write_all = || {
-        let mut draft = op_io::Draft::create(STDOUT.as_ref())?;
+        let mut output = op_io::PendingOutput::create(STDOUT.as_ref())?;
         for record in records {
             let record = record?;
             let mut line: Map<String, Value> =
@@ -48,9 +48,9 @@ pub fn run(Args { files, count, features, vocab }: Args) -> Result<()> {
                     line.entry(key).or_insert(string(&text[0]));
                 }
             }
-            draft.write(format!("{}\n", Value::Object(line)).as_bytes())?;
+            output.write(format!("{}\n", Value::Object(line)).as_bytes())?;
         }
-        draft.commit()
+        output.commit()
     };
     output::unless_unwanted(write_all(), STDOUT.as_ref())
 }

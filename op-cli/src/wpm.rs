@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use op_io::{Draft, Encoding, LineReader};
+use op_io::{Encoding, LineReader, PendingOutput};
 use ops::text::{LineCodec, Notation, ProgressBar, RecordJob, WpmEncode};
 
 use crate::output;
@@ -126,14 +126,14 @@ impl Lines {
         op_io::check_readable(inputs())?;
         op_io::check_is_no_input(&self.output, inputs())?;
         let mut write_all = || {
-            let mut draft = Draft::create(&self.output)?;
+            let mut output = PendingOutput::create(&self.output)?;
             for file in &self.files {
                 let mut reader = LineReader::open(file, self.common.encoding)?;
                 while let Some(lines) = codec.convert(&mut reader)? {
-                    draft.write(&lines)?;
+                    output.write(&lines)?;
                 }
             }
-            draft.commit()
+            output.commit()
         };
         output::unless_unwanted(write_all(), &self.output)
     }

@@ -14,7 +14,14 @@ use proc_macro2::{TokenStream, TokenTree};
 #[proc_macro]
 pub fn register_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let (runtime, body) = split_runtime(input.into());
-    register::expand(&runtime, body).into()
+    register::expand(&runtime, false, body).into()
+}
+
+/// The same, for a runtime that has graphs. A macro cannot see the runtime's features.
+#[proc_macro]
+pub fn register_op_with_graphs(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let (runtime, body) = split_runtime(input.into());
+    register::expand(&runtime, true, body).into()
 }
 
 /// See `opwright::op!`.

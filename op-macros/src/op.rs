@@ -70,7 +70,7 @@ pub(crate) fn expand(runtime: &TokenStream, call: TokenStream) -> syn::Result<To
     Ok(quote! {{
         const _: () = {
             use #runtime::__private as __rt;
-            const __OP: &__rt::OpDef = <#op as __rt::Op>::INFO.def;
+            const __OP: &__rt::Constraints = &<#op as __rt::Op>::CONSTRAINTS;
             const __GIVEN: &[__rt::Given<'static>] = &[#(#given),*];
             #(#checks)*
         };

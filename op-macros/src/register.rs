@@ -5,7 +5,7 @@ use op_spec::read::{self, Diagnostic};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-pub(crate) fn expand(runtime: &TokenStream, body: TokenStream) -> TokenStream {
+pub(crate) fn expand(runtime: &TokenStream, has_graphs: bool, body: TokenStream) -> TokenStream {
     let mut syntax_errors = Vec::new();
     let block = read::rust::block(body, &mut syntax_errors);
     let verdicts = read::check(&block.chains);
@@ -28,7 +28,7 @@ pub(crate) fn expand(runtime: &TokenStream, body: TokenStream) -> TokenStream {
     if verdicts.iter().any(|verdict| verdict.as_ref().is_err_and(Vec::is_empty)) {
         syntax_errors = TokenStream::new();
     }
-    let items = rust::expand(runtime, &declarations);
+    let items = rust::expand(runtime, has_graphs, &declarations);
     quote!(#syntax_errors #items)
 }
 

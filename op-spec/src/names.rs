@@ -4,6 +4,8 @@
 
 use std::collections::HashSet;
 
+pub use op_model::names::*;
+
 const RUST_KEYWORDS: &[&str] = &[
     "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
@@ -91,20 +93,6 @@ pub fn torch_attr(name: &str) -> String {
 /// The Python name of an output, as a field of a named tuple.
 pub fn python_field(name: &str) -> String {
     escape(name, &[PYTHON_KEYWORDS, &["count", "index"]])
-}
-
-/// Whether `name` could name an attr or an arg.
-pub fn is_item_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(is_word_char)
-}
-
-fn is_word_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-/// The name of an op's struct or class: `Addons>Gelu` gives `AddonsGelu`.
-pub fn type_name(op: &str) -> String {
-    op.chars().filter(|&c| c != '>').map(|c| if is_word_char(c) { c } else { '_' }).collect()
 }
 
 /// The name of an op's module or function, by TensorFlow's rule: `TopKV2` gives `top_kv2`.

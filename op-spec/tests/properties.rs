@@ -188,7 +188,7 @@ proptest! {
             Ok(ops) => {
                 prop_assert_eq!(ops.len(), 1);
                 let declaration = rust::Declaration { name: "X", span: proc_macro2::Span::call_site(), op: Ok(&ops[0]), shape_fn: None };
-                let code = rust::expand(&quote::quote!(::opwright), &[declaration]).to_string();
+                let code = rust::expand(&quote::quote!(::opwright), true, &[declaration]).to_string();
                 prop_assert!(code.contains("infer_shapes") && python::stub(&[&ops[0]]).contains("infer_shapes"));
                 prop_assert!(markdown::reference(&ops).contains("### Inputs"));
             }

@@ -18,8 +18,14 @@ fn read(case: &Value) -> Option<OpDef> {
             chain.clause(clause, (), &[Argument::Text(text(spec))]).unwrap();
         }
     }
-    for (_, clause, field) in op_spec::Flag::ALL {
-        if field.is_some_and(|field| case["flags"][field] == true) {
+    for (clause, field) in [
+        ("SetIsAggregate", "is_aggregate"),
+        ("SetIsStateful", "is_stateful"),
+        ("SetIsCommutative", "is_commutative"),
+        ("SetAllowsUninitializedInput", "allows_uninitialized_input"),
+        ("SetIsDistributedCommunication", "is_distributed_communication"),
+    ] {
+        if case["flags"][field] == true {
             chain.clause(clause, (), &[]).unwrap();
         }
     }

@@ -1,5 +1,7 @@
 //! Opwright's op library, written against the public API of `opwright` alone.
 //!
+//! Each module is a Cargo feature, and all are on by default.
+//!
 //! ```
 //! use ops::candidate_sampling::LogUniformCandidateSampler;
 //! use opwright::ndarray::array;
@@ -14,15 +16,31 @@
 //! ```
 
 #![deny(unsafe_code)]
+// The families share the private modules, and none uses all of them.
+#![cfg_attr(
+    not(all(
+        feature = "candidate-sampling",
+        feature = "math",
+        feature = "text",
+        feature = "word2vec"
+    )),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
+#[cfg(feature = "candidate-sampling")]
 pub mod candidate_sampling;
+#[cfg(feature = "math")]
 pub mod math;
+#[cfg(feature = "text")]
 pub mod text;
+#[cfg(feature = "word2vec")]
 pub mod word2vec;
 
 mod ids;
+#[cfg(any(feature = "text", feature = "word2vec"))]
 mod pages;
 mod random;
 mod vector;
 
+#[cfg(any(feature = "candidate-sampling", feature = "compression"))]
 pub use op_io as files;

@@ -1,9 +1,9 @@
 //! Our kernels against results recorded from TensorFlow's.
 
+use op_spec::proto::OpList;
 use ops::word2vec::{NegTrain, Skipgram};
 use opwright::ndarray::{Array1, Array2};
 use opwright::registry::{self, CPU, DynInstance};
-use opwright::spec::proto::OpList;
 use opwright::{Group, Input, Op, Result, Tensor};
 use serde_json::Value;
 use testdata::{cases, floats, ints, list, tensorflow};

@@ -7,8 +7,7 @@ use std::{fmt, io};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in a sentence that names the op, the argument and the value.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -53,6 +52,14 @@ impl Error {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// The sentence alone, since this is what `unwrap` and a failing `main` print.
 impl fmt::Debug for Error {

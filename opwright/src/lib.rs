@@ -39,40 +39,30 @@
 
 #![deny(unsafe_code)]
 
-#[cfg(feature = "graph")]
+pub mod call;
+#[cfg(feature = "sessions")]
 pub mod graph;
 pub mod process;
-#[cfg(feature = "python")]
 pub mod python;
 pub mod random;
 pub mod registry;
 
-mod attr_types;
-mod attrs;
-mod call;
-mod context;
-mod element;
 mod error;
-mod group;
-mod infer;
-mod kernel;
 mod macros;
-mod strings;
 mod tensor;
-mod tensor_proto;
-mod typed;
 
-pub use attr_types::{FromAttr, Func, IntoAttr, StringSet};
-pub use attrs::{Attrs, Draft, Op, OpInfo};
-pub use call::Input;
-pub use context::{ArgKey, InferenceContext, ShapeFn, TensorInfo};
-pub use element::{Element, Float, Integer, Number, Real};
+pub use call::attr_types::{FromAttr, Func, IntoAttr, StringSet};
+pub use call::attrs::{Attrs, Draft};
+pub use call::context::{ArgKey, InferenceContext, ShapeFn, TensorInfo};
+pub use call::info::{LazyDef, Op, OpInfo};
+pub use call::kernel::Kernel;
+pub use call::unwritten::{Unwritten, Writer};
 pub use error::{Error, ErrorKind, Result};
-pub use group::Group;
-pub use kernel::Kernel;
-pub use op_spec::{self as spec, DType, Dim, Shape};
-pub use strings::Strings;
-pub use tensor::{Flat, Tensor, TensorView, TensorViewMut, try_zeros};
+pub use op_model::{self as spec, DType, Dim, Shape};
+pub use tensor::{
+    Element, Flat, Float, Group, Input, Integer, Number, Real, Strings, Tensor, TensorView,
+    TensorViewMut, try_zeros,
+};
 pub use {bstr, half, ndarray, num_complex, num_traits, rand, rayon, serde};
 
 /// What generated code refers to. Nothing here is stable.
@@ -80,11 +70,10 @@ pub use {bstr, half, ndarray, num_complex, num_traits, rand, rayon, serde};
 pub mod __private {
     pub use std::borrow::Cow::Borrowed;
     pub use std::convert::{AsRef, Into};
-    pub use std::default::Default;
     pub use std::iter::IntoIterator;
     pub use std::marker::PhantomData;
     pub use std::option::Option::{None, Some};
-    pub use std::result::Result::Ok;
+    pub use std::result::Result::{Err, Ok};
     pub use std::vec::Vec;
 
     pub use bstr::{BStr, BString};
@@ -95,23 +84,28 @@ pub mod __private {
         Ix5, Ix6, IxDyn, ScalarOperand,
     };
     pub use num_complex::Complex;
-    pub use op_macros::{op, register_op};
-    pub use op_spec::constraint::{Given, assert_given};
-    pub use op_spec::*;
+    pub use op_macros::op;
+    #[cfg(not(feature = "sessions"))]
+    pub use op_macros::register_op;
+    #[cfg(feature = "sessions")]
+    pub use op_macros::register_op_with_graphs as register_op;
+    pub use op_model::constraint::{Constraints, Given, assert_given};
+    pub use op_model::*;
 
-    pub use crate::attr_types::Constant;
-    pub use crate::attrs::{Set, Unset};
-    pub use crate::call::{Call, Verdict};
-    #[cfg(feature = "graph")]
-    pub use crate::graph::typed::{add_node, operand, operands};
-    #[cfg(feature = "graph")]
+    pub use crate::call::attr_types::Constant;
+    pub use crate::call::attrs::{Set, Unset};
+    pub use crate::call::glue::Call;
+    pub use crate::call::kernel::{Invoke, NoState, Runnable};
+    pub use crate::call::typed::{Instance, infer_shapes, info, infos, input, scalar};
+    #[cfg(feature = "sessions")]
+    pub use crate::graph::typed::{add_node, add_target, operand, operands};
+    #[cfg(feature = "sessions")]
     pub use crate::graph::{Graph, IntoOperand, Kind, Node, Output};
-    pub use crate::kernel::{Invoke, NoState, Runnable};
     pub use crate::random::{Philox, RandomState};
     pub use crate::registry::{Block, Registration};
-    pub use crate::typed::{infer_shapes, info, infos, input, nothing, only, run, scalar};
+    pub use crate::tensor::OneOf;
     pub use crate::{
-        Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, Number, Op, Real, Result,
-        StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, if_graph,
+        Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, LazyDef, Number, Op, Real,
+        Result, StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, Unwritten, if_graph,
     };
 }

@@ -89,17 +89,17 @@ macro_rules! register_kernel {
     };
 }
 
-/// Keeps generated items only if this crate has its `graph` feature, which a macro cannot see.
+/// Keeps generated items only if this crate has graphs, which `opwright gen rust` cannot know.
 #[doc(hidden)]
 #[macro_export]
-#[cfg(feature = "graph")]
+#[cfg(feature = "sessions")]
 macro_rules! if_graph {
     ($($items:tt)*) => { $($items)* };
 }
 
 #[doc(hidden)]
 #[macro_export]
-#[cfg(not(feature = "graph"))]
+#[cfg(not(feature = "sessions"))]
 macro_rules! if_graph {
     ($($items:tt)*) => {};
 }

@@ -15,7 +15,7 @@ pub use self::destination::{STDOUT, check_is_no_input, is_stdout};
 use self::staged::Staged;
 use crate::compression::{Compression, Compressor};
 
-/// The buffer of a draft, and what a set of drafts may spend on their buffers.
+/// The buffer of an output, and what a set of outputs may spend on their buffers.
 const BUFFER_BYTES: usize = 1 << 18;
 const ALL_BUFFERS_BYTES: usize = 1 << 25;
 /// Each takes up to 10 MB.
@@ -26,14 +26,14 @@ const SYNC_THREADS: usize = 32;
 ///
 /// A file takes its name only when it is committed. On Linux it has no name at all until then, so
 /// even a killed process leaves nothing behind.
-pub struct Draft {
+pub struct PendingOutput {
     path: PathBuf,
     writer: Compressor<BufWriter<File>>,
     /// None for a stream, which cannot be replaced, only written to.
     staged: Option<Staged>,
 }
 
-impl Draft {
+impl PendingOutput {
     /// Starts an output. A link is followed, and [`STDOUT`] is standard output.
     pub fn create(path: &Path) -> Result<Self> {
         Self::with_buffer(path, BUFFER_BYTES)
@@ -76,8 +76,8 @@ impl Draft {
     }
 
     /// Names no file until all are on the disk: some file systems report a full disk only then.
-    pub fn commit_all(drafts: Vec<Self>) -> Result<()> {
-        let finished = map_at_once(drafts, |Self { path, writer, staged }| {
+    pub fn commit_all(outputs: Vec<Self>) -> Result<()> {
+        let finished = map_at_once(outputs, |Self { path, writer, staged }| {
             let finish = || {
                 let file = writer.finish()?.into_inner()?;
                 staged.iter().try_for_each(|_| file.sync_all()).map(|()| file)
@@ -93,9 +93,9 @@ impl Draft {
     }
 }
 
-impl std::fmt::Debug for Draft {
+impl std::fmt::Debug for PendingOutput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Draft({})", self.path.display())
+        write!(f, "PendingOutput({})", self.path.display())
     }
 }
 
@@ -122,9 +122,9 @@ fn map_at_once<T: Send, U: Send>(
 
 /// Makes `path` hold what `write` writes. If anything fails, an earlier file stays as it was.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut draft = Draft::create(path)?;
-    write(draft.writer.writer()).map_err(|error| Error::io("write", path, &error))?;
-    draft.commit()
+    let mut output = PendingOutput::create(path)?;
+    write(output.writer.writer()).map_err(|error| Error::io("write", path, &error))?;
+    output.commit()
 }
 
 /// Finds out before a long job whether [`replace`] could write its result.

@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("cb3bfa4b41a18d07")
+_SPECS = _native.specs("cb00893a33da79ec")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [

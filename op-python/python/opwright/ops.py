@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("cb3bfa4b41a18d07")
+_SPECS = _native.specs("cb00893a33da79ec")
 
 __all__ = [
     "Add",
@@ -129,8 +129,7 @@ def add(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["Add"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["Add"].run(name, x, y)
 
 
 class AddV2(_Op):
@@ -169,8 +168,7 @@ def add_v2(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["AddV2"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["AddV2"].run(name, x, y)
 
 
 AllCandidateSamplerOutputs = namedtuple(
@@ -266,15 +264,16 @@ def all_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["AllCandidateSampler"].shared(
+    return _new(AllCandidateSamplerOutputs, _SPECS["AllCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
         seed,
         seed2,
-    )
-    return _new(AllCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
+    ))
 
 
 class Cast(_Op):
@@ -327,8 +326,7 @@ def cast(x, DstT, Truncate=False, name=None):
     Returns:
         y: `DstT[..shape]`.
     """
-    _kernel = _SPECS["Cast"].shared(name, DstT, Truncate)
-    return _kernel.run(x)
+    return _SPECS["Cast"].run(name, x, DstT, Truncate)
 
 
 ComputeAccidentalHitsOutputs = namedtuple(
@@ -415,8 +413,14 @@ def compute_accidental_hits(
         ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
         weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
     """
-    _kernel = _SPECS["ComputeAccidentalHits"].shared(name, num_true, seed, seed2)
-    return _new(ComputeAccidentalHitsOutputs, _kernel.run(true_classes, sampled_candidates))
+    return _new(ComputeAccidentalHitsOutputs, _SPECS["ComputeAccidentalHits"].run(
+        name,
+        true_classes,
+        sampled_candidates,
+        num_true,
+        seed,
+        seed2,
+    ))
 
 
 FixedUnigramCandidateSamplerOutputs = namedtuple(
@@ -577,8 +581,10 @@ def fixed_unigram_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["FixedUnigramCandidateSampler"].shared(
+    return _new(FixedUnigramCandidateSamplerOutputs, _SPECS["FixedUnigramCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
@@ -591,8 +597,7 @@ def fixed_unigram_candidate_sampler(
         unigrams,
         seed,
         seed2,
-    )
-    return _new(FixedUnigramCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
+    ))
 
 
 LearnedUnigramCandidateSamplerOutputs = namedtuple(
@@ -704,16 +709,17 @@ def learned_unigram_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["LearnedUnigramCandidateSampler"].shared(
+    return _new(LearnedUnigramCandidateSamplerOutputs, _SPECS["LearnedUnigramCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
         range_max,
         seed,
         seed2,
-    )
-    return _new(LearnedUnigramCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
+    ))
 
 
 LogUniformCandidateSamplerOutputs = namedtuple(
@@ -816,16 +822,17 @@ def log_uniform_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["LogUniformCandidateSampler"].shared(
+    return _new(LogUniformCandidateSamplerOutputs, _SPECS["LogUniformCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
         range_max,
         seed,
         seed2,
-    )
-    return _new(LogUniformCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
+    ))
 
 
 class Maximum(_Op):
@@ -864,8 +871,7 @@ def maximum(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["Maximum"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["Maximum"].run(name, x, y)
 
 
 class Mul(_Op):
@@ -904,8 +910,7 @@ def mul(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["Mul"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["Mul"].run(name, x, y)
 
 
 class NegTrain(_Op):
@@ -985,8 +990,19 @@ def neg_train(
         name: Calls with seeds, equal attrs and an equal name share one stream.
         rng: A NumPy generator to draw from, or a seed for one. By default, the system.
     """
-    _kernel = _SPECS["NegTrain"].shared(name, vocab_count, num_negative_samples, seed, seed2)
-    return _kernel.run_random(rng, w_in, w_out, examples, labels, lr)
+    return _SPECS["NegTrain"].run_random(
+        rng,
+        name,
+        w_in,
+        w_out,
+        examples,
+        labels,
+        lr,
+        vocab_count,
+        num_negative_samples,
+        seed,
+        seed2,
+    )
 
 
 class RealDiv(_Op):
@@ -1030,8 +1046,7 @@ def real_div(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["RealDiv"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["RealDiv"].run(name, x, y)
 
 
 SkipgramOutputs = namedtuple(
@@ -1159,7 +1174,7 @@ def skipgram(
         examples: `int32[batch_size]`. The centre word of each pair.
         labels: `int32[batch_size]`. Its neighbour.
     """
-    _kernel = _SPECS["Skipgram"].shared(
+    return _new(SkipgramOutputs, _SPECS["Skipgram"].run(
         name,
         filename,
         batch_size,
@@ -1168,8 +1183,7 @@ def skipgram(
         subsample,
         seed,
         seed2,
-    )
-    return _new(SkipgramOutputs, _kernel.run())
+    ))
 
 
 class Sub(_Op):
@@ -1208,8 +1222,7 @@ def sub(x, y, name=None):
     Returns:
         z: `T`.
     """
-    _kernel = _SPECS["Sub"].shared(name)
-    return _kernel.run(x, y)
+    return _SPECS["Sub"].run(name, x, y)
 
 
 TextBatchOutputs = namedtuple(
@@ -1520,8 +1533,9 @@ def text_batch(
         counts: `int64[4]`. This shard's batches and samples in a pass; then, of all the data, the samples that
             are dropped as too long, and those that are kept with a blank sentence.
     """
-    _kernel = _SPECS["TextBatch"].shared(
+    return _new(TextBatchOutputs, _SPECS["TextBatch"].run(
         name,
+        seek,
         batch_size,
         files,
         vocab_file,
@@ -1553,8 +1567,7 @@ def text_batch(
         merge_prob1,
         merge_prob2,
         bucket_by_length,
-    )
-    return _new(TextBatchOutputs, _kernel.run(seek))
+    ))
 
 
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
@@ -1666,18 +1679,16 @@ def thread_unsafe_unigram_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["ThreadUnsafeUnigramCandidateSampler"].shared(
+    return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, _SPECS["ThreadUnsafeUnigramCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
         range_max,
         seed,
         seed2,
-    )
-    return _new(ThreadUnsafeUnigramCandidateSamplerOutputs, _kernel.run_random(
-        rng,
-        true_classes,
     ))
 
 
@@ -1777,16 +1788,17 @@ def uniform_candidate_sampler(
         true_expected_count: `float[batch, num_true]`. How often each true class is expected to occur in a sample.
         sampled_expected_count: `float[num_sampled]`. How often each drawn class is expected to occur in a sample.
     """
-    _kernel = _SPECS["UniformCandidateSampler"].shared(
+    return _new(UniformCandidateSamplerOutputs, _SPECS["UniformCandidateSampler"].run_random(
+        rng,
         name,
+        true_classes,
         num_true,
         num_sampled,
         unique,
         range_max,
         seed,
         seed2,
-    )
-    return _new(UniformCandidateSamplerOutputs, _kernel.run_random(rng, true_classes))
+    ))
 
 
 Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words_seen"])
@@ -1934,8 +1946,13 @@ def word2vec_step(
         terms: `int64[]`. How many (input, label) and (input, negative) pairs were trained.
         words_seen: `int64[]`. How many words were read, whether or not subsampling kept them.
     """
-    _kernel = _SPECS["Word2vecStep"].shared(
+    return _new(Word2vecStepOutputs, _SPECS["Word2vecStep"].run_random(
+        rng,
         name,
+        w_in,
+        w_out,
+        words,
+        lr,
         vocab_count,
         model,
         window,
@@ -1945,8 +1962,7 @@ def word2vec_step(
         threads,
         seed,
         seed2,
-    )
-    return _new(Word2vecStepOutputs, _kernel.run_random(rng, w_in, w_out, words, lr))
+    ))
 
 
 class WpmDecode(_Op):
@@ -2020,8 +2036,7 @@ def wpm_decode(
     Returns:
         text: `string[splits - 1]`. The sentences.
     """
-    _kernel = _SPECS["WpmDecode"].shared(name, vocab_file, vocab, threads)
-    return _kernel.run(ids, row_splits)
+    return _SPECS["WpmDecode"].run(name, ids, row_splits, vocab_file, vocab, threads)
 
 
 WpmEncodeOutputs = namedtuple("WpmEncodeOutputs", ["ids", "row_splits"])
@@ -2136,16 +2151,17 @@ def wpm_encode(
         ids: `int32[?]`. The pieces of all sentences, end to end.
         row_splits: `int64[n + 1]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
     """
-    _kernel = _SPECS["WpmEncode"].shared(
+    return _new(WpmEncodeOutputs, _SPECS["WpmEncode"].run_random(
+        rng,
         name,
+        text,
         vocab_file,
         merge_prob,
         seed,
         seed2,
         vocab,
         threads,
-    )
-    return _new(WpmEncodeOutputs, _kernel.run_random(rng, text))
+    ))
 
 
 WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])
@@ -2220,5 +2236,12 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
         labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
         paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
     """
-    _kernel = _SPECS["WpmPad"].shared(name, max_length, bos_id, eos_id, append_eos)
-    return _new(WpmPadOutputs, _kernel.run(ids, row_splits))
+    return _new(WpmPadOutputs, _SPECS["WpmPad"].run(
+        name,
+        ids,
+        row_splits,
+        max_length,
+        bos_id,
+        eos_id,
+        append_eos,
+    ))

@@ -3,13 +3,12 @@
 //! Each message is spelled as the strings that would declare it, and those go through the one
 //! parser and checker.
 
-use super::attr_value;
+use op_proto::schema;
+
 use crate::read::{Chain, Diagnostic, Text, check, descriptions};
-use crate::{AttrValue, Deprecation, Flag, Message, OpDef, names, print};
+use crate::{DType, Deprecation, Flag, OpDef, names, print};
 
-const ITEM_FIELDS: [&str; 3] = ["input_arg", "output_arg", "attr"];
-
-pub(super) fn ops(messages: &[&Message], errors: &mut Vec<Diagnostic<String>>) -> Vec<OpDef> {
+pub(super) fn ops(messages: &[schema::OpDef], errors: &mut Vec<Diagnostic<String>>) -> Vec<OpDef> {
     let chains: Vec<_> = messages.iter().map(|message| chain(message, errors)).collect();
     let mut ops = Vec::new();
     for (verdict, message) in check(&chains).into_iter().zip(messages) {
@@ -21,76 +20,82 @@ pub(super) fn ops(messages: &[&Message], errors: &mut Vec<Diagnostic<String>>) -
     ops
 }
 
-fn chain(op: &Message, errors: &mut Vec<Diagnostic<String>>) -> Chain<String> {
-    let name = op.text("name");
-    let text = |value: String| Text::new(value, name.clone());
-    let mut chain = Chain::new(text(name.clone()));
-    chain.inputs = op.messages("input_arg").map(arg).map(text).collect();
-    chain.outputs = op.messages("output_arg").map(arg).map(text).collect();
-    chain.attrs = op.messages("attr").map(attr).map(text).collect();
-    chain.flags = Flag::ALL.iter().filter_map(|it| op.flag(it.2?).then_some(it.0)).collect();
-    chain.deprecation = op.messages("deprecation").next().map(|notice| Deprecation {
-        version: notice.int("version") as i32,
-        explanation: notice.text("explanation").into(),
+fn chain(op: &schema::OpDef, errors: &mut Vec<Diagnostic<String>>) -> Chain<String> {
+    let mut chain = Chain::new(Text::new(op.name.clone(), op.name.clone()));
+    let mut text = |spelled: Result<String, String>| {
+        let fail = |problem| {
+            errors.push(Diagnostic::new(op.name.clone(), problem));
+            chain.is_incomplete = true;
+        };
+        spelled.map(|it| Text::new(it, op.name.clone())).map_err(fail).ok()
+    };
+    chain.inputs = op.input_arg.iter().map(arg).filter_map(&mut text).collect();
+    chain.outputs = op.output_arg.iter().map(arg).filter_map(&mut text).collect();
+    chain.attrs = op.attr.iter().map(attr).filter_map(&mut text).collect();
+    let flags = [
+        (op.is_aggregate, Flag::Aggregate),
+        (op.is_stateful, Flag::Stateful),
+        (op.is_commutative, Flag::Commutative),
+        (op.allows_uninitialized_input, Flag::AllowsUninitializedInput),
+        (op.is_distributed_communication, Flag::DistributedCommunication),
+    ];
+    chain.flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+    chain.deprecation = op.deprecation.as_ref().map(|notice| Deprecation {
+        version: notice.version,
+        explanation: notice.explanation.clone().into(),
     });
-    // Text that is not a plain word would be read as more of the spec.
-    for item in items(op) {
-        let fields = ["name", "type", "type_attr", "number_attr", "type_list_attr"];
-        for word in fields.map(|field| item.text(field)).iter().filter(|word| !word.is_empty()) {
-            let element = word.strip_prefix("list(").and_then(|rest| rest.strip_suffix(')'));
-            if !names::is_item_name(element.unwrap_or(word)) {
-                errors.push(Diagnostic::new(name.clone(), format!("{word:?} is not a valid name")));
-                chain.is_incomplete = true;
-            }
-        }
-    }
     chain
 }
 
-fn items(op: &Message) -> impl Iterator<Item = &Message> {
-    ITEM_FIELDS.into_iter().flat_map(|field| op.messages(field))
-}
-
-fn with_docs(mut op: OpDef, message: &Message) -> OpDef {
-    op.summary = message.text("summary").into();
-    op.description = message.text("description").into();
-    for ((_, description), item) in descriptions(&mut op).zip(items(message)) {
-        *description = item.text("description").into();
+fn with_docs(mut op: OpDef, message: &schema::OpDef) -> OpDef {
+    op.summary = message.summary.clone().into();
+    op.description = message.description.clone().into();
+    let args = message.input_arg.iter().chain(&message.output_arg).map(|it| &it.description);
+    let texts = args.chain(message.attr.iter().map(|it| &it.description));
+    for ((_, description), text) in descriptions(&mut op).zip(texts) {
+        *description = text.clone().into();
     }
     op
 }
 
-fn arg(arg: &Message) -> String {
-    let dtype = arg.values("type").find_map(AttrValue::as_dtype).map(|dtype| dtype.to_string());
-    let sources = [dtype.unwrap_or_default(), arg.text("type_attr"), arg.text("type_list_attr")];
-    let mut tensors = sources.join(" ").trim().to_owned();
-    if let count = arg.text("number_attr")
-        && !count.is_empty()
-    {
-        tensors = format!("{count} * {tensors}");
-    }
-    let name = arg.text("name");
-    if arg.flag("is_ref") {
-        format!("{name}: Ref({tensors})")
-    } else {
-        format!("{name}: {tensors}")
+/// Text that is not a plain word would be read as more of the spec.
+fn word(text: &str) -> Result<&str, String> {
+    let element = text.strip_prefix("list(").and_then(|rest| rest.strip_suffix(')'));
+    match text.is_empty() || names::is_item_name(element.unwrap_or(text)) {
+        true => Ok(text),
+        false => Err(format!("{text:?} is not a valid name")),
     }
 }
 
-fn attr(attr: &Message) -> String {
-    let mut ty = attr.text("type");
-    if let Some(allowed) = attr.messages("allowed_values").next().map(attr_value::read)
-        && !allowed.elements().is_empty()
+fn arg(arg: &schema::ArgDef) -> Result<String, String> {
+    let dtype = match (arg.r#type, DType::from_number(arg.r#type.into())) {
+        (0, _) => "",
+        (_, Some(dtype)) => dtype.name(),
+        (number, None) => return Err(format!("{number} is not the number of a dtype")),
+    };
+    let sources = [dtype, word(&arg.type_attr)?, word(&arg.type_list_attr)?];
+    let mut tensors = sources.join(" ").trim().to_owned();
+    if !arg.number_attr.is_empty() {
+        tensors = format!("{} * {tensors}", word(&arg.number_attr)?);
+    }
+    let name = word(&arg.name)?;
+    Ok(if arg.is_ref { format!("{name}: Ref({tensors})") } else { format!("{name}: {tensors}") })
+}
+
+fn attr(attr: &schema::AttrDef) -> Result<String, String> {
+    let mut ty = word(&attr.r#type)?.to_owned();
+    if let Some(allowed) = &attr.allowed_values
+        && let members @ [_, ..] = &allowed.content()?.elements()[..]
     {
-        let set = print::set(&allowed.elements());
+        let set = print::set(members);
         ty = if ty.starts_with("list(") { format!("list({set})") } else { set };
     }
-    let mut spec = format!("{}: {ty}", attr.text("name"));
-    if attr.flag("has_minimum") {
-        spec += &format!(" >= {}", attr.int("minimum"));
+    let mut spec = format!("{}: {ty}", word(&attr.name)?);
+    if attr.has_minimum {
+        spec += &format!(" >= {}", attr.minimum);
     }
-    if let Some(default) = attr.messages("default_value").next() {
-        spec += &format!(" = {}", print::value(&attr_value::read(default)));
+    if let Some(default) = &attr.default_value {
+        spec += &format!(" = {}", print::value(&default.content()?));
     }
-    spec
+    Ok(spec)
 }

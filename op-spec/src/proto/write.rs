@@ -1,64 +1,58 @@
 //! From the model to TensorFlow's `OpDef` message.
 
-use super::attr_value;
-use crate::{ArgDef, ArgType, AttrDef, AttrValue, FieldValue, Flag, Message, OpDef};
+use op_proto::schema;
 
-pub(super) fn op(op: &OpDef) -> Message {
-    let mut message = described(&op.name, &op.description);
-    message.push("summary", &*op.summary);
-    op.inputs.iter().for_each(|input| message.push("input_arg", arg(op, input)));
-    op.outputs.iter().for_each(|output| message.push("output_arg", arg(op, output)));
-    op.attrs.iter().for_each(|def| message.push("attr", attr(def)));
-    for (flag, _, field) in Flag::ALL {
+use crate::{ArgDef, ArgType, AttrDef, AttrValue, Flag, OpDef};
+
+pub(super) fn op(op: &OpDef) -> schema::OpDef {
+    let has = |flag| op.flags.contains(&flag);
+    schema::OpDef {
+        name: op.name.to_string(),
+        input_arg: op.inputs.iter().map(|input| arg(op, input)).collect(),
+        output_arg: op.outputs.iter().map(|output| arg(op, output)).collect(),
+        attr: op.attrs.iter().map(attr).collect(),
+        summary: op.summary.to_string(),
+        description: op.description.to_string(),
+        deprecation: op.deprecation.as_ref().map(|it| {
+            schema::OpDeprecation { version: it.version, explanation: it.explanation.to_string() }
+                .into()
+        }),
+        is_aggregate: has(Flag::Aggregate),
         // TensorFlow calls its random ops stateful, which keeps it from merging their calls.
-        let is_set = op.flags.contains(&flag) || flag == Flag::Stateful && op.is_random();
-        field.into_iter().for_each(|field| message.push(field, AttrValue::Bool(is_set)));
+        is_stateful: op.is_stateful() || op.is_random(),
+        is_commutative: has(Flag::Commutative),
+        allows_uninitialized_input: has(Flag::AllowsUninitializedInput),
+        is_distributed_communication: has(Flag::DistributedCommunication),
     }
-    if let Some(deprecation) = &op.deprecation {
-        let mut notice = Message::default();
-        notice.push("version", FieldValue::Int(deprecation.version.into()));
-        notice.push("explanation", &*deprecation.explanation);
-        message.push("deprecation", notice);
-    }
-    message
 }
 
-fn described(name: &str, description: &str) -> Message {
-    let mut message = Message::default();
-    message.push("name", name);
-    message.push("description", description);
-    message
-}
-
-fn arg(op: &OpDef, arg: &ArgDef) -> Message {
-    let mut message = described(&arg.name, &arg.description);
+fn arg(op: &OpDef, arg: &ArgDef) -> schema::ArgDef {
+    let name = |attr: usize| op.attrs[attr].name.to_string();
+    let mut message = schema::ArgDef {
+        name: arg.name.to_string(),
+        description: arg.description.to_string(),
+        number_attr: arg.count.map(name).unwrap_or_default(),
+        is_ref: arg.is_ref,
+        ..Default::default()
+    };
     match arg.ty {
-        ArgType::Fixed(dtype) => message.push("type", AttrValue::Type(dtype)),
-        ArgType::Attr(attr) => message.push("type_attr", &*op.attrs[attr].name),
-        ArgType::AttrList(attr) => message.push("type_list_attr", &*op.attrs[attr].name),
+        ArgType::Fixed(dtype) => message.r#type = dtype as i32,
+        ArgType::Attr(attr) => message.type_attr = name(attr),
+        ArgType::AttrList(attr) => message.type_list_attr = name(attr),
     }
-    if let Some(attr) = arg.count {
-        message.push("number_attr", &*op.attrs[attr].name);
-    }
-    message.push("is_ref", AttrValue::Bool(arg.is_ref));
     message
 }
 
-fn attr(attr: &AttrDef) -> Message {
-    let mut message = described(&attr.name, &attr.description);
-    message.push("type", attr.type_name().as_str());
-    if let Some(default) = &attr.default {
-        message.push("default_value", attr_value::write(attr.kind, default));
+fn attr(attr: &AttrDef) -> schema::AttrDef {
+    let value = |value: &AttrValue| schema::AttrValue::new(attr.kind, value).into();
+    schema::AttrDef {
+        name: attr.name.to_string(),
+        r#type: attr.type_name(),
+        default_value: attr.default.as_ref().map(value),
+        description: attr.description.to_string(),
+        has_minimum: attr.minimum.is_some(),
+        minimum: attr.minimum.unwrap_or(0),
+        allowed_values: (!attr.allowed.is_empty())
+            .then(|| value(&AttrValue::List(attr.allowed.clone()))),
     }
-    if let Some(minimum) = attr.minimum {
-        message.push("has_minimum", AttrValue::Bool(true));
-        message.push("minimum", AttrValue::Int(minimum));
-    }
-    if !attr.allowed.is_empty() {
-        message.push(
-            "allowed_values",
-            attr_value::write(attr.kind, &AttrValue::List(attr.allowed.clone())),
-        );
-    }
-    message
 }

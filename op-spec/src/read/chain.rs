@@ -131,7 +131,7 @@ impl<S: Clone> Chain<S> {
             // TensorFlow has no flag of its own for this.
             ("SetDoNotOptimize", []) => return push(&mut self.flags, &Flag::Stateful),
             _ if IGNORED_CLAUSES.contains(&name) => false,
-            _ => match Flag::ALL.iter().find(|(_, clause, _)| *clause == name) {
+            _ => match Flag::ALL.iter().find(|(_, clause)| *clause == name) {
                 Some((flag, ..)) if arguments.is_empty() => return push(&mut self.flags, flag),
                 _ => {
                     self.is_incomplete = true;
@@ -154,7 +154,7 @@ fn push<T: Clone, E>(items: &mut Vec<T>, item: &T) -> Result<(), E> {
 }
 
 fn misuse<S: Clone>(name: &str, at: S, arguments: &[Argument<S>]) -> Diagnostic<S> {
-    let flags = [&Flag::ALL.map(|(_, clause, _)| clause)[..], &["SetDoNotOptimize"]].concat();
+    let flags = [&Flag::ALL.map(|(_, clause)| clause)[..], &["SetDoNotOptimize"]].concat();
     let takes = match name {
         "Deprecated" => "a version number and a string literal",
         "SetShapeFn" => "a function",

@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
+use op_proto::schema::{self, Count, Type};
+
 use super::diagnostic::Fault;
 use super::grammar::{Node, Rule, children, fault, unquote};
-use crate::schema::{self, Count, Type};
 use crate::{AttrDef, AttrValue, DType, FieldValue, Message, lost_in_f32, parse_float};
 
 pub(super) fn read(attr: &AttrDef, node: &Node<'_>) -> Result<AttrValue, Fault> {

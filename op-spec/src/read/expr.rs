@@ -167,7 +167,7 @@ fn unary(symbol: &Node<'_>, operand: Typed) -> Result<Typed, Fault> {
 
 fn binary(left: Typed, symbol: &Node<'_>, right: Typed, attrs: &[AttrDef]) -> Result<Typed, Fault> {
     use Operator::*;
-    let operator = [Or, And, Eq, Ne, Lt, Le, Gt, Ge, Add, Sub, Mul, Div, Rem]
+    let operator = Operator::ALL
         .into_iter()
         .find(|operator| operator.symbol() == symbol.as_str())
         .expect("the grammar has no other operator");

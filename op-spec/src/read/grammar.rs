@@ -2,15 +2,22 @@
 
 use std::ops::Range;
 
+use op_proto::check_nesting;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::diagnostic::Fault;
 use crate::limits::{MAX_ATTR_BYTES, MAX_NESTING, MAX_RULE_BYTES};
 
-#[derive(pest_derive::Parser)]
-#[grammar = "read/spec.pest"]
-struct Grammar;
+/// pest's generator would be a quarter of an author's first build, so what it makes of `spec.pest`
+/// is kept here. `tests/parser.rs` keeps that current.
+#[allow(clippy::all, dead_code)]
+mod generated {
+    pub struct Grammar;
+    include!("spec.pest.rs");
+}
+use generated::Grammar;
+pub(super) use generated::Rule;
 
 pub(super) type Node<'a> = pest::iterators::Pair<'a, Rule>;
 
@@ -52,30 +59,6 @@ pub(super) fn parse(rule: Rule, text: &str) -> Result<Node<'_>, Fault> {
 
 pub(super) fn too_deep(offset: usize) -> Fault {
     Fault::new(offset..offset + 1, format!("this is nested more than {MAX_NESTING} levels deep"))
-}
-
-/// Finds brackets nested so deeply that a recursive parser could exhaust the stack.
-pub(crate) fn check_nesting(text: &str, is_text_format: bool) -> Result<(), usize> {
-    let mut depth = 0_usize;
-    let mut bytes = text.bytes().enumerate();
-    while let Some((offset, byte)) = bytes.next() {
-        match byte {
-            b'\'' | b'"' => {
-                while let Some((_, next)) = bytes.next().filter(|&(_, next)| next != byte) {
-                    if next == b'\\' {
-                        bytes.next();
-                    }
-                }
-            }
-            b'#' | b'<' | b'>' if !is_text_format => {}
-            b'#' => _ = bytes.find(|&(_, next)| next == b'\n'),
-            b'(' | b'[' | b'{' | b'<' if depth == MAX_NESTING => return Err(offset),
-            b'(' | b'[' | b'{' | b'<' => depth += 1,
-            b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Ok(())
 }
 
 fn syntax_fault(text: &str, error: &pest::error::Error<Rule>) -> Fault {

@@ -1,9 +1,10 @@
 //! From source text to checked [`OpDef`]s.
 //!
-//! A front end ([`cpp`], `rust`, or `proto`'s reader) collects each op's strings in a [`Chain`].
+//! A front end (`cpp`, `rust`, or `proto`'s reader) collects each op's strings in a [`Chain`].
 //! [`check`] then parses and validates them, the same way for all three. `S` is the front end's
 //! idea of a place in the source, which each [`Diagnostic`] hands back.
 
+#[cfg(feature = "cpp")]
 pub mod cpp;
 #[cfg(feature = "rust")]
 pub mod rust;
@@ -24,7 +25,7 @@ use std::collections::HashMap;
 pub use chain::{Argument, Chain, Text};
 pub use diagnostic::{Diagnostic, Excerpt};
 #[cfg(feature = "proto")]
-pub(crate) use {doc::descriptions, grammar::check_nesting};
+pub(crate) use doc::descriptions;
 
 use crate::OpDef;
 

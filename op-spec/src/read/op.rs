@@ -9,10 +9,9 @@ use super::grammar::{self, Rule, first_child};
 use super::{Chain, Diagnostic, Text, Verdict, arg, attr, doc, expr};
 use crate::constraint::{check_requirement, check_value};
 use crate::limits::{MAX_ITEMS, MAX_RULE_BYTES};
-use crate::model::SEED_ATTRS;
 use crate::{
-    ArgDef, ArgType, AttrKind, DType, DimRule, Expr, Flag, OpDef, Requirement, Role, Scope, Value,
-    names, print,
+    ArgDef, ArgType, AttrKind, DType, DimRule, Expr, Flag, OpDef, Requirement, Role, SEED_ATTRS,
+    Scope, Value, names, print,
 };
 
 pub(super) fn read<S: Clone>(chain: &Chain<S>) -> Verdict<S> {

@@ -1,9 +1,8 @@
 //! The kernels of the ops that take two tensors.
 
 use opwright::half::{bf16, f16};
-use opwright::ndarray::{ArcArray, IxDyn};
 use opwright::num_complex::{Complex32, Complex64};
-use opwright::{Error, Real, Result, Tensor, TensorView, register_kernel};
+use opwright::{Error, Real, Result, TensorView, register_kernel};
 
 use super::broadcast::{join, zip};
 use super::spec::*;
@@ -83,8 +82,8 @@ fn larger<T: Real>(x: T, y: T) -> T {
 macro_rules! kernel {
     ($op:ident in $module:ident $(where $bound:ident)?: $f:expr) => {
         impl<T: $module::AllowedT $(+ $bound)?> $module::Run<T> for $op {
-            fn run(&self, _: &mut (), inputs: $module::Inputs<T>) -> Result<ArcArray<T, IxDyn>> {
-                zip(inputs.x, inputs.y, $f)
+            fn run(&self, _: &mut (), inputs: $module::Inputs<T>, outputs: $module::Buffers<T>) -> Result<()> {
+                zip(&inputs.x, &inputs.y, outputs.z, $f)
             }
         }
     };
@@ -102,12 +101,12 @@ register_kernel!(Maximum);
 
 /// Its set of dtypes holds strings, so its inputs come without their type.
 impl add::Run for Add {
-    fn run(&self, _: &mut (), inputs: add::Inputs) -> Result<Tensor> {
+    fn run(&self, _: &mut (), inputs: add::Inputs, add::Buffers { z }: add::Buffers) -> Result<()> {
         macro_rules! by_dtype {
             ($($dtype:ident)*) => {
-                match (inputs.x, inputs.y) {
-                    $((TensorView::$dtype(x), TensorView::$dtype(y)) => Ok(zip(x, y, Total::plus)?.into()),)*
-                    (TensorView::String(x), TensorView::String(y)) => Ok(join(x, y)?.into()),
+                match (&inputs.x, &inputs.y) {
+                    $((TensorView::$dtype(x), TensorView::$dtype(y)) => zip(x, y, z.of(), Total::plus),)*
+                    (TensorView::String(x), TensorView::String(y)) => join(x, y, z.sizes()?).and_then(|joined| z.set(joined)),
                     (x, _) => Err(Error::wrong_type(format!("it cannot add {}", x.dtype()))),
                 }
             };

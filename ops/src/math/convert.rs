@@ -1,27 +1,36 @@
 //! The kernel of `Cast`.
 
 use opwright::half::{bf16, f16};
-use opwright::ndarray::ArrayViewD;
 use opwright::num_complex::Complex;
-use opwright::{DType, Element, Error, Flat, Result, Tensor, TensorView, try_zeros, with_element};
+use opwright::{
+    DType, Element, Error, Flat, Result, Tensor, TensorView, Unwritten, Writer, with_element,
+};
 
-use super::fill_in_parts;
 use super::spec::{Cast, cast};
+use super::write_in_parts;
 use crate::vector::*;
 
 impl cast::Run for Cast {
-    fn run(&self, _: &mut (), cast::Inputs { x }: cast::Inputs) -> Result<Tensor> {
+    fn run(
+        &self,
+        _: &mut (),
+        cast::Inputs { x }: cast::Inputs,
+        cast::Buffers { y }: cast::Buffers,
+    ) -> Result<()> {
         let (from, to) = (x.dtype(), self.DstT());
         if from == to {
-            return x.to_tensor();
+            return y.set(x.to_tensor()?);
         }
         if let (TensorView::Float(x), DType::Int32) = (&x, to) {
-            return floats_to_ints(x);
+            return write_in_parts(
+                y.of(),
+                &|start, y| vectorized!(simd => floats_to_ints(simd, &x.flat()[start..], y)),
+            );
         }
         let converted = with_element!(
             from,
             From => x.into_array::<From>().and_then(|x| {
-                with_element!(to, To => Some(convert::<From, To>(x, self.Truncate())), _ => None)
+                with_element!(to, To => Some(convert::<From, To>(x.flat(), y, self.Truncate())), _ => None)
             }),
             _ => None,
         );
@@ -30,34 +39,33 @@ impl cast::Run for Cast {
 }
 opwright::register_kernel!(Cast);
 
-fn convert<From: Convert, To: Convert>(x: ArrayViewD<'_, From>, truncate: bool) -> Result<Tensor> {
-    let mut y = try_zeros::<To, _>(x.raw_dim())?;
-    fill_in_parts(y.flat_mut(), &|start, y| {
-        let pairs = y.iter_mut().zip(&x.flat()[start..]);
-        match To::MANTISSA_DIGITS.filter(|_| truncate) {
-            Some(digits) => pairs.for_each(|(y, x)| *y = To::narrow(x.widen().cut_to(digits))),
-            None => pairs.for_each(|(y, x)| *y = To::narrow(x.widen())),
-        }
-    })?;
-    Ok(y.into())
+fn convert<From: Convert, To: Convert>(
+    x: &[From],
+    y: Unwritten<'_, Tensor>,
+    truncate: bool,
+) -> Result<()> {
+    write_in_parts(y.of(), &|start, y| match To::MANTISSA_DIGITS.filter(|_| truncate) {
+        Some(digits) => y.extend(x[start..].iter().map(|x| To::narrow(x.widen().cut_to(digits)))),
+        None => y.extend(x[start..].iter().map(|x| To::narrow(x.widen()))),
+    })
 }
 
 /// The compiler does not vectorise a saturating cast by itself, and this is the usual one.
-fn floats_to_ints(x: &ArrayViewD<'_, f32>) -> Result<Tensor> {
-    #[inline(always)]
-    fn fill<S: Simd>(simd: S, x: &[f32], y: &mut [i32]) {
-        let whole = y.len() / S::f32s::LEN * S::f32s::LEN;
-        for (y, x) in y.chunks_exact_mut(S::f32s::LEN).zip(x.chunks_exact(S::f32s::LEN)) {
-            S::f32s::from_slice(simd, x).to_int_precise::<S::i32s>().store_slice(y);
-        }
-        y.iter_mut().zip(x).skip(whole).for_each(|(y, &x)| *y = x as i32);
-    }
-    let mut y = try_zeros(x.raw_dim())?;
-    fill_in_parts(
-        y.flat_mut(),
-        &|start, y| vectorized!(simd => fill(simd, &x.flat()[start..], y)),
-    )?;
-    Ok(y.into())
+#[inline(always)]
+fn floats_to_ints<S: Simd>(simd: S, x: &[f32], y: &mut Writer<'_, i32>) {
+    const BLOCK: usize = 64;
+    let (blocks, rest) = x[..y.remaining()].as_chunks::<BLOCK>();
+    y.extend_chunks(blocks.iter().map(
+        #[inline(always)]
+        |x| {
+            let mut ints = [0; BLOCK];
+            for (y, x) in ints.chunks_exact_mut(S::f32s::LEN).zip(x.chunks_exact(S::f32s::LEN)) {
+                S::f32s::from_slice(simd, x).to_int_precise::<S::i32s>().store_slice(y);
+            }
+            ints
+        },
+    ));
+    y.extend(rest.iter().map(|&x| x as i32));
 }
 
 /// Any element, exactly. Once inlined, the step through this type costs nothing.

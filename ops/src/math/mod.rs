@@ -4,26 +4,24 @@ mod arithmetic;
 mod broadcast;
 mod convert;
 mod spec;
+mod spread;
 
 pub use spec::*;
 
-use opwright::{Result, process};
+use opwright::{Element, Result, Unwritten, Writer};
 
-/// Calls `fill` on parts of `elements`, each with its offset, on all cores if there are many.
-fn fill_in_parts<T: Send>(
-    elements: &mut [T],
-    fill: &(dyn Fn(usize, &mut [T]) + Sync),
+/// Calls `write` on parts of an output, each with its offset, on all cores if there are many.
+#[inline(never)]
+fn write_in_parts<T: Element>(
+    output: Unwritten<'_, T>,
+    write: &(dyn Fn(usize, &mut Writer<'_, T>) + Sync),
 ) -> Result<()> {
     const PART: usize = 1 << 16;
     const LONGEST_PART: usize = 1 << 20;
-    if elements.len() < 4 * PART {
-        fill(0, elements);
-        return Ok(());
-    }
+    let len = output.sizes()?.iter().fold(1, |len: usize, &size| len.saturating_mul(size));
     // Threads that fault in the same huge page would wait for each other.
-    let len = (elements.len() / 16).clamp(PART, LONGEST_PART);
-    process::for_each(elements.chunks_mut(len).enumerate(), |(index, part)| {
-        fill(index * len, part);
-        Ok(())
-    })
+    output.write_in_parts(
+        if len < 4 * PART { len } else { (len / 16).clamp(PART, LONGEST_PART) },
+        write,
+    )
 }

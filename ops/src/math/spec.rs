@@ -14,7 +14,8 @@ opwright::register_op! {
         .Output("y: DstT[..shape]")
         .Attr("SrcT: type")
         .Attr("DstT: type")
-        .Attr("Truncate: bool = false");
+        .Attr("Truncate: bool = false")
+        .SetWritesOutputs();
 
     /// Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
     REGISTER_OP("Add")
@@ -22,6 +23,7 @@ opwright::register_op! {
         .Input("y: T")
         .Output("z: T")
         .Attr("T: {bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}")
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 
     /// Computes `x + y`, broadcasting as NumPy does. Integers wrap.
@@ -32,6 +34,7 @@ opwright::register_op! {
         .Attr("T: {bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}")
         .SetIsAggregate()
         .SetIsCommutative()
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 
     /// Computes `x - y`, broadcasting as NumPy does. Integers wrap.
@@ -40,6 +43,7 @@ opwright::register_op! {
         .Input("y: T")
         .Output("z: T")
         .Attr("T: {bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}")
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 
     /// Computes `x * y`, broadcasting as NumPy does. Integers wrap.
@@ -49,6 +53,7 @@ opwright::register_op! {
         .Output("z: T")
         .Attr("T: {bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}")
         .SetIsCommutative()
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 
     /// Computes `x / y`, broadcasting as NumPy does.
@@ -59,6 +64,7 @@ opwright::register_op! {
         .Input("y: T")
         .Output("z: T")
         .Attr("T: {bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}")
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 
     /// Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
@@ -67,5 +73,6 @@ opwright::register_op! {
         .Input("y: T")
         .Output("z: T")
         .Attr("T: {bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}")
+        .SetWritesOutputs()
         .SetShapeFn(broadcast_shapes);
 }

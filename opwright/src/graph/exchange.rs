@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use op_spec::{ArgType, AttrValue, Field, FieldValue, print};
+use op_model::{ArgType, AttrDef, AttrValue, Field, FieldValue, print};
+use op_proto::schema::{self, NamedAttr};
 
 use super::nodes::{Nodes, Options};
 use super::placement::device_name;
 use super::record::Record;
-use super::{Graph, GraphDef, NodeAttr, NodeDef, Operand, PRIMITIVES, Placeholder, blame};
+use super::{Graph, GraphDef, NodeDef, Operand, PRIMITIVES, Placeholder, blame};
 use crate::{Error, Group, IntoAttr, Op, OpInfo, Result, Shape, ensure, registry};
 
 /// Before this version, a `Placeholder` with shape `[]` meant one of unknown rank. Later versions
@@ -92,8 +93,8 @@ fn export(nodes: &Nodes, record: &Record) -> NodeDef {
     let control = record.after.iter().map(|&node| format!("^{}", nodes[node].name));
     let attrs = def.attrs.iter().zip(record.attrs.values()).enumerate();
     let attrs = attrs.filter_map(|(index, (attr, value))| match value {
-        Some(value) => (attr.default.as_ref() != Some(value)).then(|| NodeAttr::new(attr, value)),
-        None => record.inferred(index).map(|value| NodeAttr::new(attr, &value)),
+        Some(value) => (attr.default.as_ref() != Some(value)).then(|| named(attr, value)),
+        None => record.inferred(index).map(|value| named(attr, &value)),
     });
     let device = match device_name(&record.device) {
         Some(name) if name == record.device => format!("/device:{}:0", name.to_ascii_uppercase()),
@@ -102,9 +103,16 @@ fn export(nodes: &Nodes, record: &Record) -> NodeDef {
     NodeDef {
         name: record.name.clone(),
         op: def.name.to_string(),
-        inputs: data.chain(control).collect(),
+        input: data.chain(control).collect(),
         device,
-        attrs: attrs.collect(),
+        attr: attrs.collect(),
+    }
+}
+
+fn named(attr: &AttrDef, value: &AttrValue) -> NamedAttr {
+    NamedAttr {
+        key: attr.name.to_string(),
+        value: Some(schema::AttrValue::new(attr.kind, value).into()),
     }
 }
 
@@ -123,7 +131,7 @@ fn in_order(nodes: &[NodeDef]) -> Result<Vec<&NodeDef>> {
     }
     let (mut marks, mut order) = (vec![Mark::Unseen; nodes.len()], Vec::new());
     for start in 0..nodes.len() {
-        let mut path = vec![(start, nodes[start].inputs.iter())];
+        let mut path = vec![(start, nodes[start].input.iter())];
         while let Some((node, inputs)) = path.last_mut().filter(|it| marks[it.0] != Mark::Done) {
             marks[*node] = Mark::OnPath;
             let Some(input) = inputs.next() else {
@@ -135,7 +143,7 @@ fn in_order(nodes: &[NodeDef]) -> Result<Vec<&NodeDef>> {
             let name = input.strip_prefix('^').or(input.split(':').next());
             // An input that is missing is reported when its node is added.
             match name.and_then(|name| positions.get(name)).map(|&it| (it, marks[it])) {
-                Some((source, Mark::Unseen)) => path.push((source, nodes[source].inputs.iter())),
+                Some((source, Mark::Unseen)) => path.push((source, nodes[source].input.iter())),
                 Some((source, Mark::OnPath)) => {
                     let cycle = path.iter().map(|it| it.0).skip_while(|&it| it != source);
                     return Err(cycle_error(cycle.map(|it| &nodes[it].name).collect()));
@@ -188,10 +196,12 @@ fn import(nodes: &mut Nodes, node: &NodeDef, op: &'static OpInfo) -> Result<()> 
 /// dropped.
 fn stated_attrs(node: &NodeDef, op: &OpInfo) -> Result<Vec<Option<AttrValue>>> {
     let mut values = vec![None; op.def.attrs.len()];
-    for attr in node.attrs.iter().filter(|attr| !attr.name.starts_with('_')) {
-        let unknown = || format!("there is no attr `{}`", attr.name.escape_debug());
-        let index = op.def.attr_index(&attr.name).ok_or_else(|| Error::wrong_type(unknown()))?;
-        values[index] = Some(attr.value(&op.def.attrs[index]).map_err(Error::wrong_type)?);
+    for NamedAttr { key, value } in node.attr.iter().filter(|attr| !attr.key.starts_with('_')) {
+        let unknown = || format!("there is no attr `{}`", key.escape_debug());
+        let index = op.def.attr_index(key).ok_or_else(|| Error::wrong_type(unknown()))?;
+        let empty = schema::AttrValue::default();
+        let value = value.as_deref().unwrap_or(&empty).content_as(&op.def.attrs[index]);
+        values[index] = Some(value.map_err(Error::wrong_type)?);
     }
     Ok(values)
 }
@@ -204,7 +214,7 @@ fn edges(
     values: &[Option<AttrValue>],
 ) -> Result<(Vec<Group<Operand>>, Vec<super::Node>)> {
     let (mut tensors, mut after) = (Vec::new(), Vec::new());
-    for input in &node.inputs {
+    for input in &node.input {
         match input.strip_prefix('^') {
             Some(name) => after.push(nodes.find(name)?.node),
             None => tensors.push(Operand::Output(nodes.find_output(input)?)),

@@ -18,20 +18,25 @@
 pub(crate) mod typed;
 
 mod dot;
+#[cfg(feature = "graph")]
 mod exchange;
 mod handles;
 mod nodes;
 mod placement;
 mod plan;
+mod plans;
 mod primitives;
 mod record;
 mod schedule;
 mod session;
+mod stash;
+mod state;
 mod step;
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-pub use op_spec::proto::{GraphDef, NodeAttr, NodeDef};
+#[cfg(feature = "graph")]
+pub use op_proto::{GraphDef, schema::NodeDef};
 
 pub use self::handles::{Node, Output};
 use self::nodes::{Nodes, Options};
@@ -130,8 +135,8 @@ impl Graph {
     }
 
     /// The name that a node of this op would get.
-    #[cfg(feature = "extension")]
-    pub(crate) fn next_name(&self, op: &op_spec::OpDef) -> String {
+    #[cfg(feature = "native")]
+    pub(crate) fn next_name(&self, op: &op_model::OpDef) -> String {
         self.write().free_name(op, &self.options)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use op_spec::{ArgType, OpDef, names};
+use op_model::{ArgType, OpDef, names};
 
 use super::primitives::downcast;
 use super::record::{Made, Record};
@@ -31,6 +31,7 @@ pub(super) struct Nodes {
     /// The nodes that a `Ref` edge joins to each, in either direction.
     ref_edges: HashMap<Node, Vec<Node>>,
     /// The `GraphDef` version that an imported graph had.
+    #[cfg_attr(not(feature = "graph"), expect(dead_code))]
     pub producer: Option<i32>,
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use op_spec::print;
+use op_model::print;
 
 use super::nodes::Nodes;
 use super::record::Record;
@@ -71,7 +71,7 @@ impl Placer {
         let mut devices =
             self.candidates(&nodes[node]).map_err(|error| nodes[node].blame(error))?;
         let mut placed = vec![node];
-        for other in joined(nodes, node) {
+        for other in self.joined(nodes, node) {
             // A node that can run nowhere is an error only when it is asked to run.
             let theirs = match self.chosen.get(&other) {
                 Some(&device) => vec![device],
@@ -93,6 +93,17 @@ impl Placer {
         }
         self.chosen.extend(placed.into_iter().map(|node| (node, devices[0])));
         Ok(devices[0])
+    }
+
+    /// A node and those that `Ref` edges join to it. One that has its device settles the matter, so
+    /// the search ends there, and a variable's new user never visits all the earlier ones.
+    fn joined(&self, nodes: &Nodes, node: Node) -> BTreeSet<Node> {
+        let (mut found, mut pending) = (BTreeSet::from([node]), vec![node]);
+        while let Some(node) = pending.pop() {
+            let new = nodes.ref_neighbours(node).iter().filter(|&&other| found.insert(other));
+            pending.extend(new.filter(|other| !self.chosen.contains_key(other)));
+        }
+        found
     }
 
     /// Where a node could run by itself, best first. Never empty.
@@ -131,15 +142,6 @@ fn devices() -> Vec<&'static str> {
     let mut devices: Vec<_> = inventory::iter::<Device>().collect();
     devices.sort_by_key(|device| (Reverse(device.priority), device.name));
     devices.into_iter().map(|device| device.name).collect()
-}
-
-/// A node and all that `Ref` edges join to it.
-fn joined(nodes: &Nodes, node: Node) -> BTreeSet<Node> {
-    let (mut found, mut pending) = (BTreeSet::from([node]), vec![node]);
-    while let Some(node) = pending.pop() {
-        pending.extend(nodes.ref_neighbours(node).iter().filter(|&&other| found.insert(other)));
-    }
-    found
 }
 
 /// The device in a request such as `CPU`, `/cpu:0` or `/job:worker/device:CPU:0`, if any.

@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::nodes::Nodes;
-use super::placement::Placer;
 use super::primitives::downcast;
 use super::record::Record;
 use super::schedule::Schedule;
+use super::state::SessionState;
 use super::step::{Action, Source, Step, Variable};
-use super::{Assign, Const, Graph, Identity, NoOp, Node, Output, Placeholder, VariableV2};
-use crate::registry::DynInstance;
-use crate::{Error, Group, Op, Result, Shape, Tensor, ensure};
+use super::{Graph, Node, Output, Placeholder};
+use crate::{Error, Group, Result, Shape, ensure};
 
 /// What a run is asked for and given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,26 +20,22 @@ pub(super) struct Request {
     pub feeds: Vec<Output>,
 }
 
+/// The steps of one request, and where its results will be.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct RunPlan {
     /// The name and the known shape of each fed tensor.
     pub feeds: Vec<(String, Shape)>,
     pub fetches: Vec<Source>,
     pub schedule: Schedule,
 }
 
-/// What a session keeps for its nodes, and all its plans share.
-#[derive(Debug, Default)]
-pub(super) struct Residents {
-    pub placer: Placer,
-    kernels: HashMap<Node, Arc<DynInstance>>,
-    constants: HashMap<Node, Tensor>,
-    /// By container and shared name.
-    variables: HashMap<(Vec<u8>, Vec<u8>), Arc<Variable>>,
-}
+impl RunPlan {
+    /// A number that grows with the memory that it takes.
+    pub fn size(&self) -> usize {
+        1 + self.feeds.len() + self.fetches.len() + self.schedule.size()
+    }
 
-impl Plan {
-    pub fn new(graph: &Graph, residents: &mut Residents, request: &Request) -> Result<Self> {
+    pub fn new(graph: &Graph, state: &mut SessionState, request: &Request) -> Result<Self> {
         let nodes = graph.read();
         let Request { fetches, targets, feeds: fed } = request;
         let outputs = fetches.iter().chain(fed).map(|output| output.node());
@@ -64,12 +59,12 @@ impl Plan {
                 let problem = format!("it must be fed a tensor of {dtype}, of shape {shape}");
                 return Err(record.blame(Error::value(problem)));
             }
-            placed.push((record.clone(), residents.placer.place(&nodes, record.node)?));
+            placed.push((record.clone(), state.placer.place(&nodes, record.node)?));
         }
         // Kernels can take long to build, and other threads go on adding nodes meanwhile.
         drop(nodes);
         for (record, device) in &placed {
-            planner.add(residents, record, device).map_err(|error| record.blame(error))?;
+            planner.add(state, record, device).map_err(|error| record.blame(error))?;
         }
         let fetches: Vec<Source> = fetches.iter().map(|it| planner.sources[it].clone()).collect();
         let schedule = Schedule::new(planner.steps, planner.slots, &fetches);
@@ -107,14 +102,14 @@ impl Planner {
         needed
     }
 
-    fn add(&mut self, residents: &mut Residents, record: &Arc<Record>, device: &str) -> Result<()> {
+    fn add(&mut self, state: &mut SessionState, record: &Arc<Record>, device: &str) -> Result<()> {
         let inputs: Vec<_> = record
             .inputs
             .iter()
             .map(|group| group.map_ref(|it| self.sources[it].clone()))
             .collect();
         let variables = variables(record, &inputs)?;
-        let (action, output) = residents.action(record, device, &inputs)?;
+        let (action, output) = state.action(record, device, &inputs)?;
         let first_slot = self.slots;
         for &tensor in record.outputs.iter().flat_map(|group| group.iter()) {
             let source = output.clone().unwrap_or(Source::Slot(self.slots));
@@ -167,57 +162,4 @@ fn variables(record: &Record, inputs: &[Group<Source>]) -> Result<Vec<(Arc<Varia
         }
     }
     Ok(found.into_values().collect())
-}
-
-impl Residents {
-    /// What a node does when it runs, and where its output is if that needs no slot.
-    fn action(
-        &mut self,
-        record: &Record,
-        device: &str,
-        inputs: &[Group<Source>],
-    ) -> Result<(Action, Option<Source>)> {
-        let Record { node, attrs, .. } = record;
-        Ok(if let Some(constant) = downcast::<Const>(attrs) {
-            let value = get_or_try(&mut self.constants, *node, || constant.value())?;
-            (Action::Nothing, Some(Source::Constant(value)))
-        } else if let Some(op) = downcast::<VariableV2>(attrs) {
-            (Action::Nothing, Some(Source::Variable(self.variable(&record.name, &op)?)))
-        } else if let Some(assign) = downcast::<Assign>(attrs) {
-            (Action::Assign { validate_shape: assign.validate_shape() }, Some(inputs[0][0].clone()))
-        } else if attrs.info() == Identity::INFO {
-            (Action::Identity, None)
-        } else if [NoOp::INFO, Placeholder::INFO].contains(&attrs.info()) {
-            (Action::Nothing, None)
-        } else {
-            let create = || DynInstance::new(attrs.clone(), device).map(Arc::new);
-            (Action::Kernel(get_or_try(&mut self.kernels, *node, create)?), None)
-        })
-    }
-
-    fn variable(&mut self, node: &str, op: &VariableV2) -> Result<Arc<Variable>> {
-        let name = if op.shared_name().is_empty() { node.as_bytes() } else { op.shared_name() };
-        let (dtype, shape) = (op.dtype(), op.shape());
-        let create =
-            || Ok(Arc::new(Variable { name: node.into(), dtype, shape, value: None.into() }));
-        let key = (op.container().to_vec(), name.to_vec());
-        let variable = get_or_try(&mut self.variables, key, create)?;
-        let Variable { name, dtype: theirs, .. } = &*variable;
-        ensure!(
-            *theirs == dtype,
-            "it is {dtype}, but shares its value with `{name}`, which is {theirs}"
-        );
-        Ok(variable)
-    }
-}
-
-fn get_or_try<K: Eq + std::hash::Hash, V: Clone>(
-    map: &mut HashMap<K, V>,
-    key: K,
-    create: impl FnOnce() -> Result<V>,
-) -> Result<V> {
-    if let Some(value) = map.get(&key) {
-        return Ok(value.clone());
-    }
-    Ok(map.entry(key).or_insert(create()?).clone())
 }

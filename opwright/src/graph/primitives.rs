@@ -1,8 +1,9 @@
 //! The six ops that exist only in graphs, and that a session knows by name.
 
-use op_spec::AttrValue;
+use op_model::AttrValue;
 
-use crate::{Attrs, Error, InferenceContext, Op, OpInfo, Result, Shape, Tensor, tensor_proto};
+use crate::tensor::proto;
+use crate::{Attrs, Error, InferenceContext, Op, OpInfo, Result, Shape, Tensor};
 
 crate::register_op! {
     /// A constant. `Graph.constant` is the convenient way to one.
@@ -78,8 +79,8 @@ pub(super) fn downcast<O: Op>(attrs: &Attrs) -> Option<O> {
 }
 
 fn constant_shape(context: &mut InferenceContext<'_>) -> Result<()> {
-    let proto = context.attrs.values().iter().flatten().find_map(AttrValue::as_message);
-    let (found, sizes) = tensor_proto::header(proto.expect("a Const has a value"))?;
+    let value = context.attrs.values().iter().flatten().find_map(AttrValue::as_message);
+    let (found, sizes) = proto::header(value.expect("a Const has a value"))?;
     let due: crate::DType = context.attr("dtype")?;
     if found != due {
         return Err(Error::wrong_type(format!("attr `dtype` is {due}, but `value` is {found}")));

@@ -1,6 +1,6 @@
 //! One node.
 
-use op_spec::{ArgType, AttrValue};
+use op_model::{ArgType, AttrValue};
 
 use super::{Node, Output, blame};
 use crate::{Attrs, DType, Error, Group, TensorInfo};

@@ -4,14 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Feed;
-use super::step::{Action, Source, Step, Taken};
-use crate::process::{self, POLL_INTERVAL, Role, check_interrupt};
-use crate::{Error, Group, Result, Tensor};
+use super::stash::Stash;
+use super::step::{Action, Feeds, Source, Step, Values};
+use crate::call::Plan;
+use crate::call::heap::{Heap, Owned};
+use crate::process::{self, POLL_INTERVAL, check_interrupt};
+use crate::{Error, Result};
 
 /// Threads must stand to save this much, several times what it costs to start and join one.
 const COST_OF_THREADS: Duration = Duration::from_micros(250);
@@ -27,35 +29,39 @@ pub(super) struct Schedule {
     reads: Vec<usize>,
     /// Whether any two kernels are independent.
     has_branches: bool,
-    /// The verdict of the last run's timings. The first run is given the benefit of the doubt.
+    size: usize,
+    /// By the last run's timings. The first run is given the benefit of the doubt.
     threads_pay: AtomicBool,
+    /// The plan of each step's last call, which serves for as long as its shapes stay the same.
+    calls: Stash<Vec<CallPlan>>,
 }
+
+type CallPlan = Option<Box<Plan>>;
 
 /// The tensors between the steps of one run. Each is dropped after its last read.
 pub(super) struct Slots {
-    values: Vec<Option<Tensor>>,
+    values: Vec<Option<Arc<Owned>>>,
     reads_left: Vec<usize>,
 }
 
 impl Slots {
-    pub fn take(&mut self, slot: usize) -> Tensor {
+    pub fn take(&mut self, slot: usize) -> Arc<Owned> {
         self.reads_left[slot] -= 1;
         let value = &mut self.values[slot];
         let value = if self.reads_left[slot] == 0 { value.take() } else { value.clone() };
         value.expect("a slot is filled before it is read")
     }
 
-    fn take_inputs(&mut self, step: &Step) -> Taken {
-        step.slots_read().map(|slot| self.take(slot)).collect()
+    #[inline]
+    fn take_inputs(&mut self, step: &Step, values: &mut Values) {
+        step.slots_read().for_each(|slot| values.push(self.take(slot)));
     }
 
-    fn store(&mut self, step: &Step, outputs: Vec<Group<Tensor>>) {
-        let mut slot = step.first_slot;
-        for group in outputs {
-            group.map(|tensor| {
-                self.values[slot] = (self.reads_left[slot] > 0).then_some(tensor);
-                slot += 1;
-            });
+    #[inline]
+    fn store(&mut self, step: &Step, outputs: &mut Values) {
+        while let Some(output) = outputs.pop() {
+            let slot = step.first_slot + outputs.len();
+            self.values[slot] = (self.reads_left[slot] > 0).then_some(output);
         }
     }
 }
@@ -76,28 +82,38 @@ impl Schedule {
             |step: &Step| Duration::from_secs(matches!(step.action, Action::Kernel(_)).into());
         let times: Vec<_> = steps.iter().map(nominal).collect();
         let has_branches = !overlap(&steps, &times).is_zero() && process::thread_count(0) > 1;
-        Self { steps, followers, reads, has_branches, threads_pay: has_branches.into() }
+        let size = slots
+            + steps
+                .iter()
+                .map(|it| 1 + it.waits_for.len() + it.record.sources().count())
+                .sum::<usize>();
+        Self {
+            size,
+            steps,
+            followers,
+            reads,
+            has_branches,
+            threads_pay: has_branches.into(),
+            calls: Stash::default(),
+        }
+    }
+
+    /// How many steps, inputs of steps and slots it has.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     /// Runs every step, and returns the slots that remain to be fetched.
-    pub fn run(&self, feeds: &[Feed<'_>]) -> Result<Slots> {
+    pub fn run(&self, feeds: &Feeds<'_>, heap: &mut Heap) -> Result<Slots> {
         let mut slots =
             Slots { values: vec![None; self.reads.len()], reads_left: self.reads.clone() };
-        let mut times = Vec::new();
-        if self.threads_pay.load(Ordering::Relaxed) {
-            (slots, times) = self.run_on_threads(slots, feeds)?;
-        } else {
-            let mut start = self.has_branches.then(Instant::now);
-            for step in &self.steps {
-                check_interrupt()?;
-                let outputs = step.run(slots.take_inputs(step), feeds)?;
-                slots.store(step, outputs);
-                if let Some(start) = &mut start {
-                    let before = std::mem::replace(start, Instant::now());
-                    times.push(*start - before);
-                }
+        let times = self.calls.lend(|calls| {
+            calls.resize_with(self.steps.len(), || None);
+            match self.threads_pay.load(Ordering::Relaxed) {
+                true => self.run_on_threads(&mut slots, calls, feeds, heap),
+                false => self.run_in_order(&mut slots, calls, feeds, heap),
             }
-        }
+        })?;
         if self.has_branches {
             let cost = COST_OF_THREADS + COST_OF_SHARING_A_STEP.mul_f64(times.len() as f64);
             self.threads_pay.store(overlap(&self.steps, &times) > cost, Ordering::Relaxed);
@@ -105,33 +121,70 @@ impl Schedule {
         Ok(slots)
     }
 
+    /// Returns the time of each step, if threads could ever save any.
+    fn run_in_order(
+        &self,
+        slots: &mut Slots,
+        calls: &mut [CallPlan],
+        feeds: &Feeds<'_>,
+        heap: &mut Heap,
+    ) -> Result<Vec<Duration>> {
+        let (mut times, mut values) = (Vec::new(), Values::new());
+        let mut start = self.has_branches.then(Instant::now);
+        for (step, call) in self.steps.iter().zip(calls) {
+            check_interrupt()?;
+            slots.take_inputs(step, &mut values);
+            step.run(&mut values, feeds, call, heap)?;
+            slots.store(step, &mut values);
+            if let Some(start) = &mut start {
+                let before = std::mem::replace(start, Instant::now());
+                times.push(*start - before);
+            }
+        }
+        Ok(times)
+    }
+
     /// These threads are not the pool's. A kernel that waits for the pool takes on its other jobs
     /// meanwhile, and would deadlock with a step that needs a lock which that kernel holds.
-    fn run_on_threads(&self, slots: Slots, feeds: &[Feed<'_>]) -> Result<(Slots, Vec<Duration>)> {
+    fn run_on_threads(
+        &self,
+        slots: &mut Slots,
+        calls: &mut [CallPlan],
+        feeds: &Feeds<'_>,
+        heap: &mut Heap,
+    ) -> Result<Vec<Duration>> {
         let blockers: Vec<usize> = self.steps.iter().map(|step| step.waits_for.len()).collect();
         let ready = (0..blockers.len()).filter(|&step| blockers[step] == 0).map(Reverse).collect();
         let times = vec![Duration::ZERO; blockers.len()];
-        let board = Board { slots, blockers, ready, running: 0, times, failure: None };
+        let board = Board { slots, calls, blockers, ready, running: 0, times, failure: None };
         let (board, changed) = (Mutex::new(board), Condvar::new());
-        let (role, work) = (Role::of_helpers(), || self.work(&board, &changed, feeds));
+        let (services, work) =
+            (process::current(), |heap: &mut Heap| self.work(&board, &changed, feeds, heap));
+        let help = || process::with_services(services, || work(&mut Heap::default()));
         thread::scope(|scope| {
             for _ in 1..process::thread_count(self.steps.len()) {
                 // If the system has no thread to give, the others do the work.
-                _ = thread::Builder::new().spawn_scoped(scope, || role.play(work));
+                _ = thread::Builder::new().spawn_scoped(scope, help);
             }
-            work();
+            work(heap);
         });
         let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
         match board.failure {
-            None => Ok((board.slots, board.times)),
+            None => Ok(board.times),
             Some(Ok(error)) => Err(error),
             Some(Err(panic)) => resume_unwind(panic),
         }
     }
 
-    fn work(&self, shared: &Mutex<Board>, changed: &Condvar, feeds: &[Feed<'_>]) {
+    fn work(
+        &self,
+        shared: &Mutex<Board<'_>>,
+        changed: &Condvar,
+        feeds: &Feeds<'_>,
+        heap: &mut Heap,
+    ) {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let must_wait = |it: &mut Board| it.ready.is_empty() && it.running > 0;
+        let must_wait = |it: &mut Board<'_>| it.ready.is_empty() && it.running > 0;
         let mut board = lock();
         loop {
             let waited = changed.wait_timeout_while(board, POLL_INTERVAL, must_wait);
@@ -148,17 +201,20 @@ impl Schedule {
             }
             let Some(Reverse(index)) = board.ready.pop() else { return };
             let (step, start) = (&self.steps[index], Instant::now());
-            let taken = board.slots.take_inputs(step);
+            let (mut values, mut call) = (Values::new(), board.calls[index].take());
+            board.slots.take_inputs(step, &mut values);
             board.running += 1;
             drop(board);
-            let run = || check_interrupt().and_then(|()| step.run(taken, feeds));
+            let run =
+                || check_interrupt().and_then(|()| step.run(&mut values, feeds, &mut call, heap));
             let outcome = catch_unwind(AssertUnwindSafe(run));
             board = lock();
             board.running -= 1;
+            board.calls[index] = call;
             board.times[index] = start.elapsed();
             match outcome {
-                Ok(Ok(outputs)) => {
-                    board.slots.store(step, outputs);
+                Ok(Ok(())) => {
+                    board.slots.store(step, &mut values);
                     self.followers[index].iter().for_each(|&follower| board.unblock(follower));
                 }
                 Ok(Err(error)) => board.failure = Some(Ok(error)),
@@ -170,8 +226,9 @@ impl Schedule {
 }
 
 /// What the threads of one run share.
-struct Board {
-    slots: Slots,
+struct Board<'a> {
+    slots: &'a mut Slots,
+    calls: &'a mut [CallPlan],
     /// How many steps each still waits for.
     blockers: Vec<usize>,
     /// The earliest goes first, which keeps about as few tensors alive as one thread would.
@@ -181,7 +238,7 @@ struct Board {
     failure: Option<thread::Result<Error>>,
 }
 
-impl Board {
+impl Board<'_> {
     fn unblock(&mut self, step: usize) {
         self.blockers[step] -= 1;
         if self.blockers[step] == 0 {

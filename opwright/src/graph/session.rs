@@ -1,16 +1,19 @@
 //! Runs a graph.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::plan::{Plan, Request, Residents};
-use super::step::{Source, owned};
+use super::plan::{Request, RunPlan};
+use super::plans::Plans;
+use super::stash::Stash;
+use super::state::SessionState;
+use super::step::{Feeds, Source, unshared};
 use super::{Fetch, Graph, Output, Placement};
+use crate::call::heap::Heap;
 use crate::process::UsingState;
-use crate::{Error, Input, Result, Shape, Tensor, ensure};
+use crate::{Error, Input, Result, Shape, ensure};
 
-/// Plans that a session keeps. A program that makes a new request each time must not fill memory.
-const MAX_PLANS: usize = 1024;
+/// The memory that a run may leave for the tensors of the next.
+const MAX_SPARE_BYTES: usize = 32 << 20;
 
 /// A value that stands for a tensor during one run. [`Output::feed`] makes one.
 #[derive(Debug)]
@@ -21,28 +24,21 @@ pub struct Feed<'a> {
     pub value: Input<'a>,
 }
 
-impl Feed<'_> {
-    pub(super) fn input(&self) -> Input<'_> {
-        match &self.value {
-            Input::Owned(tensor) => Input::Owned(tensor.clone()),
-            borrowed => Input::View(borrowed.view()),
-        }
-    }
-}
-
 /// Runs a graph, and owns the state of its kernels and variables. Threads may share it, and the
 /// graph may go on growing.
 #[derive(Debug)]
 pub struct Session {
     graph: Graph,
-    plans: Mutex<HashMap<Request, Arc<Plan>>>,
-    residents: Mutex<Residents>,
+    plans: Mutex<Plans>,
+    state: Mutex<SessionState>,
+    heaps: Stash<Heap>,
 }
 
 impl Session {
     /// A session in which no kernel exists yet, and no variable has a value.
     pub fn new(graph: &Graph) -> Self {
-        Self { graph: graph.clone(), plans: Mutex::default(), residents: Mutex::default() }
+        let (plans, state, heaps) = Default::default();
+        Self { graph: graph.clone(), plans, state, heaps }
     }
 
     /// Runs the nodes that `fetches` need, but not those that only make fed tensors.
@@ -57,39 +53,44 @@ impl Session {
         for (feed, (name, shape)) in feeds.iter().zip(&plan.feeds) {
             check(feed, name, shape)?;
         }
-        let mut slots = plan.schedule.run(feeds)?;
+        let feeds = Feeds::new(feeds);
+        let mut slots = self.heaps.lend(|heap| {
+            let slots = plan.schedule.run(&feeds, heap);
+            heap.shrink_to(MAX_SPARE_BYTES);
+            slots
+        })?;
         let values = plan.fetches.iter().map(|source| match source {
-            Source::Feed(feed) => owned(&feeds[*feed].value),
-            Source::Slot(slot) => Ok(slots.take(*slot)),
-            Source::Constant(value) => Ok(value.clone()),
-            Source::Variable(variable) => variable.copy(),
+            Source::Feed(feed) => feeds.owned(*feed),
+            Source::Slot(slot) => unshared(slots.take(*slot)),
+            Source::Constant(value) => unshared(value.clone()),
+            Source::Variable(variable) => variable.copy().map(Into::into),
         });
-        Ok(fetches.assemble(&mut values.collect::<Result<Vec<Tensor>>>()?.into_iter()))
+        Ok(fetches.assemble(&mut values.collect::<Result<Vec<_>>>()?.into_iter()))
     }
 
     /// Where each node runs or would run, or an error if one cannot be placed.
     pub fn placement(&self) -> Result<Placement> {
         let _using = UsingState::enter();
         // A copy, since looking must not settle a choice that nodes added later would change.
-        let mut placer = lock(&self.residents).placer.clone();
+        let mut placer = lock(&self.state).placer.clone();
         let nodes = self.graph.read();
         let devices = nodes.iter().map(|it| Ok((it.name.clone(), placer.place(&nodes, it.node)?)));
         devices.collect::<Result<_>>().map(Placement)
     }
 
-    fn plan(&self, request: Request) -> Result<Arc<Plan>> {
+    fn plan(&self, request: Request) -> Result<Arc<RunPlan>> {
         let _using = UsingState::enter();
-        if let Some(plan) = lock(&self.plans).get(&request) {
-            return Ok(plan.clone());
+        let kept = || lock(&self.plans).get(&request);
+        if let Some(plan) = kept() {
+            return Ok(plan);
         }
         // Kernels can take long to build, and runs that have their plans go on meanwhile.
-        let mut residents = lock(&self.residents);
-        let plan = Arc::new(Plan::new(&self.graph, &mut residents, &request)?);
-        let mut plans = lock(&self.plans);
-        if plans.len() >= MAX_PLANS {
-            plans.clear();
+        let mut state = lock(&self.state);
+        if let Some(plan) = kept() {
+            return Ok(plan);
         }
-        plans.insert(request, plan.clone());
+        let plan = Arc::new(RunPlan::new(&self.graph, &mut state, &request)?);
+        lock(&self.plans).insert(request, plan.clone());
         Ok(plan)
     }
 }
@@ -99,7 +100,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn check(feed: &Feed<'_>, name: &str, shape: &Shape) -> Result<()> {
-    let (due, (found, sizes, _)) = (feed.output.dtype(), feed.value.describe());
+    let value = feed.value.raw();
+    let (due, found, sizes) = (feed.output.dtype(), value.dtype(), value.sizes());
     if due != found {
         return Err(Error::wrong_type(format!(
             "tensor `{name}` is {due}, but its feed is {found}"

@@ -6,9 +6,11 @@ use smallvec::SmallVec;
 
 use super::record::Record;
 use super::{Feed, primitives};
+use crate::call::heap::{Heap, Owned};
+use crate::call::{self, Plan, RawTensor};
 use crate::process::UsingState;
 use crate::registry::DynInstance;
-use crate::{DType, Error, Group, Input, Result, Shape, Tensor};
+use crate::{DType, Error, Group, Input, Result, Shape, Tensor, TensorViewMut};
 
 /// The value of a `VariableV2` in one session.
 #[derive(Debug)]
@@ -24,7 +26,7 @@ impl Variable {
     pub fn copy(&self) -> Result<Tensor> {
         let _using = UsingState::enter();
         let value = self.value.read().unwrap_or_else(PoisonError::into_inner);
-        value.as_ref().ok_or_else(|| self.unassigned())?.view().to_tensor()
+        value.as_ref().ok_or_else(|| self.unassigned())?.raw().to_tensor()
     }
 
     fn unassigned(&self) -> Error {
@@ -39,7 +41,7 @@ pub(super) enum Source {
     Feed(usize),
     /// The slot that an earlier step has filled.
     Slot(usize),
-    Constant(Tensor),
+    Constant(Arc<Owned>),
     Variable(Arc<Variable>),
 }
 
@@ -68,8 +70,25 @@ pub(super) struct Step {
     pub waits_for: Vec<usize>,
 }
 
-/// The values of a step's [`Source::Slot`] inputs, in order.
-pub(super) type Taken = SmallVec<[Tensor; 2]>;
+/// The values of a step's [`Source::Slot`] inputs, or of its outputs, in order.
+pub(super) type Values = SmallVec<[Arc<Owned>; 2]>;
+
+/// The feeds of one run.
+pub(super) struct Feeds<'a>(SmallVec<[(&'a Input<'a>, RawTensor<'a>); 2]>);
+
+impl<'a> Feeds<'a> {
+    pub fn new(feeds: &'a [Feed<'a>]) -> Self {
+        Self(feeds.iter().map(|feed| (&feed.value, feed.value.raw())).collect())
+    }
+
+    /// A feed's value, to keep beyond the run.
+    pub fn owned(&self, feed: usize) -> Result<Owned> {
+        match &self.0[feed] {
+            (Input::Owned(tensor), _) => Ok(tensor.clone().into()),
+            (_, borrowed) => borrowed.to_tensor().map(Owned::from),
+        }
+    }
+}
 
 enum Guard<'a> {
     Read(RwLockReadGuard<'a, Option<Tensor>>),
@@ -77,6 +96,7 @@ enum Guard<'a> {
 }
 
 impl Step {
+    #[inline]
     pub fn slots_read(&self) -> impl Iterator<Item = usize> {
         self.inputs.iter().flat_map(|group| group.iter()).filter_map(|source| match source {
             Source::Slot(slot) => Some(*slot),
@@ -84,56 +104,112 @@ impl Step {
         })
     }
 
-    pub fn run(&self, taken: Taken, feeds: &[Feed<'_>]) -> Result<Vec<Group<Tensor>>> {
-        self.run_unblamed(taken, feeds).map_err(|error| self.record.blame(error))
-    }
-
-    fn run_unblamed(&self, taken: Taken, feeds: &[Feed<'_>]) -> Result<Vec<Group<Tensor>>> {
+    /// Turns the values of its slots into its outputs. `plan` is that of its last call, if any.
+    pub fn run(
+        &self,
+        values: &mut Values,
+        feeds: &Feeds<'_>,
+        plan: &mut Option<Box<Plan>>,
+        heap: &mut Heap,
+    ) -> Result<()> {
         let has_state = matches!(&self.action, Action::Kernel(kernel) if kernel.has_state());
         let _using = (has_state || !self.variables.is_empty()).then(UsingState::enter);
         let mut guards: Vec<Guard<'_>> = self.variables.iter().map(lock).collect();
-        let args = || self.record.attrs.info().def.inputs.iter().zip(&self.inputs);
-        let mut taken = taken.into_iter();
-        let mut reads = SmallVec::<[Input<'_>; 2]>::new();
-        for source in args().filter(|(arg, _)| !arg.is_ref).flat_map(|(_, group)| group.iter()) {
-            reads.push(match source {
-                Source::Feed(feed) => feeds[*feed].input(),
-                Source::Slot(_) => Input::Owned(taken.next().expect("each slot was taken")),
-                Source::Constant(value) => Input::View(value.view()),
-                // The clone shares its elements, and is gone before the lock is.
-                Source::Variable(variable) => {
-                    let value = guards[self.position(variable)].value();
-                    Input::Owned(value.ok_or_else(|| variable.unassigned())?)
-                }
-            });
-        }
-        let mut reads = reads.into_iter();
-        let mut read = move || reads.next().expect("each input was read");
-
-        match &self.action {
-            Action::Nothing => Ok(Vec::new()),
-            Action::Identity => Ok(vec![Group::One(owned(&read())?)]),
+        let mut outputs = Values::new();
+        let outcome = match &self.action {
+            Action::Nothing => Ok(()),
+            Action::Identity => self.value(0, values, feeds, &guards).map(|it| outputs.push(it)),
             Action::Assign { validate_shape } => {
-                let (variable, value) = (self.inputs[0][0].variable(), owned(&read())?);
-                let cell = guards[self.position(variable)].cell().expect(REFS);
-                assign(variable, cell, value, *validate_shape).map(|()| Vec::new())
+                self.value(1, values, feeds, &guards).and_then(|value| {
+                    let variable = self.inputs[0][0].variable();
+                    let cell = guards[self.position(variable)].cell().expect(REFS);
+                    assign(variable, cell, unshared(value)?.into_tensor(), *validate_shape)
+                })
             }
-            Action::Kernel(kernel) => {
-                let mut cells: Vec<_> = guards.iter_mut().map(Guard::cell).collect();
-                let mut write = |variable: &Arc<Variable>| {
-                    let value = cells[self.position(variable)].take().expect(REFS).as_mut();
-                    let view = value.ok_or_else(|| variable.unassigned())?.view_mut();
-                    let refusal = || Error::wrong_type("a kernel cannot update strings");
-                    view.map(Input::Mutable).ok_or_else(refusal)
+            Action::Kernel(kernel) => self.with_inputs(values, feeds, &mut guards, |inputs| {
+                let plan = match plan {
+                    Some(plan) if plan.fits(inputs) => plan,
+                    _ => plan.insert(call::plan(kernel.attrs(), inputs)?.into()),
                 };
-                let inputs = args().map(|(arg, group)| match arg.is_ref {
-                    true => group.try_map(|source| write(source.variable())),
-                    false => Ok(group.map_ref(|_| read())),
-                });
-                let mut inputs = inputs.collect::<Result<Vec<_>>>()?;
-                kernel.run(&mut inputs)
-            }
+                heap.execute(plan, &**kernel, inputs)?.for_each(|it| outputs.push(Arc::new(it)));
+                Ok(())
+            }),
+        };
+        while let Some(input) = values.pop() {
+            Arc::into_inner(input).into_iter().for_each(|it| heap.recycle(it));
         }
+        *values = outputs;
+        outcome.map_err(|error| self.record.blame(error))
+    }
+
+    /// The one input that a primitive reads, to keep.
+    fn value(
+        &self,
+        input: usize,
+        values: &mut Values,
+        feeds: &Feeds<'_>,
+        guards: &[Guard<'_>],
+    ) -> Result<Arc<Owned>> {
+        Ok(match &self.inputs[input][0] {
+            Source::Feed(feed) => feeds.owned(*feed)?.into(),
+            Source::Slot(_) => values.pop().expect(TAKEN),
+            Source::Constant(value) => value.clone(),
+            Source::Variable(variable) => Arc::new(self.snapshot(variable, guards)?.into()),
+        })
+    }
+
+    /// A clone, which shares its elements until the variable is written to.
+    fn snapshot(&self, variable: &Arc<Variable>, guards: &[Guard<'_>]) -> Result<Tensor> {
+        guards[self.position(variable)].value().ok_or_else(|| variable.unassigned())
+    }
+
+    #[inline]
+    fn with_inputs(
+        &self,
+        values: &Values,
+        feeds: &Feeds<'_>,
+        guards: &mut [Guard<'_>],
+        call: impl FnOnce(&mut [Group<RawTensor<'_>>]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut snapshots, mut updated) = (Vec::new(), Vec::new());
+        if !guards.is_empty() {
+            (snapshots, updated) = self.variable_inputs(guards)?;
+        }
+        let (mut values, mut snapshots, mut updated) =
+            (values.iter(), snapshots.iter(), updated.iter_mut());
+        let mut inputs = SmallVec::<[_; 4]>::new();
+        for (arg, group) in self.record.attrs.info().def.inputs.iter().zip(&self.inputs) {
+            inputs.push(group.map_ref(|source| match source {
+                Source::Feed(feed) => feeds.0[*feed].1.shared(),
+                Source::Slot(_) => values.next().expect(TAKEN).raw(),
+                Source::Constant(value) => value.raw(),
+                Source::Variable(_) if arg.is_ref => updated.next().expect(REFS).raw_mut(),
+                Source::Variable(_) => snapshots.next().expect(TAKEN).raw(),
+            }));
+        }
+        call(&mut inputs)
+    }
+
+    /// The variables that a kernel reads, and those that it updates, each in the order of its inputs.
+    fn variable_inputs<'a>(
+        &self,
+        guards: &'a mut [Guard<'_>],
+    ) -> Result<(Vec<Tensor>, Vec<TensorViewMut<'a>>)> {
+        let variables = |is_ref| {
+            let args = self.record.attrs.info().def.inputs.iter().zip(&self.inputs);
+            let sources =
+                args.filter(move |(arg, _)| arg.is_ref == is_ref).flat_map(|(_, it)| it.iter());
+            sources.filter_map(|it| if let Source::Variable(it) = it { Some(it) } else { None })
+        };
+        let snapshots =
+            variables(false).map(|it| self.snapshot(it, guards)).collect::<Result<_>>()?;
+        let mut cells: Vec<_> = guards.iter_mut().map(Guard::cell).collect();
+        let updated = variables(true).map(|variable| {
+            let value = cells[self.position(variable)].take().expect(REFS).as_mut();
+            let view = value.ok_or_else(|| variable.unassigned())?.view_mut();
+            view.ok_or_else(|| Error::wrong_type("a kernel cannot update strings"))
+        });
+        Ok((snapshots, updated.collect::<Result<_>>()?))
     }
 
     fn position(&self, variable: &Arc<Variable>) -> usize {
@@ -150,6 +226,7 @@ impl Source {
     }
 }
 
+const TAKEN: &str = "each input has been taken";
 const REFS: &str = "the plan gives each `Ref` input a variable of its own, locked for writing";
 
 fn lock((variable, is_written): &(Arc<Variable>, bool)) -> Guard<'_> {
@@ -172,8 +249,9 @@ impl Guard<'_> {
     }
 }
 
-pub(super) fn owned(input: &Input<'_>) -> Result<Tensor> {
-    if let Input::Owned(tensor) = input { Ok(tensor.clone()) } else { input.view().to_tensor() }
+/// The value itself if nothing else has it, or else a tensor like it.
+pub(super) fn unshared(value: Arc<Owned>) -> Result<Owned> {
+    Arc::try_unwrap(value).or_else(|shared| shared.to_tensor().map(Owned::from))
 }
 
 fn assign(

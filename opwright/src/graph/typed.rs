@@ -3,7 +3,8 @@
 use ndarray::{ArcArray, Array, Dimension, IxDyn};
 
 use super::{Graph, Node, Output};
-use crate::typed::{FromOutput, Results, one};
+use crate::call::heap::Owned;
+use crate::call::typed::{FromOutput, FromOutputs, from_outputs};
 use crate::{Attrs, DType, Element, Group, Result, Strings, Tensor};
 
 /// What an [`Output`] can hold: an element type, [`Strings`], or any dtype as [`Tensor`].
@@ -11,7 +12,7 @@ pub trait Kind {
     /// Its dtype, unless it stands for any.
     const KNOWN: Option<DType>;
     /// What a run returns for it.
-    type Value: FromOutput<Tensor>;
+    type Value: FromOutput<Owned>;
 }
 
 impl<T: Element> Kind for T {
@@ -93,7 +94,7 @@ pub trait Fetch {
     #[doc(hidden)]
     fn list(&self, outputs: &mut Vec<Output>, targets: &mut Vec<Node>);
     #[doc(hidden)]
-    fn assemble(&self, values: &mut std::vec::IntoIter<Tensor>) -> Self::Value;
+    fn assemble(&self, values: &mut std::vec::IntoIter<Owned>) -> Self::Value;
 }
 
 impl<T: Kind> Fetch for Output<T> {
@@ -103,8 +104,8 @@ impl<T: Kind> Fetch for Output<T> {
         outputs.push(self.erased());
     }
 
-    fn assemble(&self, values: &mut std::vec::IntoIter<Tensor>) -> T::Value {
-        T::Value::from_output(Group::One(values.next().expect("each fetch has a value")))
+    fn assemble(&self, values: &mut std::vec::IntoIter<Owned>) -> T::Value {
+        T::Value::from_output(values.next().expect("each fetch has a value"))
     }
 }
 
@@ -115,7 +116,7 @@ impl Fetch for Node {
         targets.push(*self);
     }
 
-    fn assemble(&self, _: &mut std::vec::IntoIter<Tensor>) {}
+    fn assemble(&self, _: &mut std::vec::IntoIter<Owned>) {}
 }
 
 impl<F: Fetch> Fetch for Vec<F> {
@@ -125,7 +126,7 @@ impl<F: Fetch> Fetch for Vec<F> {
         self.iter().for_each(|fetch| fetch.list(outputs, targets));
     }
 
-    fn assemble(&self, values: &mut std::vec::IntoIter<Tensor>) -> Self::Value {
+    fn assemble(&self, values: &mut std::vec::IntoIter<Owned>) -> Self::Value {
         self.iter().map(|fetch| fetch.assemble(values)).collect()
     }
 }
@@ -139,7 +140,7 @@ macro_rules! tuples {
                 $(self.$index.list(outputs, targets);)+
             }
 
-            fn assemble(&self, values: &mut std::vec::IntoIter<Tensor>) -> Self::Value {
+            fn assemble(&self, values: &mut std::vec::IntoIter<Owned>) -> Self::Value {
                 ($(self.$index.assemble(values),)+)
             }
         }
@@ -148,15 +149,24 @@ macro_rules! tuples {
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4));
 
 /// A typed `add_to`. `kinds` has the position of each type attr, and the caller's type for it.
-pub fn add_node<R>(
+pub fn add_node<R: FromOutputs<Output>>(
     graph: &Graph,
     attrs: &Attrs,
     kinds: &[(usize, Option<DType>)],
     inputs: Vec<Group<Operand>>,
-    finish: fn(Node, &mut Results<Output>) -> R,
 ) -> Result<R> {
-    let node = graph.write().add(attrs, inputs, &graph.options, kinds)?;
-    Ok(finish(node, &mut Results(graph.outputs(node)?.into_iter())))
+    let node = add_target(graph, attrs, kinds, inputs)?;
+    Ok(R::take(&mut graph.outputs(node)?.into_iter()))
+}
+
+/// The same for an op without outputs.
+pub fn add_target(
+    graph: &Graph,
+    attrs: &Attrs,
+    kinds: &[(usize, Option<DType>)],
+    inputs: Vec<Group<Operand>>,
+) -> Result<Node> {
+    graph.write().add(attrs, inputs, &graph.options, kinds)
 }
 
 /// An input of `add_to`.
@@ -170,8 +180,8 @@ pub fn operands<T>(inputs: impl IntoIterator<Item: IntoOperand<T>>) -> Group<Ope
 }
 
 impl<T> FromOutput<Output> for Output<T> {
-    fn from_output(output: Group<Output>) -> Self {
-        let output = one(output);
+    fn from_output(output: Output) -> Self {
         Self::new(output.node(), output.index(), output.dtype())
     }
 }
+from_outputs!([T] Output<T>: Output;);

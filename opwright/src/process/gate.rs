@@ -24,7 +24,7 @@ impl UsingState {
         Self(is_outermost.then(|| gate().read().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    #[cfg(feature = "extension")]
+    #[cfg(feature = "native")]
     pub fn is_active() -> bool {
         IS_USING_STATE.get()
     }

@@ -3,22 +3,25 @@
 //! All of it goes on working in the child of a `fork`.
 
 mod fork;
-#[cfg(feature = "graph")]
+#[cfg(any(feature = "native", feature = "sessions"))]
 mod gate;
-mod interrupt;
+mod services;
 mod threads;
 
 pub(crate) use self::fork::PerProcess;
 pub use self::fork::generation;
-#[cfg(feature = "graph")]
+#[cfg(any(feature = "native", feature = "sessions"))]
 pub(crate) use self::gate::UsingState;
-#[cfg(feature = "graph")]
-pub(crate) use self::interrupt::POLL_INTERVAL;
-pub(crate) use self::interrupt::Role;
-pub use self::interrupt::check_interrupt;
+#[cfg(feature = "native")]
+pub(crate) use self::gate::gate;
+pub(crate) use self::services::current;
+pub use self::services::{Services, check_interrupt, with_services};
 pub use self::threads::{for_each, on_threads, pool, thread_count};
-#[cfg(feature = "extension")]
-pub(crate) use self::{gate::gate, interrupt::take_interrupt};
+
+/// How often a thread that waits or works looks for an interrupt. In Python that can take a few
+/// milliseconds, if the interpreter's lock is busy.
+#[cfg(any(feature = "native", feature = "sessions"))]
+pub(crate) const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
 
 /// Fails if the process cannot have so many more bytes, for what `needs` them.
 ///
@@ -33,16 +36,16 @@ pub fn check_memory(bytes: usize, needs: impl std::fmt::Display) -> crate::Resul
 
 /// Asks for huge pages under a large allocation, as NumPy does. Otherwise, the faults of its first
 /// touch cost more than most kernels.
-pub(crate) fn prefer_huge_pages<T>(memory: &mut [T]) {
+pub(crate) fn prefer_huge_pages<T>(memory: *mut [T]) {
     const HUGE_PAGE: usize = 1 << 21;
-    let (start, bytes) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+    let (start, bytes) = (memory.cast::<u8>(), memory.len() * size_of::<T>());
     if bytes >= 2 * HUGE_PAGE {
         let skipped = start.align_offset(HUGE_PAGE);
         let (start, bytes) =
             (start.wrapping_add(skipped), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE);
-        #[cfg(target_os = "linux")]
+        #[cfg(all(target_os = "linux", not(miri)))]
         #[expect(unsafe_code)]
-        // SAFETY: the range lies within `memory`, and this advice changes none of its contents.
+        // SAFETY: this advice changes no memory.
         unsafe {
             libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE);
         }

@@ -6,7 +6,7 @@ use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{PerProcess, Role, check_interrupt};
+use super::{PerProcess, check_interrupt, current, with_services};
 use crate::Result;
 
 /// The thread pool for kernels, with a thread for each core or `RAYON_NUM_THREADS` of them.
@@ -20,32 +20,36 @@ pub fn pool() -> &'static ThreadPool {
     })
 }
 
-/// How many threads to use, given the most that a caller allows. 0 allows all of the pool's.
+/// How many threads to use, given the most that a caller allows. 0 allows all that the host does.
 pub fn thread_count(most: usize) -> usize {
     match most {
-        0 => pool().current_num_threads(),
+        0 => current().thread_count(),
         1 => 1,
-        _ => pool().current_num_threads().min(most),
+        _ => current().thread_count().min(most),
     }
 }
 
-/// Calls `work` with each number below `threads`, at once. The caller's own thread takes 0.
+/// Calls `work` with each number below `threads`, on the host's threads if it has any.
 pub fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     if threads <= 1 {
         return work(0);
     }
-    let role = Role::of_helpers();
-    let help = |thread| role.play(|| work(thread));
+    let services = current();
+    services.on_threads(threads, &|thread| with_services(services, || work(thread)));
+}
+
+/// The caller's own thread takes 0.
+pub(super) fn on_own_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     if let Some(_lease) = PoolLease::take() {
         return pool().in_place_scope(|scope| {
-            (1..threads).for_each(|thread| scope.spawn(move |_| help(thread)));
+            (1..threads).for_each(|thread| scope.spawn(move |_| work(thread)));
             work(0);
         });
     }
     // Jobs in a busy pool would wait until the other call is over, however long that takes.
     thread::scope(|scope| {
         for thread in 1..threads {
-            if thread::Builder::new().spawn_scoped(scope, move || help(thread)).is_err() {
+            if thread::Builder::new().spawn_scoped(scope, move || work(thread)).is_err() {
                 work(thread);
             }
         }

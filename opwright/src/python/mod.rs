@@ -1,16 +1,11 @@
 //! A crate's ops as a Python package. See [`python_module!`](crate::python_module).
 
-#[cfg(feature = "extension")]
+#[cfg(feature = "testing")]
+mod files;
+#[cfg(feature = "native")]
 pub mod native;
 
-use std::fs;
-use std::path::Path;
-
-use op_spec::OpDef;
-use op_spec::emit::python::{self, REFRESH_COMMAND};
-
-use crate::attrs::crate_of;
-use crate::graph::PRIMITIVES;
+use crate::call::info::crate_of;
 use crate::{Error, OpInfo, Result, ensure, registry};
 
 /// Makes the crate's ops a Python package with the given name.
@@ -21,11 +16,12 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// ```
 ///
 /// The package lives in `python/my_ops/` beside `Cargo.toml`, with a face for NumPy (`ops`), one for
-/// graphs (`graph`) and one for PyTorch (`torch`). The two `__init__.py` are yours. The other files
+/// PyTorch (`torch`) and, with the `sessions` feature, one for graphs (`graph`). The two `__init__.py` are yours. The other files
 /// are generated and meant to be committed: this macro adds a test, `python_files`, that
-/// fails when they are stale, and rewrites them when `OPWRIGHT_REFRESH` is set.
+/// fails when they are stale, and rewrites them when `OPWRIGHT_REFRESH` is set. That test needs the
+/// `testing` feature.
 ///
-/// The extension itself, `my_ops._native`, is compiled only with the `extension` feature, which
+/// The extension itself, `my_ops._native`, is compiled only with the `native` feature, which
 /// `pyproject.toml` turns on. So `cargo test` needs no Python. `opwright new` writes a crate that
 /// is set up in this way.
 #[macro_export]
@@ -70,7 +66,7 @@ impl Package {
     }
 
     /// Its ops, sorted by name.
-    fn ops(&self) -> Result<Vec<&'static OpInfo>> {
+    pub fn ops(&self) -> Result<Vec<&'static OpInfo>> {
         let own_crate = crate_of(self.module);
         let mut ops = registry::ops();
         ops.retain(|op| op.crate_name() == own_crate || self.crates.contains(&op.crate_name()));
@@ -91,29 +87,9 @@ impl Package {
         }
         Ok(ops)
     }
-
-    /// Fails if the generated files are stale, or rewrites them if `OPWRIGHT_REFRESH` is set.
-    pub fn check_files(&self, crate_root: &Path) -> Result<()> {
-        let folder = crate_root.join("python").join(self.name);
-        let is_missing = |(name, _): &(&str, String)| !folder.join(name).exists();
-        let generated = python::package_files(&defs(&self.ops()?), &defs(&PRIMITIVES));
-        for (name, due) in
-            generated.into_iter().chain(python::first_files().into_iter().filter(is_missing))
-        {
-            let path = folder.join(name);
-            if fs::read_to_string(&path).is_ok_and(|text| text.replace("\r\n", "\n") == due) {
-                continue;
-            }
-            let may_write = std::env::var_os("OPWRIGHT_REFRESH").is_some_and(|it| it != "0");
-            ensure!(may_write, "{} is stale. To refresh it: {REFRESH_COMMAND}", path.display());
-            let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
-                .and_then(|()| fs::write(&path, due));
-            written.map_err(|error| Error::io("write", &path, &error))?;
-        }
-        Ok(())
-    }
 }
 
-fn defs(ops: &[&'static OpInfo]) -> Vec<&'static OpDef> {
-    ops.iter().map(|op| op.def).collect()
+#[cfg(any(feature = "native", feature = "testing"))]
+fn defs(ops: &[&'static OpInfo]) -> Vec<&'static op_model::OpDef> {
+    ops.iter().map(|op| &**op.def).collect()
 }

@@ -1,6 +1,6 @@
 //! Where an op's keys come from when its caller gives none.
 
-use op_spec::{AttrValue, OpDef};
+use op_model::{AttrValue, OpDef};
 use serde::{Deserialize, Serialize};
 
 use super::key::STRIDE;

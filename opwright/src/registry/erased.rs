@@ -4,13 +4,15 @@ use std::any::Any;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::saved::{Reader, Writer};
-use crate::call::Call;
-use crate::kernel::Variant;
+use crate::call::glue::Call;
+use crate::call::kernel::Variant;
 use crate::{DType, Kernel, Op, Result};
 
 pub(super) trait Erased: Send + Sync {
-    /// `None` if this kernel is not for these dtypes.
-    fn run(&self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>>;
+    /// Which of its variants is for these dtypes, if any.
+    fn variant(&self, dtypes: &[DType]) -> Option<usize>;
+
+    fn run(&self, variant: usize, call: &mut Call<'_, '_>) -> Result<()>;
 
     fn save(&self, writer: &mut Writer) -> Result<()>;
 
@@ -31,14 +33,18 @@ impl<O, K: Kernel<O>> Loaded<O, K> {
 }
 
 impl<O: Op, K: Kernel<O>> Erased for Loaded<O, K> {
-    fn run(&self, dtypes: &[DType], call: &mut Call<'_, '_>) -> Option<Result<()>> {
-        let (_, invoke) = self.variants.iter().find(|(ours, _)| ours == dtypes)?;
+    fn variant(&self, dtypes: &[DType]) -> Option<usize> {
+        self.variants.iter().position(|(ours, _)| ours.iter().zip(dtypes).all(|(a, b)| a == b))
+    }
+
+    fn run(&self, variant: usize, call: &mut Call<'_, '_>) -> Result<()> {
+        let (_, invoke) = self.variants[variant];
         // The `Run` trait of an op that is not stateful admits only `()`, which needs no lock.
         let nothing: &mut dyn Any = &mut ();
-        Some(match nothing.downcast_mut().filter(|_| !O::INFO.def.is_stateful()) {
+        match nothing.downcast_mut().filter(|_| !O::INFO.def.is_stateful()) {
             Some(nothing) => invoke(&self.kernel, nothing, call),
             None => invoke(&self.kernel, &mut self.state(), call),
-        })
+        }
     }
 
     fn save(&self, writer: &mut Writer) -> Result<()> {

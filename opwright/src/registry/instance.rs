@@ -1,13 +1,14 @@
 //! An op that can run, with its types checked at run time.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::erased::Erased;
 use super::saved::{Reader, Writer};
 use super::{Registration, registrations};
-use crate::call::{Call, Verdict};
-use crate::random::{Key, Philox, Stream};
-use crate::{Attrs, DType, Error, Group, Input, Result, Tensor, ensure};
+use crate::call::heap::{Heap, Owned};
+use crate::call::{Job, Runner, plan};
+use crate::random::{Key, Stream};
+use crate::{Attrs, Error, Group, Input, Result, Tensor, ensure};
 
 /// An op's kernels on one device, and their states.
 ///
@@ -25,7 +26,6 @@ struct Kernels {
     attrs: Attrs,
     /// Nearly always one. There are more if different types implement different dtypes.
     list: Vec<Box<dyn Erased>>,
-    verdict: Mutex<Verdict>,
 }
 
 impl DynInstance {
@@ -40,7 +40,7 @@ impl DynInstance {
         let list = registered.iter().map(create).collect::<Result<_>>();
         let list = list.map_err(|error| op.blame(error))?;
         let stream = Stream::of(op.def, attrs.values()).map(|stream| Arc::new(stream.into()));
-        Ok(Self { kernels: Arc::new(Kernels { attrs, list, verdict: Mutex::default() }), stream })
+        Ok(Self { kernels: Arc::new(Kernels { attrs, list }), stream })
     }
 
     /// Its attrs.
@@ -54,11 +54,10 @@ impl DynInstance {
     }
 
     /// Checks the inputs, one group for each in the spec, and runs the kernel for their dtypes.
+    ///
+    /// It plans each call anew. For many small calls, keep a plan and use [`execute`](crate::call::execute).
     pub fn run(&self, inputs: &mut [Group<Input<'_>>]) -> Result<Vec<Group<Tensor>>> {
-        match self.attrs().info().def.is_random() {
-            true => self.draw(|rng| self.execute(inputs, Some(rng))),
-            false => self.execute(inputs, None),
-        }
+        self.call(None, inputs)
     }
 
     /// Runs a random op on this key, whatever its seeds.
@@ -67,12 +66,25 @@ impl DynInstance {
         key: Key,
         inputs: &mut [Group<Input<'_>>],
     ) -> Result<Vec<Group<Tensor>>> {
-        self.execute(inputs, Some(&mut key.rng()))
+        self.call(Some(key), inputs)
+    }
+
+    fn call(
+        &self,
+        key: Option<Key>,
+        inputs: &mut [Group<Input<'_>>],
+    ) -> Result<Vec<Group<Tensor>>> {
+        let mut inputs: Vec<_> =
+            inputs.iter_mut().map(|group| group.map_mut(Input::raw_mut)).collect();
+        let (plan, mut heap) = (plan(self.attrs(), &inputs)?, Heap::default());
+        heap.key = key;
+        Ok(plan.group(heap.execute(&plan, self, &mut inputs)?.map(Owned::into_tensor)).collect())
     }
 
     /// Takes the key that the next call would have had.
     pub fn next_key(&self) -> Result<Key> {
-        self.draw(|rng| Ok(rng.key()))
+        let op = self.attrs().info().def;
+        self.stream().as_deref_mut().unwrap_or(&mut Stream::default()).draw(op, |rng| Ok(rng.key()))
     }
 
     /// The state, as bytes that [`load_state`](Self::load_state) reads. Their number changes only
@@ -106,13 +118,13 @@ impl DynInstance {
     }
 
     /// The same kernels, drawing from another stream.
-    #[cfg(feature = "extension")]
+    #[cfg(feature = "native")]
     pub(crate) fn with_stream(&self, stream: SharedStream) -> Self {
         Self { kernels: self.kernels.clone(), stream: Some(stream) }
     }
 
     /// An address that instances have in common if they share a state.
-    #[cfg(feature = "extension")]
+    #[cfg(feature = "native")]
     pub(crate) fn state_address(&self) -> Option<usize> {
         let stream = self.stream.as_ref().map(|stream| Arc::as_ptr(stream).addr());
         self.has_state().then(|| stream.unwrap_or(Arc::as_ptr(&self.kernels).addr()))
@@ -121,33 +133,26 @@ impl DynInstance {
     fn stream(&self) -> Option<MutexGuard<'_, Stream>> {
         self.stream.as_ref().map(|stream| stream.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
 
-    fn draw<T>(&self, call: impl FnOnce(&mut Philox) -> Result<T>) -> Result<T> {
-        let op = self.attrs().info().def;
-        self.stream().as_deref_mut().unwrap_or(&mut Stream::default()).draw(op, call)
+impl Runner for &DynInstance {
+    #[inline]
+    fn attrs(&self) -> &Attrs {
+        &self.kernels.attrs
     }
 
-    fn execute(
-        &self,
-        inputs: &mut [Group<Input<'_>>],
-        rng: Option<&mut Philox>,
-    ) -> Result<Vec<Group<Tensor>>> {
-        let Kernels { attrs, list, verdict } = &*self.kernels;
-        let invoke = &mut |dtypes: &[DType], call: &mut Call<'_, '_>| {
-            list.iter().find_map(|kernel| kernel.run(dtypes, call)).unwrap_or_else(|| {
-                Err(Error::wrong_type(format!("it has no kernel for {}", attrs.describe(dtypes))))
-            })
+    fn run(&mut self, job: Job<'_, '_>) -> Result<()> {
+        let Kernels { attrs, list } = &*self.kernels;
+        let dtypes = job.generics();
+        let Some((kernel, variant)) = list.iter().find_map(|it| Some((it, it.variant(dtypes)?)))
+        else {
+            return Err(Error::wrong_type(format!(
+                "it has no kernel for {}",
+                attrs.describe(dtypes)
+            )));
         };
-        // The verdict only saves time, so no call waits for it.
-        match verdict.try_lock() {
-            Ok(mut verdict) => verdict.execute(attrs, &[], inputs, rng, invoke),
-            Err(TryLockError::Poisoned(verdict)) => {
-                verdict.into_inner().execute(attrs, &[], inputs, rng, invoke)
-            }
-            Err(TryLockError::WouldBlock) => {
-                Verdict::default().execute(attrs, &[], inputs, rng, invoke)
-            }
-        }
+        let mut stream = if job.needs_stream() { self.stream() } else { None };
+        job.run(stream.as_deref_mut(), &mut |call| kernel.run(variant, call))
     }
 }
 

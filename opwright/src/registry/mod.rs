@@ -11,9 +11,9 @@ use std::path::PathBuf;
 
 use self::erased::{Erased, Loaded};
 pub use self::instance::DynInstance;
-#[cfg(feature = "extension")]
+#[cfg(feature = "native")]
 pub(crate) use self::instance::SharedStream;
-use crate::kernel::Combinations;
+use crate::call::kernel::{Combinations, DTypes};
 use crate::{Attrs, DType, Error, Kernel, Op, OpInfo, Result};
 
 /// The device of kernels that name none.
@@ -32,9 +32,9 @@ pub struct Registration {
     op: &'static OpInfo,
     device: &'static str,
     /// Each choice of dtypes for the op's generics that the kernel covers.
-    dtypes: fn() -> Vec<Vec<DType>>,
+    dtypes: fn() -> Vec<DTypes>,
     create: fn(&Attrs) -> Result<Box<dyn Erased>>,
-    #[cfg_attr(not(feature = "extension"), expect(dead_code, reason = "only Python asks"))]
+    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "only Python asks"))]
     files: fn(&Attrs) -> Vec<PathBuf>,
 }
 inventory::collect!(Registration);
@@ -83,7 +83,9 @@ pub fn devices(op: &OpInfo) -> Vec<&'static str> {
 
 /// Those that have one for this dtype of each of the op's generics.
 pub fn devices_for(op: &OpInfo, dtypes: &[DType]) -> Vec<&'static str> {
-    devices_of(registrations(op).filter(|kernel| (kernel.dtypes)().iter().any(|it| it == dtypes)))
+    devices_of(
+        registrations(op).filter(|kernel| (kernel.dtypes)().iter().any(|it| **it == *dtypes)),
+    )
 }
 
 fn devices_of(kernels: impl Iterator<Item = &'static Registration>) -> Vec<&'static str> {
@@ -98,7 +100,7 @@ fn registrations(op: &OpInfo) -> impl Iterator<Item = &'static Registration> {
 }
 
 /// The files that an op's kernels would read.
-#[cfg(feature = "extension")]
+#[cfg(feature = "native")]
 pub(crate) fn files(attrs: &Attrs) -> Vec<PathBuf> {
     registrations(attrs.info()).flat_map(|kernel| (kernel.files)(attrs)).collect()
 }

@@ -9,7 +9,7 @@
 //! stream, the state, and perhaps the checksum.
 
 use bincode::config::legacy as fixed_width;
-use op_spec::OpDef;
+use op_model::OpDef;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

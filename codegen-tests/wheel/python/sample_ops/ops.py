@@ -125,8 +125,7 @@ def address(x, name=None):
     Returns:
         address: `uint64[]`.
     """
-    _kernel = _SPECS["Address"].shared(name)
-    return _kernel.run(x)
+    return _SPECS["Address"].run(name, x)
 
 
 class BagPool(_Op):
@@ -186,8 +185,7 @@ def bag_pool(table, ids, mode="sum", max_bag=1024, scale=1.0, name=None):
     Returns:
         pooled: `T[batch, dim]`.
     """
-    _kernel = _SPECS["BagPool"].shared(name, mode, max_bag, scale)
-    return _kernel.run(table, ids)
+    return _SPECS["BagPool"].run(name, table, ids, mode, max_bag, scale)
 
 
 class BagPoolGrad(_Op):
@@ -238,8 +236,7 @@ def bag_pool_grad(table, ids, grad_pooled, mode, scale, name=None):
     Returns:
         grad_table: `T[rows, dim]`.
     """
-    _kernel = _SPECS["BagPoolGrad"].shared(name, mode, scale)
-    return _kernel.run(table, ids, grad_pooled)
+    return _SPECS["BagPoolGrad"].run(name, table, ids, grad_pooled, mode, scale)
 
 
 class ConcatV2(_Op):
@@ -282,8 +279,7 @@ def concat_v2(values, axis, name=None):
     Returns:
         output: `T`.
     """
-    _kernel = _SPECS["ConcatV2"].shared(name)
-    return _kernel.run(values, axis)
+    return _SPECS["ConcatV2"].run(name, values, axis)
 
 
 class Drift(_Op):
@@ -323,8 +319,7 @@ def drift(x, name=None):
     Returns:
         y: `float[..shape]`.
     """
-    _kernel = _SPECS["Drift"].shared(name)
-    return _kernel.run(x)
+    return _SPECS["Drift"].run(name, x)
 
 
 class Dropout(_Op):
@@ -382,8 +377,7 @@ def dropout(x, rate, seed=0, seed2=0, name=None, *, rng=None):
     Returns:
         y: `double[..all]`.
     """
-    _kernel = _SPECS["Dropout"].shared(name, rate, seed, seed2)
-    return _kernel.run_random(rng, x)
+    return _SPECS["Dropout"].run_random(rng, name, x, rate, seed, seed2)
 
 
 class DropoutGrad(_Op):
@@ -431,8 +425,7 @@ def dropout_grad(grad_y, rate, name=None, *, rng=None):
     Returns:
         grad_x: `double[..all]`.
     """
-    _kernel = _SPECS["DropoutGrad"].shared(name, rate)
-    return _kernel.run_random(rng, grad_y)
+    return _SPECS["DropoutGrad"].run_random(rng, name, grad_y, rate)
 
 
 class Echo(_Op):
@@ -469,8 +462,7 @@ def echo(anything, name=None):
     Returns:
         same: `Ts`.
     """
-    _kernel = _SPECS["Echo"].shared(name)
-    return _kernel.run(anything)
+    return _SPECS["Echo"].run(name, anything)
 
 
 class ExpSum(_Op):
@@ -514,8 +506,7 @@ def exp_sum(parts, bias, name=None):
     Returns:
         y: `double[..shape]`.
     """
-    _kernel = _SPECS["ExpSum"].shared(name)
-    return _kernel.run(parts, bias)
+    return _SPECS["ExpSum"].run(name, parts, bias)
 
 
 class ExpSumGrad(_Op):
@@ -559,8 +550,7 @@ def exp_sum_grad(y, grad_y, N, name=None):
     Returns:
         grad_parts: `N * double[..shape]`.
     """
-    _kernel = _SPECS["ExpSumGrad"].shared(name, N)
-    return _kernel.run(y, grad_y)
+    return _SPECS["ExpSumGrad"].run(name, y, grad_y, N)
 
 
 class Flicker(_Op):
@@ -598,8 +588,7 @@ def flicker(y, millis, name=None):
         millis: `int >= 0`.
         name: Has no effect on an op without state.
     """
-    _kernel = _SPECS["Flicker"].shared(name, millis)
-    return _kernel.run(y)
+    return _SPECS["Flicker"].run(name, y, millis)
 
 
 class Idle(_Op):
@@ -634,8 +623,7 @@ def idle(x, name=None):
     Returns:
         y: `float[n]`.
     """
-    _kernel = _SPECS["Idle"].shared(name)
-    return _kernel.run(x)
+    return _SPECS["Idle"].run(name, x)
 
 
 IfOutputs = namedtuple("IfOutputs", ["count_", "index_", "list"])
@@ -749,8 +737,10 @@ def if_(
         index_: `out`.
         list: `int32[2]`.
     """
-    _kernel = _SPECS["If"].shared(
+    return _new(IfOutputs, _SPECS["If"].run(
         name,
+        in_,
+        t,
         lambda_,
         type,
         self_,
@@ -760,8 +750,7 @@ def if_(
         shape,
         tensor,
         property,
-    )
-    return _new(IfOutputs, _kernel.run(in_, t))
+    ))
 
 
 class Join(_Op):
@@ -798,8 +787,7 @@ def join(parts, name=None):
     Returns:
         whole: `float[?]`.
     """
-    _kernel = _SPECS["Join"].shared(name)
-    return _kernel.run(parts)
+    return _SPECS["Join"].run(name, parts)
 
 
 class Nap(_Op):
@@ -834,8 +822,7 @@ def nap(millis, name=None):
     Returns:
         slept: `int64[]`.
     """
-    _kernel = _SPECS["Nap"].shared(name)
-    return _kernel.run(millis)
+    return _SPECS["Nap"].run(name, millis)
 
 
 class Normal(_Op):
@@ -881,8 +868,7 @@ def normal(rows, name=None, *, rng=None):
     Returns:
         draws: `float[rows, 64]`.
     """
-    _kernel = _SPECS["Normal"].shared(name, rows)
-    return _kernel.run_random(rng)
+    return _SPECS["Normal"].run_random(rng, name, rows)
 
 
 class Nothing(_Op):
@@ -906,8 +892,7 @@ def nothing(name=None):
     Args:
         name: Has no effect on an op without state.
     """
-    _kernel = _SPECS["Nothing"].shared(name)
-    return _kernel.run()
+    return _SPECS["Nothing"].run(name)
 
 
 class Panic(_Op):
@@ -936,8 +921,7 @@ def panic(really, name=None):
         really: `bool[]`.
         name: Has no effect on an op without state.
     """
-    _kernel = _SPECS["Panic"].shared(name)
-    return _kernel.run(really)
+    return _SPECS["Panic"].run(name, really)
 
 
 class ParallelSum(_Op):
@@ -972,8 +956,7 @@ def parallel_sum(x, name=None):
     Returns:
         sum: `int64[]`.
     """
-    _kernel = _SPECS["ParallelSum"].shared(name)
-    return _kernel.run(x)
+    return _SPECS["ParallelSum"].run(name, x)
 
 
 PositivesOutputs = namedtuple("PositivesOutputs", ["at", "values", "half"])
@@ -1018,8 +1001,7 @@ def positives(x, name=None):
         values: `float[?count]`.
         half: `float[(n + 1) / 2]`.
     """
-    _kernel = _SPECS["Positives"].shared(name)
-    return _new(PositivesOutputs, _kernel.run(x))
+    return _new(PositivesOutputs, _SPECS["Positives"].run(name, x))
 
 
 PowersOutputs = namedtuple("PowersOutputs", ["square", "cube"])
@@ -1067,8 +1049,7 @@ def powers(x, name=None):
         square: `double[n]`.
         cube: `double[n]`.
     """
-    _kernel = _SPECS["Powers"].shared(name)
-    return _new(PowersOutputs, _kernel.run(x))
+    return _new(PowersOutputs, _SPECS["Powers"].run(name, x))
 
 
 class PowersGrad(_Op):
@@ -1105,8 +1086,7 @@ def powers_grad(x, grad_square, name=None):
     Returns:
         grad_x: `double[n]`.
     """
-    _kernel = _SPECS["PowersGrad"].shared(name)
-    return _kernel.run(x, grad_square)
+    return _SPECS["PowersGrad"].run(name, x, grad_square)
 
 
 class RowSums(_Op):
@@ -1143,8 +1123,7 @@ def row_sums(x, name=None):
     Returns:
         sums: `T[rows]`.
     """
-    _kernel = _SPECS["RowSums"].shared(name)
-    return _kernel.run(x)
+    return _SPECS["RowSums"].run(name, x)
 
 
 class Shift(_Op):
@@ -1186,8 +1165,7 @@ def shift(x, amounts, name=None):
     Returns:
         y: `float[len(amounts)]`.
     """
-    _kernel = _SPECS["Shift"].shared(name, amounts)
-    return _kernel.run(x)
+    return _SPECS["Shift"].run(name, x, amounts)
 
 
 class Shout(_Op):
@@ -1222,8 +1200,7 @@ def shout(words, name=None):
     Returns:
         loud: `string[..shape]`.
     """
-    _kernel = _SPECS["Shout"].shared(name)
-    return _kernel.run(words)
+    return _SPECS["Shout"].run(name, words)
 
 
 class SlowBump(_Op):
@@ -1259,8 +1236,7 @@ def slow_bump(counter, millis, name=None):
         millis: `int >= 0`.
         name: Has no effect on an op without state.
     """
-    _kernel = _SPECS["SlowBump"].shared(name, millis)
-    return _kernel.run(counter)
+    return _SPECS["SlowBump"].run(name, counter, millis)
 
 
 class SlowCount(_Op):
@@ -1300,8 +1276,7 @@ def slow_count(millis, name=None):
     Returns:
         counts: `int64[2]`.
     """
-    _kernel = _SPECS["SlowCount"].shared(name)
-    return _kernel.run(millis)
+    return _SPECS["SlowCount"].run(name, millis)
 
 
 class Widths(_Op):
@@ -1340,5 +1315,4 @@ def widths(narrow, wide, real, name=None):
     Returns:
         total: `double[]`.
     """
-    _kernel = _SPECS["Widths"].shared(name)
-    return _kernel.run(narrow, wide, real)
+    return _SPECS["Widths"].run(name, narrow, wide, real)

@@ -17,7 +17,7 @@ from collections import namedtuple
 from .. import _native
 from . import _convert, _library, _modules
 
-_SPECS = _native.specs("cb3bfa4b41a18d07")
+_SPECS = _native.specs("cb00893a33da79ec")
 
 __all__ = [
     "Add",

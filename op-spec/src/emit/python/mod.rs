@@ -7,38 +7,35 @@ mod stub;
 mod torch;
 mod types;
 
-use std::hash::Hasher;
-
 pub use module::module;
-pub use source::{numpy_name, torch_name};
 pub use stub::stub;
 
 use super::prose;
+use crate::digest::{self, REFRESH_COMMAND};
 use crate::names::{self, Namespace};
-use crate::{ArgDef, AttrDef, AttrValue, OpDef, print};
-
-/// The command that rewrites a package's generated files.
-pub const REFRESH_COMMAND: &str = "OPWRIGHT_REFRESH=1 cargo test python_files";
+use crate::{ArgDef, AttrDef, OpDef, print};
 
 /// The name and the text of each file that a new package starts with. After that they are its
 /// author's.
-pub fn first_files() -> [(&'static str, String); 2] {
-    let init = "from . import graph, ops\nfrom .graph import Graph, Session\n\n\
-        __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\"]\n";
+pub fn first_files(has_graphs: bool) -> [(&'static str, String); 2] {
+    let init = match has_graphs {
+        true => {
+            "from . import graph, ops\nfrom .graph import Graph, Session\n\n\
+            __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\"]\n"
+        }
+        false => "from . import ops\n\n__all__ = [\"ops\"]\n",
+    };
     [("__init__.py", init.into()), ("torch/__init__.py", "from .ops import *\n".into())]
 }
 
-/// The name and the text of each generated file of a package. `primitives` are those of graphs.
-pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, String); 13] {
+/// The name and the text of each generated file of a package. It has a face for graphs if it is
+/// given their `primitives`.
+pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'static str, String)> {
     // An author's formatter must not make a file stale.
     let verbatim = |text: &str| format!("# fmt: off\n{text}");
-    [
+    let mut files = vec![
         ("ops.py", module(ops)),
         ("ops.pyi", stub(ops)),
-        ("graph.py", graph::module(ops, primitives)),
-        ("graph.pyi", graph::stub(ops, primitives)),
-        ("_graph.py", verbatim(include_str!("support/_graph.py"))),
-        ("_graph.pyi", verbatim(include_str!("support/_graph.pyi"))),
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
         ("torch/_autograd.py", verbatim(include_str!("support/_autograd.py"))),
@@ -46,23 +43,16 @@ pub fn package_files(ops: &[&OpDef], primitives: &[&OpDef]) -> [(&'static str, S
         ("torch/_modules.py", verbatim(include_str!("support/_modules.py"))),
         ("torch/_library.py", verbatim(include_str!("support/_library.py"))),
         ("py.typed", String::new()),
-    ]
-}
-
-/// A digest of an op's name and attrs.
-pub fn digest(op: &OpDef, attrs: &[Option<AttrValue>]) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    for value in attrs.iter().flatten() {
-        match value {
-            AttrValue::Ints(ints) => ints.iter().for_each(|&int| hasher.write_i64(int)),
-            AttrValue::Floats(floats) => {
-                floats.iter().for_each(|it| hasher.write_u32(it.to_bits()))
-            }
-            _ => hasher.write(print::value(value).as_bytes()),
-        }
-        hasher.write_u8(b';');
+    ];
+    if let Some(primitives) = primitives {
+        files.extend([
+            ("graph.py", graph::module(ops, primitives)),
+            ("graph.pyi", graph::stub(ops, primitives)),
+            ("_graph.py", verbatim(include_str!("support/_graph.py"))),
+            ("_graph.pyi", verbatim(include_str!("support/_graph.pyi"))),
+        ]);
     }
-    format!("{}-{:016x}", op.name, hasher.finish())
+    files
 }
 
 fn title(what: &str) -> String {
@@ -70,14 +60,7 @@ fn title(what: &str) -> String {
 }
 
 fn specs_preamble(ops: &[&OpDef]) -> String {
-    format!("_SPECS = _native.specs(\"{}\")", fingerprint(ops))
-}
-
-/// A digest of the specs, by which a generated module knows that it is stale.
-pub fn fingerprint(ops: &[&OpDef]) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    ops.iter().for_each(|op| hasher.write(print::chain(op, None).as_bytes()));
-    format!("{:016x}", hasher.finish())
+    format!("_SPECS = _native.specs(\"{}\")", digest::specs(ops))
 }
 
 /// One op, with the Python names of what it generates.

@@ -54,11 +54,9 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         Some(tuples) => wrap(&format!("return _new({}, {method}", tuples[tuple]), args, ")"),
         None => wrap(&format!("return {method}"), args, ""),
     };
-    let run = |kernel: &str| match op.is_random() {
-        true => {
-            forward(&format!("{kernel}.run_random"), &[&["rng".into()], &inputs[..]].concat(), 0)
-        }
-        false => forward(&format!("{kernel}.run"), &inputs, 0),
+    let run = |callee: &str, args: &[String]| match op.is_random() {
+        true => forward(&format!("{callee}.run_random"), &[&["rng".into()], args].concat(), 0),
+        false => forward(&format!("{callee}.run"), args, 0),
     };
     let rng = &face.keyword(|| "rng=None".into());
 
@@ -79,7 +77,7 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         def(
             "__call__",
             &[this, &inputs, rng],
-            &[docstring(&face.call_doc(RNG_DOC)), run("self._kernel")],
+            &[docstring(&face.call_doc(RNG_DOC)), run("self._kernel", &inputs)],
         ),
         def(
             "infer_shapes",
@@ -90,9 +88,8 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
     members.retain(|member| !member.is_empty());
     items.push(block(&format!("class {}(_Op)", face.class), &members, "\n\n"));
 
-    let kernel =
-        wrap(&format!("_kernel = {spec}.shared"), &[&["name".to_owned()], &attrs[..]].concat(), "");
-    let body = [docstring(&face.function_doc(RNG_DOC)), kernel, run("_kernel")];
+    let args = [&["name".to_owned()], &inputs[..], &attrs[..]].concat();
+    let body = [docstring(&face.function_doc(RNG_DOC)), run(&spec, &args)];
     items.push(def(
         &face.function,
         &[&inputs, &attr_parameters, &["name=None".into()], rng],

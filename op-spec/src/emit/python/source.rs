@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Face, faces, parameter};
 use crate::names::{self, Namespace};
-use crate::{AttrDef, AttrKind, AttrValue, DType, OpDef, print};
+use crate::{AttrDef, AttrKind, AttrValue, OpDef, print};
 
 const WIDTH: usize = 100;
 
@@ -126,8 +126,8 @@ impl Source {
             AttrValue::Float(f32::INFINITY) => self.import("math", "inf"),
             AttrValue::Float(f32::NEG_INFINITY) => format!("-{}", self.import("math", "inf")),
             AttrValue::Bool(flag) => if *flag { "True" } else { "False" }.into(),
-            AttrValue::Type(dtype) if self.is_for_torch => self.torch(torch_name(*dtype)),
-            AttrValue::Type(dtype) => match numpy_name(*dtype) {
+            AttrValue::Type(dtype) if self.is_for_torch => self.torch(dtype.torch_name()),
+            AttrValue::Type(dtype) => match dtype.numpy_name() {
                 Some(name) => self.numpy(name),
                 None => format!("\"{dtype}\""),
             },
@@ -138,23 +138,6 @@ impl Source {
             number => print::value(number),
         }
     }
-}
-
-/// The name of a dtype's scalar type in NumPy, if it has one.
-pub fn numpy_name(dtype: DType) -> Option<&'static str> {
-    match dtype {
-        DType::Half => Some("float16"),
-        DType::Float => Some("float32"),
-        DType::Double => Some("float64"),
-        DType::String => Some("object_"),
-        DType::BFloat16 => None,
-        _ => dtype.is_element().then(|| dtype.name()),
-    }
-}
-
-/// PyTorch's name for an element type.
-pub fn torch_name(dtype: DType) -> &'static str {
-    numpy_name(dtype).unwrap_or(dtype.name())
 }
 
 /// A `str` literal, or a `bytes` literal for what is not UTF-8.

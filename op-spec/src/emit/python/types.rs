@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::source::{Source, numpy_name, string, wrap};
+use super::source::{Source, string, wrap};
 use crate::{ArgDef, ArgType, AttrDef, AttrKind, AttrValue, DType, OpDef, names, print};
 
 pub(super) struct Types {
@@ -60,7 +60,7 @@ impl Types {
 
     /// NumPy's scalar type for a dtype, or a stand-in that keeps it apart from the others.
     fn scalar(&mut self, dtype: DType) -> String {
-        if let Some(name) = numpy_name(dtype) {
+        if let Some(name) = dtype.numpy_name() {
             return self.source.numpy(name);
         }
         self.define(&format!("{dtype:?}"), |this, name| {
@@ -158,7 +158,8 @@ impl Types {
     /// Whatever converts to `dtype` without loss.
     fn convertible(&mut self, dtype: DType) -> String {
         self.alias(&format!("{dtype:?}Like"), |this, _| {
-            let held = DType::ALL.iter().filter(|&&it| dtype.holds(it) && numpy_name(it).is_some());
+            let held =
+                DType::ALL.iter().filter(|&&it| dtype.holds(it) && it.numpy_name().is_some());
             let mut scalars = this.scalars(&held.copied().collect::<Vec<_>>());
             if dtype == DType::String {
                 scalars +=
@@ -181,7 +182,7 @@ impl Types {
     /// One tensor of an input.
     pub fn input_tensor(&mut self, op: &OpDef, input: &ArgDef) -> String {
         match input.ty {
-            ArgType::Fixed(dtype) if !input.is_ref && numpy_name(dtype).is_some() => {
+            ArgType::Fixed(dtype) if !input.is_ref && dtype.numpy_name().is_some() => {
                 self.convertible(dtype)
             }
             _ => {
@@ -255,7 +256,7 @@ impl Types {
                 } else {
                     dtypes
                 };
-                let named = named.into_iter().filter(|&it| numpy_name(it).is_none());
+                let named = named.into_iter().filter(|&it| it.numpy_name().is_none());
                 let named: Vec<_> = named.map(|dtype| format!("\"{dtype}\"")).collect();
                 let named = if named.is_empty() {
                     "".into()

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Module, arg_name, doc, ident, literally, on_unimplemented};
+use super::{Module, arg_name, doc, ident, literally, nested, on_unimplemented};
 use crate::convention::{self, Form};
 use crate::{ArgDef, AttrDef, DType, OpDef, names, print};
 
@@ -26,7 +26,7 @@ fn elements(attr: &AttrDef) -> Vec<DType> {
 }
 
 /// The trait that limits a generic to its set, and offers the arithmetic that all of it has.
-fn dtype_bound(op: &OpDef, Generic { attr, bound, .. }: &Generic) -> TokenStream {
+fn dtype_bound(op: &OpDef, Generic { attr, name, bound }: &Generic) -> TokenStream {
     let attr = &op.attrs[*attr];
     let dtypes = elements(attr);
     let all = |test: fn(DType) -> bool| dtypes.iter().copied().all(test);
@@ -39,7 +39,8 @@ fn dtype_bound(op: &OpDef, Generic { attr, bound, .. }: &Generic) -> TokenStream
     });
     let scalar =
         all(|it| !matches!(it, DType::Half | DType::BFloat16)).then(|| quote!(+ rt::ScalarOperand));
-    let types: Vec<_> = dtypes.into_iter().map(element).collect();
+    let flags =
+        DType::ELEMENTS.map(|it| if dtypes.contains(&it) { quote!(bool) } else { quote!(()) });
     let set = print::attr_type(attr);
     let hint = on_unimplemented(
         &format!("op {} does not allow {} = `{{Self}}`", literally(&op.name), attr.name),
@@ -50,7 +51,8 @@ fn dtype_bound(op: &OpDef, Generic { attr, bound, .. }: &Generic) -> TokenStream
         #doc
         #hint
         pub trait #bound: rt::#arithmetic #scalar {}
-        #(impl #bound for #types {})*
+        #[diagnostic::do_not_recommend]
+        impl<#name: rt::OneOf<(#(#flags),*)> + rt::#arithmetic #scalar> #bound for #name {}
     }
 }
 
@@ -98,11 +100,8 @@ impl<'a> Types<'a> {
 
     /// Each generic's element types, as nested pairs, from which kernels are registered.
     pub fn choices(&self) -> TokenStream {
-        let pair = |rest, first| quote!((#first, #rest));
-        let set = |generic: &Generic| {
-            elements(&self.op.attrs[generic.attr]).into_iter().map(element).rfold(quote!(()), pair)
-        };
-        self.generics.iter().map(set).rfold(quote!(()), pair)
+        let set = |it: &Generic| nested(elements(&self.op.attrs[it.attr]).into_iter().map(element));
+        nested(self.generics.iter().map(set))
     }
 
     /// The element type and the dimension type, if the arg's tensors are arrays.
@@ -136,6 +135,11 @@ impl<'a> Types<'a> {
 
     /// An arg as a kernel borrows it.
     pub fn view(&self, arg: &ArgDef, is_output: bool) -> TokenStream {
+        if is_output && self.op.writes_outputs() {
+            let element = self.array(arg).map_or(quote!(rt::Tensor), |(element, _)| element);
+            let tensor = quote!(rt::Unwritten<'a, #element>);
+            return if arg.is_list() { quote!(rt::Vec<#tensor>) } else { tensor };
+        }
         let is_mutable = is_output || arg.is_ref;
         let tensor = self.borrowed(arg, is_mutable, &quote!('a));
         let mutability = is_mutable.then(|| quote!(mut));
@@ -145,7 +149,7 @@ impl<'a> Types<'a> {
     /// An output as a value.
     pub fn owned(&self, arg: &ArgDef) -> TokenStream {
         let tensor = match self.array(arg) {
-            Some((element, dim)) if convention::is_preallocated(self.op, arg) => {
+            Some((element, dim)) if convention::is_sized_array(self.op, arg) => {
                 quote!(rt::Array<#element, rt::#dim>)
             }
             Some((element, dim)) => quote!(rt::ArcArray<#element, rt::#dim>),
@@ -169,7 +173,8 @@ impl<'a> Types<'a> {
                 quote!(&#mutability rt::ArrayRef<#element, impl rt::Dimension>)
             }
             Some((element, dim)) => quote!(&#mutability rt::ArrayRef<#element, rt::#dim>),
-            None => tensor,
+            None if self.is_strings(arg) => tensor,
+            None => return (quote!(#name: #tensor), quote!(rt::input(&#mutability { #name }))),
         };
         (quote!(#name: #ty), quote!(rt::input(#name)))
     }

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::table::index;
+use super::constraints::index;
 use super::{Module, doc, ident, literally, on_unimplemented, prose};
 use crate::names::{self, Namespace};
 use crate::{AttrDef, AttrKind, print};

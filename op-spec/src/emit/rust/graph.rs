@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::arg_types::{Generic, element};
-use super::{Module, arg_name, ident};
+use super::{Module, arg_name, gather, ident};
 use crate::names::{self, Namespace};
 use crate::{ArgDef, ArgType, DType};
 
@@ -48,9 +48,15 @@ pub(super) fn expand(module: &mut Module<'_>, generics: &[Generic]) -> TokenStre
     };
     let outputs: Vec<&ArgDef> = op.outputs.iter().collect();
     let mut record = None;
-    let (result, finish) = match outputs[..] {
-        [] => (quote!(rt::Node), quote!(|node, _| node)),
-        [only] => (handle(only), quote!(|_, it| it.take())),
+    let inputs: Vec<String> = op.inputs.iter().map(|input| names::rust_arg(&input.name)).collect();
+    let mut namespace = Namespace::rust(&inputs.iter().map(String::as_str).collect::<Vec<_>>());
+    let graph = ident(&namespace.claim("graph".into()));
+    let chosen = kinds.iter().map(|(attr, name, _)| quote!((#attr, <#name as rt::Kind>::KNOWN)));
+    let add = ident(if outputs.is_empty() { "add_target" } else { "add_node" });
+    let call = quote!(rt::#add(#graph, &self.attrs, &[#(#chosen),*], [#(#arguments),*].into()));
+    let (result, call) = match outputs[..] {
+        [] => (quote!(rt::Node), call),
+        [only] => (handle(only), call),
         _ => {
             let name = module.claim("NodeOutputs");
             let used =
@@ -58,16 +64,11 @@ pub(super) fn expand(module: &mut Module<'_>, generics: &[Generic]) -> TokenStre
             let used = used.map(|(_, name, _)| name);
             let head = quote!(#name<#(#used),*>);
             record = Some(module.record("The outputs of a node.", head.clone(), &outputs, handle));
-            let fields = outputs.iter().map(|output| arg_name(output));
-            (head, quote!(|_, it| #name { #(#fields: it.take()),* }))
+            (head, gather(call, &name, &op.outputs))
         }
     };
 
-    let inputs: Vec<String> = op.inputs.iter().map(|input| names::rust_arg(&input.name)).collect();
-    let mut namespace = Namespace::rust(&inputs.iter().map(String::as_str).collect::<Vec<_>>());
-    let graph = ident(&namespace.claim("graph".into()));
     let bounds = kinds.iter().map(|(_, name, bound)| quote!(#name: #bound));
-    let chosen = kinds.iter().map(|(attr, name, _)| quote!((#attr, <#name as rt::Kind>::KNOWN)));
     quote! {
         rt::if_graph! {
             #record
@@ -75,7 +76,7 @@ pub(super) fn expand(module: &mut Module<'_>, generics: &[Generic]) -> TokenStre
             impl #ty {
                 /// Adds a node of this op to a graph. Plain values become constants.
                 pub fn add_to<#(#bounds),*>(&self, #graph: &rt::Graph, #(#parameters),*) -> rt::Result<#result> {
-                    rt::add_node(#graph, &self.attrs, &[#(#chosen),*], [#(#arguments),*].into(), #finish)
+                    #call
                 }
             }
         }

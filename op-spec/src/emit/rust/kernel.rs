@@ -4,8 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::arg_types::{Generic, Types};
-use super::{Module, arg_name, doc, literally, on_unimplemented};
-use crate::{ArgDef, convention, names};
+use super::{Module, arg_name, doc, gather, ident, literally, nested, on_unimplemented};
+use crate::convention::{self, Delivery};
+use crate::{ArgDef, names};
 
 /// The module's items, and the generics that they declare bounds for.
 pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
@@ -21,7 +22,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
 
     // What the kernel gets: a struct of inputs, and one of outputs to fill, where there are any.
     let (filled, made): (Vec<_>, Vec<_>) =
-        op.outputs.iter().partition(|output| convention::is_preallocated(op, output));
+        op.outputs.iter().partition(|it| convention::delivery(op, it) != Delivery::Returned);
     let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
     for (name, args, is_output) in
         [(inputs, op.inputs.iter().collect(), false), (buffers, filled, true)]
@@ -30,10 +31,14 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         if args.is_empty() && !has_rng {
             continue;
         }
-        let (parameter, next, summary) = match is_output {
-            false => (quote!(inputs), quote!(input), "The inputs, as a kernel sees them."),
-            true => (quote!(outputs), quote!(buffer), "The outputs that a kernel fills, zeroed."),
+        let (parameter, next, summary) = match (is_output, op.writes_outputs()) {
+            (false, _) => (quote!(inputs), "input", "The inputs, as a kernel sees them."),
+            (true, false) => {
+                (quote!(outputs), "buffer", "The outputs that a kernel fills, zeroed.")
+            }
+            (true, true) => (quote!(outputs), "buffer", "The outputs, for a kernel to write."),
         };
+        let (one, list) = (ident(next), ident(&format!("{next}s")));
         let generics = types.parameters(&args);
         let head = quote!(#name<'a, #(#generics),*>);
         let rng = has_rng.then(|| {
@@ -42,8 +47,9 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         });
         items.extend(module.record_with(summary, head, &args, |it| types.view(it, is_output), rng));
         let fields = args.iter().map(|arg| match (arg_name(arg), arg.is_list()) {
-            (field, false) => quote!(#field: call.#next()),
-            (field, true) => quote!(#field: &mut call.#next::<rt::Vec<_>>()),
+            (field, false) => quote!(#field: call.#one()),
+            (field, true) if is_output && op.writes_outputs() => quote!(#field: call.#list()),
+            (field, true) => quote!(#field: &mut call.#list()),
         });
         let fields = fields.chain(has_rng.then(|| quote!(rng: call.rng())));
         parameters.push(quote!(#parameter: #name<'_, #(#generics),*>));
@@ -68,16 +74,9 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         [] => invoke,
         [_] => quote!(let made = #invoke; call.finish(made)),
         _ => {
-            let fields = made.iter().map(|output| arg_name(output));
-            quote!(let made = #invoke?; #(call.give(made.#fields);)* rt::Ok(()))
-        }
-    };
-    let finish = match op.outputs.len() {
-        0 => quote!(rt::nothing),
-        1 => quote!(rt::only),
-        _ => {
-            let fields = op.outputs.iter().map(arg_name);
-            quote!(|it| #outputs { #(#fields: it.take()),* })
+            let fields =
+                nested(made.iter().map(|output| arg_name(output)).map(|it| quote!(made.#it)));
+            quote!(let made = #invoke?; call.give(#fields))
         }
     };
 
@@ -102,11 +101,14 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     let [state_type, first_state, state_and_stream] = match op.is_random() {
         true => [
             quote!(rt::RandomState<#kernel::State>),
-            quote!(state: rt::RandomState::new(&self.attrs, state)),
+            quote!(state: kernel.random_state(state)),
             quote!(&mut self.state.kernel, rt::Some(&mut self.state.stream)),
         ],
         false => [quote!(#kernel::State), quote!(state), quote!(&mut self.state, rt::None)],
     };
+    let call =
+        quote!(self.kernel.run::<#chosen, _>(#state_and_stream, &mut [#(#call_arguments),*]));
+    let call = gather(call, &outputs, &op.outputs);
     let items = quote! {
         #items
 
@@ -119,9 +121,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
 
         #instance_doc
         pub struct #instance<#kernel: rt::Kernel<#ty>> {
-            op: #ty,
-            kernel: #kernel,
-            verdict: rt::Verdict,
+            kernel: rt::Instance<#ty, #kernel>,
             /// All that calls change. Save it to resume later.
             pub state: #state_type,
         }
@@ -132,9 +132,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             where
                 #kernel: #run<#(#names),*>,
             {
-                rt::run::<#ty, #kernel, #chosen, _>(
-                    &self.op, &self.kernel, #state_and_stream, &mut self.verdict, &mut [#(#call_arguments),*], #finish,
-                )
+                #call
             }
         }
 
@@ -142,8 +140,8 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             type Instance = #instance<#kernel>;
             type Choices = #choices;
 
-            fn instance(self, kernel: #kernel, state: #kernel::State) -> Self::Instance {
-                #instance { #first_state, op: self, kernel, verdict: rt::Default::default() }
+            fn instance(kernel: rt::Instance<#ty, #kernel>, state: #kernel::State) -> Self::Instance {
+                #instance { #first_state, kernel }
             }
         }
 

@@ -1,4 +1,4 @@
-//! The Rust that a spec generates: a table, and thin typed wrappers over the runtime.
+//! The Rust that a spec generates: the spec packed into bytes, and thin typed wrappers over the runtime.
 //!
 //! Compile time grows with every function body, so each body here is a line or two, and all logic
 //! stays in the runtime. Generated code reaches everything through `rt`, which is
@@ -6,17 +6,17 @@
 
 mod arg_types;
 mod attrs;
+mod constraints;
 mod graph;
 mod kernel;
 mod shapes;
-mod table;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 use super::prose;
 use crate::names::{self, Namespace};
-use crate::{ArgDef, OpDef};
+use crate::{ArgDef, OpDef, packed};
 
 /// One chain of a block.
 #[derive(Debug)]
@@ -31,8 +31,9 @@ pub struct Declaration<'a> {
     pub shape_fn: Option<TokenStream>,
 }
 
-/// The items that a block declares. `runtime` is the path of the `opwright` crate.
-pub fn expand(runtime: &TokenStream, block: &[Declaration<'_>]) -> TokenStream {
+/// The items that a block declares. `runtime` is the path of the `opwright` crate, and
+/// `has_graphs` is false if that is known to have no graphs.
+pub fn expand(runtime: &TokenStream, has_graphs: bool, block: &[Declaration<'_>]) -> TokenStream {
     let mut namespace = Namespace::rust(&["alloc", "core", "opwright", "std"]);
     let mut items = TokenStream::new();
     let mut types = Vec::new();
@@ -45,7 +46,7 @@ pub fn expand(runtime: &TokenStream, block: &[Declaration<'_>]) -> TokenStream {
         items.extend(match op {
             Ok(op) => {
                 types.push(ty.clone());
-                expand_op(runtime, op, &ty, &module, shape_fn.as_ref())
+                expand_op(runtime, has_graphs, op, &ty, &module, shape_fn.as_ref())
             }
             // rustc keeps quiet about names that it cannot find in a module that has an error,
             // so the op's users add no errors of their own.
@@ -67,6 +68,7 @@ pub fn expand(runtime: &TokenStream, block: &[Declaration<'_>]) -> TokenStream {
 
 fn expand_op(
     runtime: &TokenStream,
+    has_graphs: bool,
     op: &OpDef,
     ty: &Ident,
     module: &Ident,
@@ -76,8 +78,9 @@ fn expand_op(
     let (shapes, infer_shapes) = shapes::expand(&mut scope);
     let (kernel, generics) = kernel::expand(&mut scope);
     let (builder, accessors) = attrs::expand(&mut scope);
-    let graph = graph::expand(&mut scope, &generics);
-    let table = table::op(op);
+    let graph = has_graphs.then(|| graph::expand(&mut scope, &generics));
+    let (packed, constraints) =
+        (Literal::byte_string(&packed::pack(op)), constraints::expand(runtime, op));
     let module_doc = doc(&format!("The builder and the kernel types of [`{ty}`]."));
     let type_doc = doc(&prose::paragraphs(prose::reference_parts(op, "#")));
     let shape_fn = shape_fn.map_or(quote!(None), |function| quote!(Some(#function)));
@@ -104,7 +107,7 @@ fn expand_op(
             #kernel
             #graph
 
-            pub(super) static DEF: rt::OpDef = #table;
+            pub(super) static DEF: rt::LazyDef = rt::LazyDef::new(#packed);
         }
 
         #[allow(unreachable_pub)]
@@ -117,6 +120,7 @@ fn expand_op(
                 module: ::core::module_path!(),
                 shape_fn: ::core::option::Option::#shape_fn,
             };
+            #constraints
 
             fn attrs(&self) -> &#runtime::Attrs {
                 &self.attrs
@@ -173,6 +177,26 @@ impl Module<'_> {
 
 fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
+}
+
+/// Items as `(a, (b, ()))`, a form that the runtime takes at any length.
+fn nested(items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
+    items.rfold(quote!(()), |rest, first| quote!((#first, #rest)))
+}
+
+/// A call of the runtime, whose results go into the struct `record` if there are several.
+fn gather(call: TokenStream, record: &Ident, outputs: &[ArgDef]) -> TokenStream {
+    if outputs.len() < 2 {
+        return call;
+    }
+    let fields: Vec<Ident> = outputs.iter().map(arg_name).collect();
+    let pattern = nested(fields.iter().map(|field| quote!(#field)));
+    quote! {
+        match #call {
+            rt::Ok(#pattern) => rt::Ok(#record { #(#fields),* }),
+            rt::Err(error) => rt::Err(error),
+        }
+    }
 }
 
 fn arg_name(arg: &ArgDef) -> Ident {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Module, arg_name};
+use super::{Module, arg_name, gather};
 use crate::ArgDef;
 
 /// The module's items, and the method of the op's struct.
@@ -26,21 +26,21 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, TokenStream) {
         |arg: &ArgDef| if arg.is_list() { quote!(rt::Vec<rt::Shape>) } else { quote!(rt::Shape) };
     let outputs: Vec<&ArgDef> = op.outputs.iter().collect();
     let mut record = None;
-    let (result, finish) = match outputs[..] {
-        [] => (quote!(()), quote!(rt::nothing)),
-        [only] => (shape(only), quote!(rt::only)),
+    let call = quote!(rt::infer_shapes(&self.attrs, &[#(#arguments),*]));
+    let (result, call) = match outputs[..] {
+        [] => (quote!(()), call),
+        [only] => (shape(only), call),
         _ => {
             let name = module.claim("Shapes");
-            let fields = outputs.iter().map(|output| arg_name(output));
             record =
                 Some(module.record("The shapes of the outputs.", quote!(#name), &outputs, shape));
-            (quote!(#name), quote!(|it| #name { #(#fields: it.take()),* }))
+            (quote!(#name), gather(call, &name, &op.outputs))
         }
     };
     let method = quote! {
         /// The shapes of the outputs, from as much as is known of the inputs.
         pub fn infer_shapes(&self, #(#parameters),*) -> rt::Result<#result> {
-            rt::infer_shapes(&self.attrs, &[#(#arguments),*], #finish)
+            #call
         }
     };
     (quote!(#record), method)

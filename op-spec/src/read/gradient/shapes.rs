@@ -122,11 +122,12 @@ impl Call {
             GradientInput::Input(input) => &self.inputs[input],
             GradientInput::Output(it) | GradientInput::GradientOf(it) => &self.outputs[it],
         });
-        let mut inputs = op.inputs.iter().zip(shapes);
+        let inputs = op.inputs.iter().zip(shapes);
+        let mut inputs = inputs.filter_map(|(arg, shape)| Some((arg, shape.dims()?)));
         inputs.clone().try_for_each(|(arg, shape)| solver.bind(Role::Input, arg, shape))?;
         inputs.try_for_each(|(arg, shape)| solver.verify(Role::Input, arg, shape))?;
         for (arg, &input) in op.outputs.iter().zip(gradient.outputs.iter()) {
-            let found = solver.output(arg)?;
+            let found = Shape::from(solver.output(arg)?);
             if found.merge(&self.inputs[input]).is_none() {
                 let (name, input) = (&arg.name, &forward.inputs[input].name);
                 return Err(format!("`{name}` is {found}, but must have the shape of `{input}`"));

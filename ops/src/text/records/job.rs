@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use op_io::{Draft, Encoding};
+use op_io::{Encoding, PendingOutput};
 use opwright::random::Stream;
 use opwright::{Kernel, Op, Result, ensure, process};
 
@@ -118,7 +118,7 @@ impl RecordJob {
     pub fn run(&self, mut watch: impl FnMut(RecordCounts) -> Result<()>) -> Result<RecordCounts> {
         self.check()?;
         let model = self.model()?;
-        let mut drafts = Draft::create_all(&self.paths())?;
+        let mut outputs = PendingOutput::create_all(&self.paths())?;
         let mut workers = Vec::new();
         workers.resize_with(process::thread_count(self.threads), Default::default);
 
@@ -129,7 +129,7 @@ impl RecordJob {
             let mut transfer = || {
                 unwritten
                     .drain(..)
-                    .try_for_each(|chunk| write(&chunk, &mut drafts, &mut counts))?;
+                    .try_for_each(|chunk| write(&chunk, &mut outputs, &mut counts))?;
                 pairs.next_block().map(|block| next = block)
             };
             let mut tasks = vec![Task::Transfer(&mut transfer)];
@@ -148,7 +148,7 @@ impl RecordJob {
             (block, counts.read) = (next, pairs.count);
             watch(counts)?;
         }
-        Draft::commit_all(drafts).map(|()| counts)
+        PendingOutput::commit_all(outputs).map(|()| counts)
     }
 
     pub(super) fn shard_of(&self, number: u64) -> usize {
@@ -230,13 +230,13 @@ impl RecordJob {
     }
 }
 
-fn write(chunk: &Chunk, drafts: &mut [Draft], counts: &mut RecordCounts) -> Result<()> {
+fn write(chunk: &Chunk, outputs: &mut [PendingOutput], counts: &mut RecordCounts) -> Result<()> {
     counts.kept += chunk.shards.len() as u64;
     counts.dropped += chunk.dropped;
     counts.blank += chunk.blank;
-    if let [only] = drafts {
+    if let [only] = outputs {
         return only.write(&chunk.records.values);
     }
     let mut shards = chunk.shards.iter().enumerate();
-    shards.try_for_each(|(record, &shard)| drafts[shard].write(chunk.records.row(record)))
+    shards.try_for_each(|(record, &shard)| outputs[shard].write(chunk.records.row(record)))
 }

@@ -2,19 +2,18 @@
 
 #![expect(unsafe_code, reason = "this module is the boundary")]
 
-use std::ops::Range;
-use std::ptr::{self, NonNull};
+use std::ptr;
 
-use ndarray::{ArrayViewD, ArrayViewMutD, IxDyn};
 use numpy::npyffi::{self, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, npy_intp};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use once_cell::race::OnceBox;
-use op_spec::emit::python::numpy_name;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use smallvec::SmallVec;
 
 use super::claims::Claim;
-use crate::{DType, Input, Tensor, with_element};
+use crate::call::RawTensor;
+use crate::{DType, Tensor, with_element};
 
 pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -22,11 +21,12 @@ pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
 /// those held during a first call, and then the child's calls would hang.
 pub(super) fn warm_up(py: Python<'_>) -> PyResult<()> {
     let array = lend_array(py, Tensor::scalar(0))?;
-    Memory::of(array.cast()?, DType::Int32, false);
+    Memory::of(array.cast()?, false);
     Ok(())
 }
 
 /// Our dtype for one of NumPy's, whatever its byte order.
+#[inline]
 pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
     use DType::*;
     Some(match (descr.kind(), descr.itemsize()) {
@@ -58,7 +58,7 @@ pub(super) fn descr_of(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyAr
         if dtype == DType::BFloat16 {
             _ = py.import("ml_dtypes");
         }
-        let descr = PyArrayDescr::new(py, numpy_name(dtype).unwrap_or(dtype.name()));
+        let descr = PyArrayDescr::new(py, dtype.numpy_name().unwrap_or(dtype.name()));
         descr
             .map(|descr| Box::new(descr.unbind()))
             .map_err(|_| PyTypeError::new_err(format!("NumPy has no dtype {dtype}")))
@@ -85,71 +85,103 @@ fn fields<'a>(array: &'a Array<'_>) -> &'a npyffi::PyArrayObject_fields {
     unsafe { &*npyffi::_PyArray_GET_ITEM_DATA(array.as_array_ptr()) }
 }
 
+/// Where an array's first element lies.
+pub(super) fn data(array: &Array<'_>) -> *mut u8 {
+    fields(array).data.cast()
+}
+
 /// The elements of an array that Rust can use as they lie.
-pub(super) struct Memory {
-    /// Keeps the elements alive.
-    _array: Py<PyUntypedArray>,
-    dtype: DType,
-    shape: IxDyn,
-    bytes: Range<usize>,
+pub(super) struct Memory<'py> {
+    array: Array<'py>,
+    pub dtype: DType,
+    /// A copy, since Python code may reshape the array during a call.
+    sizes: SmallVec<[usize; 4]>,
+    data: *mut u8,
+    bytes: usize,
     is_mutable: bool,
 }
 
-impl Memory {
-    /// `None` unless the array holds `dtype` in C order, aligned, in this machine's byte order,
-    /// and is writable if it is to be mutable. Bools are read here, so their [`claim`] must be held.
-    pub fn of(array: &Array<'_>, dtype: DType, is_mutable: bool) -> Option<Self> {
+impl<'py> Memory<'py> {
+    /// `None` unless the array holds numbers or bools in C order, aligned, in this machine's byte
+    /// order, and is writable if it is to be mutable.
+    #[inline]
+    pub fn of(array: &Array<'py>, is_mutable: bool) -> Option<Self> {
         let (descr, fields) = (array.dtype(), fields(array));
-        let is_usable = dtype.is_element()
-            && dtype_of(&descr) == Some(dtype)
-            && descr.is_native_byteorder() != Some(false)
+        let dtype = dtype_of(&descr).filter(|&dtype| dtype != DType::String)?;
+        let is_usable = descr.is_native_byteorder() != Some(false)
             && array.is_c_contiguous()
             && array.is_aligned()
             && (!is_mutable || fields.flags & NPY_ARRAY_WRITEABLE != 0);
-        if !is_usable {
-            return None;
-        }
-        let start = fields.data.expose_provenance();
-        let bytes = start..start + array.len() * descr.itemsize();
-        // NumPy takes any byte for a bool, and Rust only 0 and 1.
-        // SAFETY: the range lies within the array's elements.
-        let is_bool = |address| unsafe { *ptr::with_exposed_provenance::<u8>(address) <= 1 };
-        (dtype != DType::Bool || bytes.clone().all(is_bool)).then(|| Self {
-            _array: array.clone().unbind(),
-            dtype,
-            shape: IxDyn(array.shape()),
-            bytes,
-            is_mutable,
+        is_usable.then(|| {
+            let (sizes, bytes) =
+                (array.shape().iter().copied().collect(), array.len() * descr.itemsize());
+            Self { array: array.clone(), dtype, sizes, data: fields.data.cast(), bytes, is_mutable }
         })
     }
 
-    pub fn claim(&self) -> Claim {
-        Claim { bytes: self.bytes.clone(), is_exclusive: self.is_mutable }
+    pub fn array(&self) -> &Array<'py> {
+        &self.array
     }
 
-    /// A view of the elements.
+    #[inline]
+    pub fn claim(&self) -> Claim {
+        Claim {
+            bytes: self.data.addr()..self.data.addr() + self.bytes,
+            is_exclusive: self.is_mutable,
+        }
+    }
+
+    /// Whether each element is a value in Rust, where NumPy takes any byte for a bool. This reads
+    /// them, so their claim must be held.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        // SAFETY: the bytes are the array's elements.
+        let is_bool = |offset| unsafe { *self.data.add(offset) <= 1 };
+        self.dtype != DType::Bool || (0..self.bytes).all(is_bool)
+    }
+
+    /// The elements.
     ///
     /// # Safety
     ///
-    /// [`claim`](Self::claim) must be held while the view lives, and this may be called only once
-    /// for each holding. Python code can still write to the array from another thread, as it can
-    /// during any NumPy function that releases the GIL.
-    pub unsafe fn input(&self) -> Input<'_> {
-        with_element!(self.dtype, T => {
-            // An empty array's address may be anything.
-            let start: *mut T = match self.bytes.is_empty() {
-                true => NonNull::dangling().as_ptr(),
-                false => ptr::with_exposed_provenance_mut(self.bytes.start),
-            };
-            // SAFETY: `of` checked the dtype, layout, alignment and writability, `_array` keeps
-            // the memory alive, and the caller's claim excludes conflicting views.
-            unsafe {
-                match self.is_mutable {
-                    true => Input::Mutable(ArrayViewMutD::from_shape_ptr(self.shape.clone(), start).into()),
-                    false => Input::View(ArrayViewD::from_shape_ptr(self.shape.clone(), start).into()),
-                }
+    /// They must be [valid](Self::is_valid). [`claim`](Self::claim) must be held while the result
+    /// lives, and a mutable one must overlap no other. Python code can still write to the array from
+    /// another thread, as it can during any NumPy function that releases the GIL.
+    #[inline]
+    pub unsafe fn raw(&self) -> RawTensor<'_> {
+        // SAFETY: `of` checked the dtype, layout, alignment and writability, `array` keeps the
+        // memory alive, and the caller has promised the rest.
+        unsafe {
+            match self.is_mutable {
+                true => RawTensor::from_parts_mut(self.data, self.dtype, &self.sizes, None),
+                false => RawTensor::from_parts(self.data, self.dtype, &self.sizes, None),
             }
-        }, _ => unreachable!("`of` admits only element types"))
+        }
+    }
+}
+
+/// A new array of numbers in C order, or `None` if NumPy cannot make it. Unless it `is_zeroed`, it
+/// must be written before Python sees it.
+#[inline]
+pub(super) fn new<'py>(
+    py: Python<'py>,
+    dtype: DType,
+    sizes: &[usize],
+    is_zeroed: bool,
+) -> Option<Array<'py>> {
+    let descr =
+        descr_of(py, dtype).ok().filter(|_| dtype != DType::String)?.clone().into_dtype_ptr();
+    // NumPy only reads the sizes, and refuses one that is negative as its own type.
+    let (rank, sizes) =
+        (sizes.len().try_into().unwrap_or(i32::MAX), sizes.as_ptr().cast_mut().cast());
+    // SAFETY: there are `rank` sizes. Both functions take over the reference to `descr`, and return
+    // a new one to an array.
+    unsafe {
+        let array = match is_zeroed {
+            true => PY_ARRAY_API.PyArray_Zeros(py, rank, sizes, descr, 0),
+            false => PY_ARRAY_API.PyArray_Empty(py, rank, sizes, descr, 0),
+        };
+        Some(Bound::from_owned_ptr_or_err(py, array).ok()?.cast_into_unchecked())
     }
 }
 
@@ -192,4 +224,4 @@ pub(super) fn lend_array(py: Python<'_>, mut tensor: Tensor) -> PyResult<Bound<'
     }
 }
 
-type Dims = smallvec::SmallVec<[npy_intp; 4]>;
+type Dims = SmallVec<[npy_intp; 4]>;

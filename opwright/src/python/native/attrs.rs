@@ -1,7 +1,7 @@
 //! Attrs, from Python and back.
 
 use numpy::{PyArrayDescr, PyUntypedArray};
-use op_spec::{AttrDef, AttrKind, AttrValue, Message, lost_in_f32};
+use op_model::{AttrDef, AttrKind, AttrValue, Message, lost_in_f32};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;

@@ -4,10 +4,11 @@
 //! their turn: two threads that train the same weights give the result of one after the other.
 
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 
+use super::gil::GilCell;
 use super::interpreter::{detached, this_thread};
 use crate::process::{POLL_INTERVAL, PerProcess, check_interrupt};
 
@@ -30,95 +31,115 @@ impl Claim {
     }
 }
 
+/// A call takes a lock only if it must wait, or another is waiting.
 #[derive(Default)]
 struct Table {
-    calls: Mutex<Calls>,
+    calls: GilCell<Calls>,
+    /// How often claims have been released while a call was waiting.
+    releases: Mutex<u64>,
     released: Condvar,
 }
 
 #[derive(Default)]
 struct Calls {
-    /// The claims of the running calls.
-    running: Vec<(Holder, Claim)>,
+    entries: Vec<Entry>,
     last_ticket: u64,
     waiting: usize,
 }
 
-struct Holder {
+struct Entry {
+    claim: Claim,
     ticket: u64,
     thread: u64,
+    is_waiting: bool,
 }
 
 impl Calls {
-    /// A thread's own claims never block it. It may get here again from a signal's handler.
-    fn block(&self, claims: &[Claim]) -> bool {
-        let conflicts = |theirs: &Claim| claims.iter().any(|ours| ours.conflicts_with(theirs));
-        self.running
-            .iter()
-            .any(|(holder, theirs)| conflicts(theirs) && holder.thread != this_thread())
-    }
-
-    fn admit(&mut self, claims: &[Claim]) -> Held {
-        self.last_ticket += 1;
-        let (ticket, thread) = (self.last_ticket, this_thread());
-        self.running.extend(claims.iter().map(|claim| (Holder { ticket, thread }, claim.clone())));
-        Held(Some(ticket))
+    /// Whether the call with this ticket must wait: for one that runs, or for one that came earlier.
+    ///
+    /// A thread's own claims never block it. It may get here again from a signal's handler, and then
+    /// it goes before those that wait, which may be waiting for it.
+    fn block(&self, ticket: u64, thread: u64, claims: &[Claim]) -> bool {
+        let is_nested = || self.entries.iter().any(|it| it.thread == thread && it.ticket < ticket);
+        self.entries.iter().any(|other| {
+            other.thread != thread
+                && claims.iter().any(|ours| ours.conflicts_with(&other.claim))
+                && (!other.is_waiting || other.ticket < ticket && !is_nested())
+        })
     }
 }
 
-impl Table {
-    fn get() -> &'static Self {
-        static TABLE: PerProcess<Table> = PerProcess::new();
-        TABLE.get(Table::default)
-    }
+/// Claims that are held, or waited for, until this is dropped.
+pub(super) struct Held<'py> {
+    py: Python<'py>,
+    table: &'static Table,
+    ticket: u64,
+}
 
-    fn lock(&self) -> MutexGuard<'_, Calls> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+/// Waits, without the GIL, until no other call conflicts with `claims`.
+#[inline]
+pub(super) fn acquire<'py>(py: Python<'py>, claims: &[Claim]) -> PyResult<Held<'py>> {
+    static TABLE: PerProcess<Table> = PerProcess::new();
+    let (table, thread) = (TABLE.get(Table::default), this_thread());
+    let mut calls = table.calls.get(py);
+    calls.last_ticket += 1;
+    let ticket = calls.last_ticket;
+    let is_waiting = calls.block(ticket, thread, claims);
+    calls.entries.extend(claims.iter().map(|claim| Entry {
+        claim: claim.clone(),
+        ticket,
+        thread,
+        is_waiting,
+    }));
+    drop(calls);
+    let held = Held { py, table, ticket };
+    if is_waiting {
+        held.wait(thread, claims)?;
     }
+    Ok(held)
+}
 
-    fn wait(&self, claims: &[Claim]) -> crate::Result<Held> {
-        loop {
-            let mut calls = self.lock();
-            calls.waiting += 1;
-            let waited =
-                self.released.wait_timeout_while(calls, POLL_INTERVAL, |it| it.block(claims));
-            let (mut calls, wait) = waited.unwrap_or_else(PoisonError::into_inner);
-            calls.waiting -= 1;
-            if !wait.timed_out() {
-                return Ok(calls.admit(claims));
-            }
-            drop(calls);
-            check_interrupt()?;
+impl Held<'_> {
+    #[cold]
+    fn wait(&self, thread: u64, claims: &[Claim]) -> PyResult<()> {
+        let Self { py, table, ticket } = *self;
+        let releases = || table.releases.lock().unwrap_or_else(PoisonError::into_inner);
+        while table.calls.get(py).block(ticket, thread, claims) {
+            let seen = *releases();
+            table.calls.get(py).waiting += 1;
+            let waited = detached(
+                py,
+                || "a wait for another call".into(),
+                || {
+                    drop(
+                        table
+                            .released
+                            .wait_timeout_while(releases(), POLL_INTERVAL, |it| *it == seen),
+                    );
+                    check_interrupt()
+                },
+            );
+            table.calls.get(py).waiting -= 1;
+            waited?;
         }
+        let mut calls = table.calls.get(py);
+        calls
+            .entries
+            .iter_mut()
+            .filter(|it| it.ticket == ticket)
+            .for_each(|it| it.is_waiting = false);
+        Ok(())
     }
 }
 
-/// The ticket of claims that are held until this is dropped.
-pub(super) struct Held(Option<u64>);
-
-/// Waits, without the GIL, until no running call conflicts with `claims`.
-pub(super) fn acquire(py: Python<'_>, claims: &[Claim]) -> PyResult<Held> {
-    if claims.is_empty() {
-        return Ok(Held(None));
-    }
-    let table = Table::get();
-    if let mut calls = table.lock()
-        && !calls.block(claims)
-    {
-        return Ok(calls.admit(claims));
-    }
-    detached(py, || "a wait for another call".into(), || table.wait(claims))
-}
-
-impl Drop for Held {
+impl Drop for Held<'_> {
+    #[inline]
     fn drop(&mut self) {
-        let Some(ticket) = self.0 else { return };
-        let table = Table::get();
-        let mut calls = table.lock();
-        calls.running.retain(|(holder, _)| holder.ticket != ticket);
-        // Waking costs a system call even when nobody waits.
+        let mut calls = self.table.calls.get(self.py);
+        calls.entries.retain(|entry| entry.ticket != self.ticket);
         if calls.waiting > 0 {
-            table.released.notify_all();
+            *self.table.releases.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+            self.table.released.notify_all();
         }
     }
 }

@@ -37,6 +37,7 @@ pub(super) fn as_array<'py>(object: &Bound<'py, PyAny>, is_ref: bool) -> PyResul
 }
 
 /// Refuses an array with masked elements, whose memory holds values that are not meant.
+#[inline]
 pub(super) fn check_unmasked(array: &Array<'_>) -> PyResult<()> {
     let is_masked = !array.is_exact_instance_of::<PyUntypedArray>()
         && array.py().import("numpy.ma")?.call_method1("is_masked", (array,))?.is_truthy()?;

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
+use super::host::Made;
 use super::kernel::Kernel;
 use super::outputs;
 use crate::random::Key;
@@ -41,9 +42,12 @@ impl ForeignCall {
         let arrays = PyTuple::new(py, arrays.collect::<PyResult<Vec<_>>>()?)?;
         let key = self.key.map(|position| args.get_item(position)).transpose()?;
         let key = key.filter(|key| !key.is_none()).map(read_key).transpose()?;
-        outputs::results(py, kernel.cast::<Kernel>()?.get().tensors(&arrays, key)?, |tensor| {
-            // The caller may write to a result, and expects the strides of a new tensor.
-            self.from_array.convert(outputs::array(py, tensor.into_unshared()?)?)
+        kernel.cast::<Kernel>()?.get().call(&arrays, key, &|made| {
+            self.from_array.convert(match made {
+                Made::Array(array) => array.into_any(),
+                // The caller may write to a result, and expects the strides of a new tensor.
+                Made::Tensor(tensor) => outputs::array(py, tensor.into_unshared()?)?,
+            })
         })
     }
 }

@@ -6,20 +6,14 @@ use std::thread::{self, ThreadId};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyTuple};
 
 use super::handles::{Node, Output};
 use super::operands::operands;
 use super::session::Session;
 use super::spec::Spec;
-use super::{attrs, by_name, expected, guarded, inputs, locate, outputs, package};
-use crate::Error;
-use crate::graph::{self, Graph, GraphDef, PRIMITIVES};
-use crate::process::check_memory;
-
-/// The copies of a constant that are in memory while a `GraphDef` is converted. Text escapes bytes.
-const BINARY_COPIES: usize = 4;
-const TEXT_COPIES: usize = 32;
+use super::{attrs, by_name, expected, graph_def, guarded, inputs, locate, outputs};
+use crate::graph::{self, Graph, PRIMITIVES};
 
 pub(super) fn module<'py>(native: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyModule>> {
     let (py, path) = (native.py(), native.name()?);
@@ -62,13 +56,6 @@ impl GraphBase {
     fn wrap(&self, node: graph::Node) -> Node {
         Node::new(&self.graph, node)
     }
-
-    /// `copies` is how many times its constants stand in memory on the way to the result.
-    fn export(&self, producer: Option<i32>, copies: usize) -> crate::Result<GraphDef> {
-        check_memory(copies * self.graph.attr_bytes(), "this GraphDef")?;
-        let def = self.graph.to_graph_def();
-        Ok(GraphDef { producer: producer.unwrap_or(def.producer), ..def })
-    }
 }
 
 #[pymethods]
@@ -76,19 +63,8 @@ impl GraphBase {
     #[new]
     #[pyo3(signature = (graph_def=None))]
     fn new(py: Python<'_>, graph_def: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
-        let Some(data) = graph_def else {
-            return Ok(Self { graph: Graph::new(), scopes: Mutex::default() });
-        };
-        check_memory(BINARY_COPIES * data.len().unwrap_or(0), "this GraphDef")?;
-        let def = match (data.cast::<PyBytes>(), data.cast::<PyString>()) {
-            (Ok(bytes), _) => GraphDef::from_bytes(bytes.as_bytes()),
-            (_, Ok(text)) => GraphDef::from_text(text.to_str()?),
-            _ => return Err(expected("a GraphDef as bytes, or its text as str", data)),
-        };
-        let (def, ops) =
-            (def.map_err(Error::value)?, package(&py.get_type::<Self>().module()?)?.ops()?);
-        let graph =
-            guarded(|| "a shape function".into(), || Graph::from_graph_def_with(&def, &ops))?;
+        let read = |data| graph_def::read(data, &py.get_type::<Self>().module()?);
+        let graph = graph_def.map_or_else(|| Ok(Graph::new()), read)?;
         Ok(Self { graph, scopes: Mutex::default() })
     }
 
@@ -166,14 +142,13 @@ impl GraphBase {
         py: Python<'py>,
         producer: Option<i32>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let bytes = self.export(producer, BINARY_COPIES)?.to_bytes();
-        Ok(PyBytes::new(py, &bytes))
+        Ok(PyBytes::new(py, &graph_def::to_bytes(&self.graph, producer)?))
     }
 
     /// The graph as a GraphDef in protobuf's text format.
     #[pyo3(signature = (producer=None))]
     fn to_text(&self, producer: Option<i32>) -> PyResult<String> {
-        Ok(self.export(producer, TEXT_COPIES)?.to_text())
+        graph_def::to_text(&self.graph, producer)
     }
 
     /// The graph in Graphviz's language, with its dtypes and shapes.

@@ -1,7 +1,7 @@
 //! From Python objects to input tensors: no copy where none is needed, and no loss.
 
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
-use op_spec::{ArgDef, ArgType, AttrDef, AttrValue, OpDef};
+use op_model::{ArgDef, ArgType, AttrDef, AttrValue, OpDef};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyRange, PyTuple};
@@ -12,60 +12,26 @@ use super::claims::{self, Claim, Held};
 use super::coerce::{as_array, check_unmasked};
 use super::strings::{is_text, strings};
 use super::{expected, locate};
-use crate::{DType, Element, Group, Input, Result, Tensor};
+use crate::call::RawTensor;
+use crate::{DType, Element, Group, Result, Tensor};
 
 /// A small call is mostly overhead, so its lists stay off the heap.
-pub(super) type PerInput<T> = smallvec::SmallVec<[T; 2]>;
+pub(super) type PerInput<T> = smallvec::SmallVec<[T; 4]>;
 
-/// One input tensor, ready for a call that does not hold the GIL.
-pub(super) enum Prepared {
-    Borrowed(Memory),
-    Owned(Tensor),
-}
-
-impl Prepared {
-    /// What a call must hold while it uses the tensor.
-    pub fn claim(&self) -> Option<Claim> {
-        if let Self::Borrowed(memory) = self { Some(memory.claim()) } else { None }
-    }
-
-    /// A view of the tensor.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Memory::input`].
-    #[expect(unsafe_code)]
-    pub unsafe fn input(&self) -> Input<'_> {
-        match self {
-            // SAFETY: the caller has promised what this asks.
-            Self::Borrowed(memory) => unsafe { memory.input() },
-            Self::Owned(tensor) => Input::View(tensor.view()),
-        }
-    }
-
-    /// The tensor, apart from Python's memory. `_held` must have its claim.
-    pub fn to_tensor(&self, _held: &Held) -> Result<Tensor> {
-        match self {
-            #[expect(unsafe_code)]
-            // SAFETY: the claim is held, and the view ends here.
-            Self::Borrowed(memory) => unsafe { memory.input() }.view().to_tensor(),
-            Self::Owned(tensor) => Ok(tensor.clone()),
-        }
-    }
-}
-
-/// Converts the inputs of a call, one object for each in the spec. Before it reads any, it takes
-/// the claims on them all, together with `further`.
-pub(super) fn prepare(
+/// Converts the inputs of a call, one object for each in the spec, into `sources`. Before it reads
+/// any, it takes the claims on them all, together with `further`.
+#[inline]
+pub(super) fn prepare<'py>(
     op: &OpDef,
-    objects: &Bound<'_, PyTuple>,
+    objects: &Bound<'py, PyTuple>,
     further: Option<Claim>,
-) -> PyResult<(PerInput<Group<Prepared>>, Held)> {
+    sources: &mut PerInput<Group<Source<'py>>>,
+) -> PyResult<Held<'py>> {
     let py = objects.py();
     let blame = |arg: &ArgDef, error| {
         locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name))
     };
-    let (mut sources, mut claims) = (PerInput::new(), PerInput::new());
+    let mut claims = PerInput::new();
     for (arg, object) in op.inputs.iter().zip(objects) {
         let group = per_tensor(arg, object, |object| Source::new(object, arg));
         let group = group.map_err(|error| blame(arg, error))?;
@@ -74,36 +40,39 @@ pub(super) fn prepare(
     }
     further.into_iter().for_each(|claim| claims.push(claim));
     let held = claims::acquire(py, &claims)?;
-    let convert = |(arg, group): (&ArgDef, &Group<Source<'_>>)| {
-        let shared = match arg.ty {
-            ArgType::Fixed(dtype) => Some(dtype),
-            ArgType::Attr(attr) => {
-                let sharers =
-                    op.inputs.iter().zip(&sources).filter(|(other, _)| other.ty == arg.ty);
-                choose_dtype(&op.attrs[attr], sharers.flat_map(|(_, group)| group.iter()))
-            }
-            ArgType::AttrList(_) => None,
-        };
-        let one = |source: &Source<'_>| {
-            let dtype = match arg.ty {
-                ArgType::Fixed(_) => shared,
-                // Arrays keep their dtypes, so that the spec's own check judges them.
-                _ if !source.is_plain() => source.dtype(),
-                ArgType::Attr(_) => shared,
-                ArgType::AttrList(attr) => choose_dtype(&op.attrs[attr], [source].into_iter()),
-            };
-            source.convert(dtype, arg.is_ref)
-        };
-        group.try_map(one).map_err(|error| blame(arg, error))
-    };
-    let mut prepared = PerInput::new();
-    for source in op.inputs.iter().zip(&sources) {
-        prepared.push(convert(source)?);
+    for (position, arg) in op.inputs.iter().enumerate() {
+        if !sources[position].iter().all(Source::is_settled) {
+            settle(op, position, sources).map_err(|error| blame(arg, error))?;
+        }
     }
-    Ok((prepared, held))
+    Ok(held)
+}
+
+/// Chooses the dtype of each tensor of one input, and converts it to that.
+fn settle(op: &OpDef, position: usize, sources: &mut [Group<Source<'_>>]) -> PyResult<()> {
+    let arg = &op.inputs[position];
+    let shared = match arg.ty {
+        ArgType::Fixed(dtype) => Some(dtype),
+        ArgType::Attr(attr) => {
+            let sharers = op.inputs.iter().zip(&*sources).filter(|(other, _)| other.ty == arg.ty);
+            choose_dtype(&op.attrs[attr], sharers.flat_map(|(_, group)| group.iter()))
+        }
+        ArgType::AttrList(_) => None,
+    };
+    sources[position].iter_mut().try_for_each(|source| {
+        let dtype = match arg.ty {
+            ArgType::Fixed(_) => shared,
+            // Arrays keep their dtypes, so that the spec's own check judges them.
+            _ if !source.is_plain() => source.dtype(),
+            ArgType::Attr(_) => shared,
+            ArgType::AttrList(attr) => choose_dtype(&op.attrs[attr], [&*source].into_iter()),
+        };
+        source.convert(dtype, arg.is_ref)
+    })
 }
 
 /// Converts the object of an arg, or each of its items if the arg is a list.
+#[inline]
 pub(super) fn per_tensor<'py, T>(
     arg: &ArgDef,
     object: Bound<'py, PyAny>,
@@ -125,45 +94,56 @@ pub(super) fn items<'py>(
 /// A tensor of the object's own dtype, or of `dtype`, in which Python's floats may be rounded.
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object, false)?;
-    let source = Source::Array { array, object: object.clone(), is_plain: true };
+    let mut source = Source::Unsettled { array, object: object.clone(), is_plain: true };
     let held = claims::acquire(object.py(), source.claim(false).as_slice())?;
-    Ok(source.convert(dtype.or(source.dtype()), false)?.to_tensor(&held)?)
+    source.convert(dtype.or(source.dtype()), false)?;
+    Ok(source.to_tensor(&held)?)
 }
 
-/// An input before its dtype is settled.
-enum Source<'py> {
+/// One input tensor, on its way to a call that does not hold the GIL.
+pub(super) enum Source<'py> {
     /// Python's own numbers have no dtype, so `is_plain` ones take that of the spec.
-    Array {
+    Unsettled {
         array: Array<'py>,
         object: Bound<'py, PyAny>,
         is_plain: bool,
     },
-    Ready(Tensor),
+    Borrowed(Memory<'py>),
+    Owned(Box<Tensor>),
 }
 
 impl<'py> Source<'py> {
+    #[inline]
     fn new(object: Bound<'py, PyAny>, arg: &ArgDef) -> PyResult<Self> {
-        if let Ok(array) = object.cast::<PyUntypedArray>() {
-            check_unmasked(array)?;
-            return Ok(Self::Array { array: array.clone(), object, is_plain: false });
-        }
+        let Ok(array) = object.cast::<PyUntypedArray>() else { return Self::of_other(object, arg) };
+        check_unmasked(array)?;
+        let is_due = |it: &Memory<'_>| !matches!(arg.ty, ArgType::Fixed(due) if due != it.dtype);
+        Ok(match Memory::of(array, arg.is_ref).filter(is_due) {
+            Some(memory) => Self::Borrowed(memory),
+            None => Self::Unsettled { array: array.clone(), object, is_plain: false },
+        })
+    }
+
+    fn of_other(object: Bound<'py, PyAny>, arg: &ArgDef) -> PyResult<Self> {
         if arg.is_ref && !object.hasattr("__dlpack__")? {
             return Err(expected("an array to update in place", &object));
         }
         // The common scalars, such as a learning rate, and lists of ids need no detour through NumPy.
         match (arg.ty, object.cast::<PyFloat>().map(|float| float.value())) {
-            (ArgType::Fixed(DType::String), _) => return Ok(Self::Ready(strings(&object)?.into())),
+            (ArgType::Fixed(DType::String), _) => {
+                return Ok(Self::Owned(Box::new(strings(&object)?.into())));
+            }
             (ArgType::Fixed(DType::Float), Ok(value)) => {
-                return Ok(Self::Ready(Tensor::scalar(narrow(value)?)));
+                return Ok(Self::Owned(Box::new(Tensor::scalar(narrow(value)?))));
             }
             (ArgType::Fixed(DType::Double), Ok(value)) => {
-                return Ok(Self::Ready(Tensor::scalar(value)));
+                return Ok(Self::Owned(Box::new(Tensor::scalar(value))));
             }
             (ArgType::Fixed(DType::Int32), _) if let Some(ints) = int_list::<i32>(&object) => {
-                return Ok(Self::Ready(ints));
+                return Ok(Self::Owned(Box::new(ints)));
             }
             (ArgType::Fixed(DType::Int64), _) if let Some(ints) = int_list::<i64>(&object) => {
-                return Ok(Self::Ready(ints));
+                return Ok(Self::Owned(Box::new(ints)));
             }
             _ => {}
         }
@@ -173,34 +153,95 @@ impl<'py> Source<'py> {
             || object.is_instance_of::<PyInt>()
             || object.is_instance_of::<PyFloat>()
             || object.is_instance_of::<PyComplex>();
-        Ok(Self::Array { array: as_array(&object, arg.is_ref)?, object, is_plain })
+        Ok(Self::Unsettled { array: as_array(&object, arg.is_ref)?, object, is_plain })
     }
 
     fn is_plain(&self) -> bool {
-        matches!(self, Self::Array { is_plain: true, .. })
+        matches!(self, Self::Unsettled { is_plain: true, .. })
     }
 
-    fn claim(&self, is_ref: bool) -> Option<Claim> {
-        if let Self::Array { array, .. } = self { Some(arrays::claim(array, is_ref)) } else { None }
+    /// Whether it can be used as it is. Its claim must be held.
+    #[inline]
+    fn is_settled(&self) -> bool {
+        match self {
+            Self::Unsettled { .. } => false,
+            Self::Borrowed(memory) => memory.is_valid(),
+            Self::Owned(_) => true,
+        }
+    }
+
+    /// What a call must hold while it uses the tensor.
+    #[inline]
+    pub fn claim(&self, is_ref: bool) -> Option<Claim> {
+        match self {
+            Self::Unsettled { array, .. } => Some(arrays::claim(array, is_ref)),
+            Self::Borrowed(memory) => Some(memory.claim()),
+            Self::Owned(_) => None,
+        }
     }
 
     fn dtype(&self) -> Option<DType> {
         match self {
-            Self::Array { array, .. } => dtype_of(&array.dtype()),
-            Self::Ready(tensor) => Some(tensor.dtype()),
+            Self::Unsettled { array, .. } => dtype_of(&array.dtype()),
+            Self::Borrowed(memory) => Some(memory.dtype),
+            Self::Owned(tensor) => Some(tensor.dtype()),
         }
     }
 
-    fn convert(&self, dtype: Option<DType>, is_ref: bool) -> PyResult<Prepared> {
-        let (array, object) = match self {
-            Self::Array { array, object, .. } => (array, object),
-            Self::Ready(tensor) => return Ok(Prepared::Owned(tensor.clone())),
+    /// A settled tensor.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Memory::raw`], where [`prepare`] has seen to the validity.
+    #[expect(unsafe_code)]
+    #[inline]
+    pub unsafe fn raw(&self) -> RawTensor<'_> {
+        match self {
+            Self::Unsettled { .. } => unreachable!("`prepare` settles each input"),
+            // SAFETY: the caller has promised what this asks.
+            Self::Borrowed(memory) => unsafe { memory.raw() },
+            Self::Owned(tensor) => tensor.raw(),
+        }
+    }
+
+    /// A settled tensor, apart from Python's memory. `_held` must have its claim.
+    pub fn to_tensor(&self, _held: &Held<'_>) -> Result<Tensor> {
+        match self {
+            Self::Owned(tensor) => Ok(Tensor::clone(tensor)),
+            #[expect(unsafe_code)]
+            // SAFETY: the claim is held, and the borrow ends here.
+            _ => unsafe { self.raw() }.to_tensor(),
+        }
+    }
+
+    fn convert(&mut self, dtype: Option<DType>, is_ref: bool) -> PyResult<()> {
+        *self = match &*self {
+            Self::Unsettled { array, object, .. } => {
+                self.converted(array, object, dtype, is_ref)?
+            }
+            Self::Borrowed(it) => self.converted(it.array(), it.array(), dtype, is_ref)?,
+            Self::Owned(_) => return Ok(()),
         };
+        Ok(())
+    }
+
+    fn converted(
+        &self,
+        array: &Array<'py>,
+        object: &Bound<'py, PyAny>,
+        dtype: Option<DType>,
+        is_ref: bool,
+    ) -> PyResult<Self> {
         let Some(dtype) = dtype else {
             return Err(PyTypeError::new_err(format!("dtype {} is not supported", array.dtype())));
         };
-        if let Some(memory) = Memory::of(array, dtype, is_ref) {
-            return Ok(Prepared::Borrowed(memory));
+        let borrow = |array| {
+            Memory::of(array, is_ref)
+                .filter(|it| it.dtype == dtype && it.is_valid())
+                .map(Self::Borrowed)
+        };
+        if let Some(source) = borrow(array) {
+            return Ok(source);
         }
         if is_ref {
             return Err(match self.dtype() == Some(dtype) {
@@ -215,7 +256,7 @@ impl<'py> Source<'py> {
             });
         }
         if dtype == DType::String {
-            return Ok(Prepared::Owned(strings(object)?.into()));
+            return Ok(Self::Owned(Box::new(strings(object)?.into())));
         }
         check_cast(array, dtype, self.is_plain())?;
         let py = array.py();
@@ -225,8 +266,7 @@ impl<'py> Source<'py> {
             array.clone().into_any()
         };
         let copy = tidy.call_method1("astype", (descr_of(py, dtype)?, "C"))?;
-        let memory = Memory::of(copy.cast()?, dtype, false);
-        memory.map(Prepared::Borrowed).ok_or_else(|| expected("an array of numbers", object))
+        borrow(copy.cast()?).ok_or_else(|| expected("an array of numbers", object))
     }
 }
 

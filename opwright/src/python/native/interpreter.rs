@@ -1,9 +1,10 @@
 //! Work that runs beside the interpreter: without its lock, but heeding its Ctrl-C and its forks.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_ulong;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{PoisonError, RwLockWriteGuard};
+use std::time::Instant;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::ffi;
@@ -12,12 +13,15 @@ use pyo3::types::PyDict;
 
 use super::guarded;
 use crate::Result;
-use crate::process::{self, Role, UsingState};
+use crate::process::{self, POLL_INTERVAL, Services, UsingState};
 
 /// The one thread on which Python handles signals.
 static MAIN_THREAD: AtomicU64 = AtomicU64::new(0);
+/// Whether a signal's handler has raised during that thread's call.
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
+    static LAST_POLL: Cell<Option<Instant>> = const { Cell::new(None) };
     /// What a signal's handler has raised, until the interrupted call has ended.
     static RAISED: RefCell<Option<PyErr>> = const { RefCell::new(None) };
     static CLOSED_GATE: RefCell<Option<RwLockWriteGuard<'static, ()>>> = const { RefCell::new(None) };
@@ -39,6 +43,7 @@ pub(super) fn install(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Runs `work` without the GIL. Its panic becomes an exception that names `culprit`, and
 /// [`check_interrupt`](process::check_interrupt) stops it for Ctrl-C.
+#[inline]
 pub fn detached<T: Send>(
     py: Python<'_>,
     culprit: impl Send + FnOnce() -> String,
@@ -47,8 +52,32 @@ pub fn detached<T: Send>(
     if this_thread() != MAIN_THREAD.load(Ordering::Relaxed) {
         return py.detach(|| guarded(culprit, work));
     }
-    let outcome = py.detach(|| Role::Watched(poll).play(|| guarded(culprit, work)));
-    process::take_interrupt().then(|| RAISED.take()).flatten().map_or(outcome, Err)
+    let outcome = py.detach(|| process::with_services(&Signals, || guarded(culprit, work)));
+    take_interrupt().map_or(outcome, Err)
+}
+
+#[inline]
+fn take_interrupt() -> Option<PyErr> {
+    let is_interrupted =
+        IS_INTERRUPTED.load(Ordering::Relaxed) && IS_INTERRUPTED.swap(false, Ordering::Relaxed);
+    is_interrupted.then(|| RAISED.take()).flatten()
+}
+
+/// Serves the calls of the main thread. That asks Python now and then, and its helpers see the answer.
+struct Signals;
+
+impl Services for Signals {
+    fn is_interrupted(&self) -> bool {
+        let is_due = || LAST_POLL.get().is_none_or(|last| last.elapsed() >= POLL_INTERVAL);
+        if !IS_INTERRUPTED.load(Ordering::Relaxed)
+            && this_thread() == MAIN_THREAD.load(Ordering::Relaxed)
+            && is_due()
+        {
+            IS_INTERRUPTED.store(poll(), Ordering::Relaxed);
+            LAST_POLL.set(Some(Instant::now()));
+        }
+        IS_INTERRUPTED.load(Ordering::Relaxed)
+    }
 }
 
 pub(super) fn this_thread() -> u64 {
@@ -100,5 +129,5 @@ fn after_fork_in_child() {
     // The child has a gate of its own.
     std::mem::forget(CLOSED_GATE.take());
     MAIN_THREAD.store(this_thread(), Ordering::Relaxed);
-    process::take_interrupt();
+    take_interrupt();
 }

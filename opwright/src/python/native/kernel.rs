@@ -1,19 +1,27 @@
 //! The class that generated Python wraps.
 
+use std::sync::Arc;
+
 use numpy::PyUntypedArray;
-use op_spec::{AttrValue, Value};
+use op_model::{AttrValue, Value, digest};
 use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
-use super::claims::{self, Claim, Held};
-use super::inputs::{self, PerInput, Prepared};
+use super::claims::{self, Claim};
+use super::gil::GilCell;
+use super::host::{self, Made};
+use super::inputs::{self, PerInput, Source};
 use super::outputs::{self, SharedStrings};
-use super::{attrs, interpreter, locate, package, symbolic};
+use super::{attrs, guarded, interpreter, locate, package, tracing};
+use crate::call::{self, Plan, RawTensor};
 use crate::process::UsingState;
 use crate::random::{Key, Stream};
 use crate::registry::{self, CPU, DynInstance, SharedStream};
-use crate::{Attrs, Error, Group, OpInfo, Result, Tensor, TensorInfo};
+use crate::{Attrs, Error, Group, OpInfo, Result, TensorInfo};
+
+/// A function such as `mul` meets a few shapes in turn.
+const KEPT_PLANS: usize = 8;
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
@@ -24,11 +32,13 @@ pub(super) struct Kernel {
     attrs: Attrs,
     /// An op may be declared without a kernel, and still infers shapes.
     instance: Option<DynInstance>,
+    /// The latest comes first.
+    plans: Arc<GilCell<Vec<Arc<Plan>>>>,
     strings: SharedStrings,
 }
 
 /// Runs an op's code without the GIL.
-pub(super) fn detached<T: Send>(
+fn detached<T: Send>(
     py: Python<'_>,
     op: &OpInfo,
     work: impl Send + FnOnce() -> Result<T>,
@@ -41,13 +51,18 @@ impl Kernel {
         let has_kernel = registry::devices(attrs.info()).contains(&CPU);
         let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
         let instance = detached(py, attrs.info(), create)?;
-        Ok(Self { attrs, instance, strings: SharedStrings::default() })
+        Ok(Self { attrs, instance, plans: Arc::default(), strings: SharedStrings::default() })
     }
 
     /// The same tables, drawing from another stream.
     pub fn with_stream(&self, stream: SharedStream) -> Self {
         let instance = self.instance.as_ref().map(|instance| instance.with_stream(stream));
-        Self { attrs: self.attrs.clone(), instance, strings: SharedStrings::default() }
+        Self {
+            attrs: self.attrs.clone(),
+            instance,
+            plans: self.plans.clone(),
+            strings: SharedStrings::default(),
+        }
     }
 
     /// Calls that share a state wait for this claim, since that wait heeds Ctrl-C and a lock's does
@@ -56,63 +71,65 @@ impl Kernel {
         self.instance.as_ref()?.state_address().map(Claim::on_state)
     }
 
-    /// Runs `work` without the GIL. `held` must have the claim on the state.
-    fn with_instance<T: Send>(
-        &self,
-        py: Python<'_>,
-        held: Held,
-        work: impl Send + FnOnce(&DynInstance) -> Result<T>,
-    ) -> PyResult<T> {
-        let op = self.attrs.info();
-        let instance = self.instance.as_ref();
-        let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
-        detached(py, op, move || {
-            let _held = (held, instance.has_state().then(UsingState::enter));
-            work(instance)
-        })
-    }
-
-    /// The same for work on the state alone. An op without a kernel has none.
+    /// Runs `work` on the state, without the GIL. An op without a kernel has none.
     fn with_state<T: Default + Send>(
         &self,
         py: Python<'_>,
         work: impl Send + FnOnce(&DynInstance) -> Result<T>,
     ) -> PyResult<T> {
-        if self.instance.is_none() {
-            return Ok(T::default());
-        }
-        self.with_instance(py, claims::acquire(py, self.state_claim().as_slice())?, work)
-    }
-
-    /// Runs the op. A random one that is given no key takes the next of its own.
-    pub fn tensors(
-        &self,
-        inputs: &Bound<'_, PyTuple>,
-        key: Option<Key>,
-    ) -> PyResult<Vec<Group<Tensor>>> {
-        let (prepared, held) = inputs::prepare(self.attrs.info().def, inputs, self.state_claim())?;
-        self.check_refs(&prepared)?;
-        self.with_instance(inputs.py(), held, |instance| {
-            #[expect(unsafe_code)]
-            // SAFETY: `with_instance` holds every input's claim, no `Ref` overlaps another input,
-            // and each is viewed once.
-            let view = |group| Group::map_ref(group, |input| unsafe { Prepared::input(input) });
-            let inputs = &mut PerInput::new();
-            prepared.iter().for_each(|group| inputs.push(view(group)));
-            match key {
-                Some(key) => instance.run_with_key(key, inputs),
-                None => instance.run(inputs),
-            }
+        let Some(instance) = &self.instance else { return Ok(T::default()) };
+        let _held = claims::acquire(py, self.state_claim().as_slice())?;
+        detached(py, self.attrs.info(), || {
+            let _using = instance.has_state().then(UsingState::enter);
+            work(instance)
         })
     }
 
-    fn arrays<'py>(
+    /// Runs the op on the first of `args`. A random one that is given no key takes the next of its own.
+    pub fn call<'py>(
         &self,
-        inputs: &Bound<'py, PyTuple>,
+        args: &Bound<'py, PyTuple>,
+        key: Option<Key>,
+        convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, op, mut sources) = (args.py(), self.attrs.info(), PerInput::new());
+        let _held = inputs::prepare(op.def, args, self.state_claim(), &mut sources)?;
+        if op.def.inputs.iter().any(|arg| arg.is_ref) {
+            self.check_refs(&sources)?;
+        }
+        let instance = self.instance.as_ref();
+        let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
+        let mut inputs = PerInput::new();
+        for group in &sources {
+            #[expect(unsafe_code)]
+            // SAFETY: every input's claim is held, and no `Ref` overlaps another input.
+            inputs.push(group.map_ref(|source| unsafe { source.raw() }));
+        }
+        host::call(py, &*self.plan(py, &inputs)?, instance, key, &mut inputs, convert)
+    }
+
+    #[inline]
+    fn plan(&self, py: Python<'_>, inputs: &[Group<RawTensor<'_>>]) -> PyResult<Arc<Plan>> {
+        if let Some(plan) = self.plans.get(py).iter().find(|plan| plan.fits(inputs)) {
+            return Ok(plan.clone());
+        }
+        let culprit = || format!("op {}", self.attrs.info().def.name);
+        let plan = Arc::new(guarded(culprit, || call::plan(&self.attrs, inputs))?);
+        let mut plans = self.plans.get(py);
+        plans.truncate(KEPT_PLANS - 1);
+        plans.insert(0, plan.clone());
+        Ok(plan)
+    }
+
+    pub fn arrays<'py>(
+        &self,
+        args: &Bound<'py, PyTuple>,
         key: Option<Key>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let py = inputs.py();
-        outputs::results(py, self.tensors(inputs, key)?, |it| self.strings.array(py, it))
+        self.call(args, key, &|made| match made {
+            Made::Array(array) => Ok(array.into_any()),
+            Made::Tensor(tensor) => self.strings.array(args.py(), tensor),
+        })
     }
 
     /// A key from whatever `numpy.random.default_rng` takes.
@@ -131,7 +148,7 @@ impl Kernel {
     }
 
     /// Refuses a `Ref` that overlaps another input.
-    fn check_refs(&self, inputs: &[Group<Prepared>]) -> PyResult<()> {
+    fn check_refs(&self, inputs: &[Group<Source<'_>>]) -> PyResult<()> {
         let def = self.attrs.info().def;
         let borrowed = || {
             let tensors = def
@@ -139,7 +156,7 @@ impl Kernel {
                 .iter()
                 .zip(inputs)
                 .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
-            tensors.filter_map(|(arg, input)| Some((arg, input.claim()?)))
+            tensors.filter_map(|(arg, input)| Some((arg, input.claim(arg.is_ref)?)))
         };
         for (index, (arg, claim)) in borrowed().enumerate().filter(|(_, (arg, _))| arg.is_ref) {
             let mut others = borrowed().enumerate().filter(|(other, _)| *other != index);
@@ -165,7 +182,7 @@ impl Kernel {
     }
 
     #[pyo3(signature = (rng, *inputs))]
-    fn run_random<'py>(
+    pub fn run_random<'py>(
         &self,
         rng: Option<&Bound<'py, PyAny>>,
         inputs: &Bound<'py, PyTuple>,
@@ -205,7 +222,7 @@ impl Kernel {
         inputs: &Bound<'py, PyTuple>,
         new_size: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        symbolic::outputs(&self.attrs, inputs, new_size)
+        tracing::outputs(&self.attrs, inputs, new_size)
     }
 
     fn save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
@@ -218,7 +235,7 @@ impl Kernel {
 
     /// Equal for equal attrs, in every process.
     fn digest(&self) -> String {
-        op_spec::emit::python::digest(self.attrs.info().def, self.attrs.values())
+        digest::attrs(self.attrs.info().def, self.attrs.values())
     }
 
     fn attr<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {

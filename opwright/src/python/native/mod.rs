@@ -1,7 +1,7 @@
 //! The `_native` extension: one generic kernel class and the graph classes, driven by the specs.
 //!
-//! Only `arrays` touches NumPy's memory, and `claims` keeps calls from touching the same
-//! memory at once. All else here is safe code.
+//! Only `arrays` touches NumPy's memory, `claims` keeps calls from touching the same memory at
+//! once, and `host` makes the call.
 
 mod arrays;
 mod attrs;
@@ -9,21 +9,32 @@ mod casts;
 mod claims;
 mod coerce;
 mod foreign;
+mod gil;
+#[cfg(feature = "sessions")]
 mod graph;
+#[cfg(feature = "sessions")]
+#[cfg_attr(not(feature = "graph"), path = "no_graph_def.rs")]
+mod graph_def;
+#[cfg(feature = "sessions")]
 mod handles;
+mod host;
 mod inputs;
 mod interpreter;
 mod kernel;
+mod last_call;
+#[cfg(feature = "sessions")]
 mod operands;
 mod outputs;
+#[cfg(feature = "sessions")]
 mod session;
 mod shared;
 mod spec;
 mod strings;
-mod symbolic;
+mod tracing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use op_model::digest::{self, REFRESH_COMMAND};
 use pyo3::exceptions::{PyImportError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -34,7 +45,7 @@ use self::kernel::Kernel;
 pub use self::outputs::{array, text};
 use self::spec::Spec;
 pub use self::strings::bytes;
-use super::{Package, REFRESH_COMMAND, defs, python};
+use super::{Package, defs};
 use crate::{Error, ErrorKind, OpInfo, Result};
 
 /// Adds hand-written functions or classes to the extension. Register one with `inventory::submit!`.
@@ -44,7 +55,7 @@ inventory::collect!(Addition);
 
 /// The entry point stands here, so that an author's crate holds no PyO3 code. The author's
 /// `cdylib` exports it.
-#[pymodule]
+#[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(specs, module)?)?;
     module.add_function(wrap_pyfunction!(kernel::restore, module)?)?;
@@ -53,6 +64,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
     arrays::warm_up(module.py())?;
     interpreter::install(module)?;
+    #[cfg(feature = "sessions")]
     module.setattr("_graphs", graph::module(module)?)?;
     inventory::iter::<Addition>().try_for_each(|addition| addition.0(module))
 }
@@ -68,7 +80,7 @@ fn package(module: &Bound<'_, PyString>) -> PyResult<&'static Package> {
 fn specs<'py>(module: &Bound<'py, PyModule>, fingerprint: &str) -> PyResult<Bound<'py, PyDict>> {
     let package = package(&module.name()?)?;
     let ops = package.ops()?;
-    if fingerprint != python::fingerprint(&defs(&ops)) {
+    if fingerprint != digest::specs(&defs(&ops)) {
         return Err(PyImportError::new_err(format!(
             "the generated files of {} do not match the specs that the extension was built from. \
              In the crate, run `{REFRESH_COMMAND}`, and then build the package again.",
@@ -97,6 +109,7 @@ impl From<Error> for PyErr {
 }
 
 /// Runs an author's code, and turns its panic into an exception.
+#[inline]
 fn guarded<T>(culprit: impl FnOnce() -> String, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(outcome) => Ok(outcome?),

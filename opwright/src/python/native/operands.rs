@@ -1,6 +1,6 @@
 //! From Python objects to the inputs of a graph's node.
 
-use op_spec::{ArgDef, ArgType, OpDef};
+use op_model::{ArgDef, ArgType, OpDef};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
@@ -40,7 +40,8 @@ pub(super) fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Gr
         plain_args.push(arg);
     }
     let plain = OpDef { inputs: plain_args.into(), ..op.clone() };
-    let (constants, held) = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?, None)?;
+    let mut constants = inputs::PerInput::new();
+    let held = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?, None, &mut constants)?;
     let mut constants = constants.iter().flat_map(|group| group.iter());
     let mut operand = |object: &Bound<'_, PyAny>| match as_output(object) {
         Some(output) => Ok(Operand::Output(output)),

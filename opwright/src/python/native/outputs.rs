@@ -11,9 +11,10 @@ use super::arrays::lend_array;
 use crate::{Group, Shape, Strings, Tensor};
 
 /// Nothing as `None`, one output bare, and several as a tuple.
+#[inline]
 pub(super) fn results<'py, T>(
     py: Python<'py>,
-    groups: Vec<Group<T>>,
+    groups: impl IntoIterator<Item = Group<T>, IntoIter: ExactSizeIterator>,
     convert: impl Fn(T) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let mut objects = groups.into_iter().map(|group| match group {

@@ -11,11 +11,11 @@ use super::arrays::Memory;
 use super::coerce::check_unmasked;
 use super::graph::GraphBase;
 use super::handles::{Node, Output};
-use super::inputs::{self, Prepared};
+use super::inputs::{self, Source};
 use super::outputs::SharedStrings;
 use super::{claims, detached, expected, locate};
 use crate::graph::{self, Feed, Graph};
-use crate::{DType, Tensor};
+use crate::{DType, Input, Tensor};
 
 /// Runs a graph, and owns the state of its kernels and variables.
 #[pyclass(frozen)]
@@ -66,7 +66,7 @@ impl Session {
         depth: usize,
         fetches: &mut Fetches,
     ) -> PyResult<Form<'py>> {
-        if depth > op_spec::limits::MAX_NESTING {
+        if depth > op_model::limits::MAX_NESTING {
             return Err(PyValueError::new_err("the fetches are nested too deeply"));
         }
         let node = match (object.cast::<Node>(), object.cast::<PyString>()) {
@@ -128,21 +128,22 @@ impl Session {
         })
     }
 
-    fn feed(
+    fn feed<'py>(
         &self,
-        key: &Bound<'_, PyAny>,
-        value: &Bound<'_, PyAny>,
-    ) -> PyResult<(graph::Output, Prepared)> {
+        key: &Bound<'py, PyAny>,
+        value: &Bound<'py, PyAny>,
+    ) -> PyResult<(graph::Output, Source<'py>)> {
         let output =
             self.output(key).ok_or_else(|| expected("an Output or a name to feed", key))??;
         let array = value.cast::<PyUntypedArray>().ok();
         // Bools must be checked under a claim, which the run does not have yet.
         let array = array.filter(|it| output.dtype() != DType::Bool && check_unmasked(it).is_ok());
-        if let Some(memory) = array.and_then(|array| Memory::of(array, output.dtype(), false)) {
-            return Ok((output, Prepared::Borrowed(memory)));
+        let memory = array.and_then(|array| Memory::of(array, false));
+        if let Some(memory) = memory.filter(|memory| memory.dtype == output.dtype()) {
+            return Ok((output, Source::Borrowed(memory)));
         }
         match inputs::tensor(value, Some(output.dtype())) {
-            Ok(tensor) => Ok((output, Prepared::Owned(tensor))),
+            Ok(tensor) => Ok((output, Source::Owned(tensor.into()))),
             Err(error) => {
                 let name = self.graph.output_name(output)?;
                 Err(locate(key.py(), error, format_args!("the feed of tensor `{name}`")))
@@ -174,17 +175,16 @@ impl Session {
             let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
             fed.push(self.feed(&key, &value)?);
         }
-        let held =
-            claims::acquire(py, &Vec::from_iter(fed.iter().filter_map(|(_, it)| it.claim())))?;
-        let run = || {
-            let _held = held;
+        let claims = Vec::from_iter(fed.iter().filter_map(|(_, it)| it.claim(false)));
+        let _held = claims::acquire(py, &claims)?;
+        let feeds = fed.iter().map(|(output, source)| {
             #[expect(unsafe_code)]
-            // SAFETY: the claims are held until the run is over, and each feed is viewed once.
-            let view = |value| unsafe { Prepared::input(value) };
-            let feeds = fed.iter().map(|(output, it)| Feed { output: *output, value: view(it) });
-            session.run(wanted, &feeds.collect::<Vec<_>>())
-        };
-        let (values, _) = detached(py, || "a kernel".into(), run)?;
+            // SAFETY: the claims are held until the run is over, and no feed is mutable or of bools.
+            let view = unsafe { source.raw() }.into_view().expect("a feed is in standard layout");
+            Feed { output: *output, value: Input::View(view) }
+        });
+        let feeds: Vec<_> = feeds.collect();
+        let (values, _) = detached(py, || "a kernel".into(), || session.run(wanted, &feeds))?;
         self.assemble(py, form, &mut values.into_iter())
     }
 

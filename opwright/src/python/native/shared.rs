@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use foldhash::HashMap;
-use op_spec::{AttrValue, OpDef};
+use op_model::{AttrValue, OpDef};
 use pyo3::prelude::*;
 
 use super::kernel::Kernel;
@@ -41,25 +41,28 @@ struct Entry {
 }
 
 impl Shared {
-    /// The one kernel for these attrs and this name. `draft` reads the attrs.
+    /// The one kernel for these attrs and this name, and whether it has read files, which could make
+    /// it stale. `draft` reads the attrs.
     pub fn kernel(
         &self,
         py: Python<'_>,
         op: &OpDef,
         name: Option<String>,
         draft: impl Fn() -> PyResult<Draft>,
-    ) -> PyResult<Py<Kernel>> {
+    ) -> PyResult<(Py<Kernel>, bool)> {
         // Only attrs that have passed their checks are found, so those need not be repeated.
         let check = || PyResult::Ok(draft()?.check()?);
         let mut values = draft()?.filled();
         let Some(first) = Stream::of(op, &values).filter(|_| !op.is_stateful()) else {
             let key = (values, name.filter(|_| op.is_stateful()));
-            return Ok(self.entry(py, op, key, check)?.0);
+            return self
+                .entry(py, op, key, check)
+                .map(|(kernel, _, reads_files)| (kernel, reads_files));
         };
 
         // All seeds share one set of tables.
         op.seed_attrs().into_iter().flatten().for_each(|it| values[it] = Some(AttrValue::Int(1)));
-        let (kernel, attrs_digest) = self.entry(py, op, (values, None), check)?;
+        let (kernel, attrs_digest, reads_files) = self.entry(py, op, (values, None), check)?;
         let [seed, seed2, _] = first.next.into();
         let key = (digest((attrs_digest, name)), [seed, seed2]);
         let known = lock(&self.streams).get(&key).cloned();
@@ -70,18 +73,19 @@ impl Shared {
                 lock(&self.streams).entry(key).or_insert(Arc::new(first.into())).clone()
             }
         };
-        Py::new(py, kernel.get().with_stream(stream))
+        Ok((Py::new(py, kernel.get().with_stream(stream))?, reads_files))
     }
 
-    /// The kernel and the digest of an entry, which is made if it is missing or stale.
+    /// The kernel and the digest of an entry, and whether it has files. It is made if it is missing or stale.
     fn entry(
         &self,
         py: Python<'_>,
         op: &OpDef,
         key: KernelKey,
         check: impl Fn() -> PyResult<Attrs>,
-    ) -> PyResult<(Py<Kernel>, Option<u64>)> {
-        let parts = |entry: &Entry| (entry.kernel.clone_ref(py), entry.digest);
+    ) -> PyResult<(Py<Kernel>, Option<u64>, bool)> {
+        let parts =
+            |entry: &Entry| (entry.kernel.clone_ref(py), entry.digest, !entry.files.is_empty());
         if let Some(entry) = lock(&self.kernels).get(&key).filter(|entry| entry.is_current()) {
             return Ok(parts(entry));
         }

@@ -5,8 +5,9 @@ use pyo3::types::PyTuple;
 
 use super::foreign::{Converter, ForeignCall};
 use super::kernel::Kernel;
+use super::last_call::LastCall;
 use super::shared::Shared;
-use super::{attrs, symbolic};
+use super::{attrs, expected, tracing};
 use crate::{Attrs, Draft, OpInfo};
 
 /// One op.
@@ -16,12 +17,13 @@ pub(super) struct Spec {
     /// The positions of the attrs that callers pass, in the order in which they do.
     parameters: Vec<usize>,
     shared: Shared,
+    last_call: LastCall,
 }
 
 impl Spec {
     pub fn new(op: &'static OpInfo) -> Self {
         let parameters = op.def.parameters().into_iter().map(|(index, _)| index).collect();
-        Self { op, parameters, shared: Shared::default() }
+        Self { op, parameters, shared: Shared::default(), last_call: LastCall::default() }
     }
 
     fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
@@ -30,6 +32,28 @@ impl Spec {
 
     pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
         Ok(self.draft(objects)?.check()?)
+    }
+
+    /// The one kernel for this name, and for the attrs that follow `skipped` other args.
+    #[inline]
+    fn shared_kernel<'py>(
+        &self,
+        name: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+        skipped: usize,
+    ) -> PyResult<Bound<'py, Kernel>> {
+        let py = args.py();
+        if let Some(kernel) = self.last_call.kernel(name, args, skipped) {
+            return Ok(kernel);
+        }
+        let attrs = args.get_slice(skipped, args.len());
+        let text = name.extract().map_err(|_| expected("a str as `name`", name))?;
+        let (kernel, reads_files) =
+            self.shared.kernel(py, self.op.def, text, || self.draft(&attrs))?;
+        if !reads_files {
+            self.last_call.remember(name, &attrs, &kernel);
+        }
+        Ok(kernel.into_bound(py))
     }
 }
 
@@ -48,8 +72,32 @@ impl Spec {
 
     /// The one kernel for these attrs and this name.
     #[pyo3(signature = (name, *attrs))]
-    fn shared(&self, name: Option<String>, attrs: &Bound<'_, PyTuple>) -> PyResult<Py<Kernel>> {
-        self.shared.kernel(attrs.py(), self.op.def, name, || self.draft(attrs))
+    fn shared<'py>(
+        &self,
+        name: &Bound<'py, PyAny>,
+        attrs: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, Kernel>> {
+        self.shared_kernel(name, attrs, 0)
+    }
+
+    /// Runs that kernel. `args` are the inputs, and then the attrs.
+    #[pyo3(signature = (name, /, *args))]
+    fn run<'py>(
+        &self,
+        name: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.shared_kernel(name, args, self.op.def.inputs.len())?.get().arrays(args, None)
+    }
+
+    #[pyo3(signature = (rng, name, /, *args))]
+    fn run_random<'py>(
+        &self,
+        rng: Option<&Bound<'py, PyAny>>,
+        name: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.shared_kernel(name, args, self.op.def.inputs.len())?.get().run_random(rng, args)
     }
 
     /// A function that runs the op on another library's tensors. `key` is the position of a random
@@ -72,6 +120,6 @@ impl Spec {
         inputs: &Bound<'py, PyTuple>,
         new_size: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        symbolic::outputs(&self.attrs(attrs)?, inputs, new_size)
+        tracing::outputs(&self.attrs(attrs)?, inputs, new_size)
     }
 }

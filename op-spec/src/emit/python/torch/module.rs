@@ -1,7 +1,7 @@
 //! `torch/ops.py`: a table entry for each op, and real signatures around it.
 
 use super::super::module::{attr_parameters, named_tuple};
-use super::super::source::{Source, block, docstring, string, torch_name, wrap};
+use super::super::source::{Source, block, docstring, string, wrap};
 use super::super::{Face, parameter, specs_preamble};
 use super::gradient::gradient;
 use super::{GENERATOR_DOC, base, exports, scalar_dtype, schema, start};
@@ -48,7 +48,7 @@ fn table_entry(face: &Face<'_>, entry: &str) -> String {
 fn input_values(op: &OpDef, source: &mut Source) -> Vec<String> {
     let value = |input: &ArgDef| match (parameter(&input.name), scalar_dtype(input)) {
         (name, Some(dtype)) => {
-            convert("as_tensor", &format!("{name}, \"{}\"", torch_name(dtype)), source)
+            convert("as_tensor", &format!("{name}, \"{}\"", dtype.torch_name()), source)
         }
         (name, None) => name,
     };

@@ -1,0 +1,37 @@
+//! What a running op needs of the spec language: its [`OpDef`], the [`constraint`] checks and the
+//! shape [`Solver`]. Reading specs, and generating code from them, is the business of `op-spec`.
+
+#![forbid(unsafe_code)]
+
+pub mod constraint;
+pub mod convention;
+pub mod digest;
+pub mod limits;
+pub mod names;
+pub mod packed;
+pub mod print;
+
+mod const_string;
+mod dtype;
+mod expr;
+mod float;
+mod gradient;
+#[cfg(feature = "serde")]
+mod json;
+mod model;
+mod shape;
+mod solver;
+mod value;
+
+pub use const_string::ConstString;
+pub use dtype::DType;
+pub use expr::{Expr, Operator, Scope, Value};
+pub use float::{lost_in_f32, parse_float};
+pub use gradient::{Gradient, GradientInput};
+pub use model::{
+    ArgDef, ArgType, AttrDef, AttrKind, Deprecation, DimRule, Flag, List, OpDef, Requirement, Role,
+    SEED_ATTRS, Str,
+};
+pub use shape::{Dim, Shape};
+pub use solver::{Dims, Size, Solver};
+pub use value::{AttrValue, Field, FieldValue, Message};

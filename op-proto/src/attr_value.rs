@@ -1,0 +1,99 @@
+//! TensorFlow's `AttrValue` message, to and from the model's.
+
+use op_model::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message, Value};
+
+use crate::Typed;
+use crate::schema::{self, ListValue};
+
+impl schema::AttrValue {
+    /// The message for a value of this kind.
+    pub fn new(kind: AttrKind, value: &AttrValue) -> Self {
+        let elements = match value {
+            AttrValue::Ints(_) | AttrValue::Floats(_) | AttrValue::List(_) => &value.elements()[..],
+            _ => std::slice::from_ref(value),
+        };
+        let mut list = ListValue::default();
+        for element in elements {
+            match (element, kind) {
+                (AttrValue::String(bytes), _) => list.s.push(bytes.to_vec()),
+                (&AttrValue::Int(int), _) => list.i.push(int),
+                (&AttrValue::Float(float), _) => list.f.push(float),
+                (&AttrValue::Bool(flag), _) => list.b.push(flag),
+                (&AttrValue::Type(dtype), _) => list.r#type.push(dtype as i32),
+                (AttrValue::Message(it), AttrKind::Shape) => {
+                    list.shape.push(Typed::from_message(it))
+                }
+                (AttrValue::Message(it), AttrKind::Tensor) => {
+                    list.tensor.push(Typed::from_message(it))
+                }
+                (AttrValue::Message(it), _) => list.func.push(Typed::from_message(it)),
+                (AttrValue::Ints(_) | AttrValue::Floats(_) | AttrValue::List(_), _) => {}
+            }
+        }
+        if let Value::List(_) = value.operand() {
+            return Self { list: Some(list.into()), ..Self::default() };
+        }
+        Self {
+            s: list.s.pop(),
+            i: list.i.pop(),
+            f: list.f.pop(),
+            b: list.b.pop(),
+            r#type: list.r#type.pop(),
+            shape: list.shape.pop().map(Box::new),
+            tensor: list.tensor.pop().map(Box::new),
+            func: list.func.pop().map(Box::new),
+            ..Self::default()
+        }
+    }
+
+    /// The content, whatever its type. A message with nothing set is an empty list.
+    pub fn content(&self) -> Result<AttrValue, String> {
+        let (is_list, mut values) = self.values()?;
+        let one = if is_list { None } else { values.fields.to_mut().pop() };
+        Ok(one.map_or_else(|| AttrValue::List(contents(values).collect()), |it| content(it.value)))
+    }
+
+    /// The content, or a sentence that says why it is not of the type of `attr`.
+    pub fn content_as(&self, attr: &AttrDef) -> Result<AttrValue, String> {
+        let (is_list, values) = self.values()?;
+        let field = schema::value_field(attr.kind).name;
+        let is_typed = values.fields.iter().all(|it| it.name == field);
+        let value = match (attr.is_list, is_list) {
+            _ if !is_typed => None,
+            (false, false) => contents(values).last(),
+            (true, _) if is_list || values.fields.is_empty() => {
+                Some(AttrValue::list(attr.kind, contents(values)))
+            }
+            _ => None,
+        };
+        if let Some(value) = value {
+            return Ok(value);
+        }
+        let (due, found) = (attr.type_name(), op_model::print::value(&self.content()?));
+        Err(format!("attr `{}` must be of type {due}, but is {found}", attr.name))
+    }
+
+    /// Whether it is a list, and the fields that hold its values.
+    fn values(&self) -> Result<(bool, Message), String> {
+        let mut dtypes = self.list.iter().flat_map(|list| &list.r#type).chain(&self.r#type);
+        if let Some(number) = dtypes.find(|&&it| DType::from_number(it.into()).is_none()) {
+            return Err(format!("{number} is not the number of a dtype"));
+        }
+        Ok(self
+            .list
+            .as_ref()
+            .map_or_else(|| (false, self.to_message()), |it| (true, it.to_message())))
+    }
+}
+
+fn contents(message: Message) -> impl Iterator<Item = AttrValue> {
+    message.fields.into_owned().into_iter().map(|field| content(field.value))
+}
+
+fn content(value: FieldValue) -> AttrValue {
+    match value {
+        FieldValue::Int(int) => AttrValue::Int(int as i64),
+        FieldValue::Double(double) => AttrValue::Float(double as f32),
+        FieldValue::Value(value) => value,
+    }
+}

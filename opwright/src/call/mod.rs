@@ -1,0 +1,30 @@
+//! The one way to a kernel, for any framework that hosts an op.
+//!
+//! [`plan`] makes every check that needs no values, and its [`Plan`] serves all calls with the same
+//! dtypes and shapes. [`execute`] runs a kernel on [`RawTensor`]s, with memory from a [`Host`].
+//! Typed calls, NumPy and graphs all go this way. `codegen-tests/tests/host.rs` has a whole host.
+
+pub(crate) mod attr_types;
+pub(crate) mod attrs;
+pub(crate) mod context;
+pub(crate) mod glue;
+pub(crate) mod heap;
+pub(crate) mod info;
+pub(crate) mod kernel;
+pub(crate) mod typed;
+pub(crate) mod unwritten;
+
+mod execute;
+mod host;
+mod infer;
+mod outputs;
+mod plan;
+
+pub use op_model::convention::Delivery;
+
+pub(crate) use self::execute::Job;
+pub use self::execute::{Runner, execute};
+pub use self::host::Host;
+pub use self::infer::{Symbolic, infer_symbolic};
+pub use self::plan::{Described, Plan, PlannedOutput, plan};
+pub use crate::tensor::{Device, RawTensor};

@@ -1,0 +1,168 @@
+//! The outputs of one call, on their way from the kernel to the host.
+
+#![expect(unsafe_code, reason = "this is where a host's memory becomes a kernel's")]
+
+use std::alloc::Layout;
+use std::cell::{Cell, RefCell};
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+
+use op_model::convention::Delivery;
+use op_model::{ArgDef, Role, Solver};
+use smallvec::SmallVec;
+
+use super::{Host, Plan, PlannedOutput, RawTensor};
+use crate::tensor::{NOWHERE, layout};
+use crate::{DType, Element, Error, Result, Shape, Tensor, ensure};
+
+pub(super) struct Outputs<'a> {
+    pub plan: &'a Plan,
+    /// A `&mut`, but for its variance. See [`Self::with_host`].
+    host: NonNull<dyn Host + 'a>,
+    /// The memory of each zeroed output, until the glue takes it.
+    zeroed: SmallVec<[Cell<Option<NonNull<u8>>>; 4]>,
+    /// How many tensors the host has, whole. No tensor can be delivered twice.
+    delivered: Cell<usize>,
+    /// Learns the `?` sizes that the kernel chooses, which all outputs must agree on.
+    chosen: RefCell<Option<Box<Solver<'static>>>>,
+}
+
+impl<'a> Outputs<'a> {
+    #[inline]
+    pub fn new(plan: &'a Plan, host: &'a mut dyn Host) -> Self {
+        let (zeroed, delivered, chosen) = Default::default();
+        Self { plan, host: host.into(), zeroed, delivered, chosen }
+    }
+
+    #[inline]
+    fn with_host<T>(&self, ask: impl FnOnce(&mut dyn Host) -> T) -> T {
+        // SAFETY: the host is borrowed for `'a`, only one thread can get here, and the host has no
+        // way back to `self`.
+        ask(unsafe { &mut *self.host.as_ptr() })
+    }
+
+    /// These come before the kernel, so that a lack of memory changes no state.
+    #[inline]
+    pub fn allocate_zeroed(&mut self) -> Result<()> {
+        for (index, output) in self.plan.outputs().iter().enumerate() {
+            if let (Delivery::Zeroed, Some(dtype), Some(sizes)) =
+                (output.delivery, output.dtype, output.sizes())
+            {
+                let data = self.with_host(|host| host.allocate_zeroed(index, dtype, sizes));
+                let data = data.and_then(|data| checked(data, layout(dtype, sizes)?));
+                let data = data.map_err(|error| self.blame(index, error))?;
+                self.zeroed.resize(index, Cell::new(None));
+                self.zeroed.push(Cell::new(Some(data)));
+                *self.delivered.get_mut() += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// A zeroed output, the first time that it is asked for.
+    #[inline]
+    pub fn take_zeroed(&self, index: usize) -> Option<RawTensor<'_>> {
+        let (data, output) = (self.zeroed.get(index)?.take()?, &self.plan.outputs()[index]);
+        // SAFETY: the host has promised zeros that only this call uses, and they are given out once.
+        Some(unsafe {
+            RawTensor::from_parts_mut(data.as_ptr(), output.dtype?, output.sizes()?, None)
+        })
+    }
+
+    /// Allocates an output, and delivers it if `write` succeeds.
+    ///
+    /// # Safety
+    ///
+    /// If it does, it must have written every element. An output may be delivered only once.
+    #[inline]
+    pub unsafe fn write<T: Element>(
+        &self,
+        index: usize,
+        sizes: &[usize],
+        write: impl FnOnce(&mut [MaybeUninit<T>]) -> Result<()>,
+    ) -> Result<()> {
+        let data = self.allocate(index, T::DTYPE, sizes)?;
+        // SAFETY: the host has promised the room, and `checked` the alignment.
+        write(unsafe {
+            std::slice::from_raw_parts_mut(data.as_ptr().cast(), sizes.iter().product())
+        })?;
+        self.delivered.update(|count| count + 1);
+        Ok(())
+    }
+
+    fn allocate(&self, index: usize, dtype: DType, sizes: &[usize]) -> Result<NonNull<u8>> {
+        self.check(index, dtype, sizes)?;
+        let allocate =
+            |layout| checked(self.with_host(|host| host.allocate(index, dtype, sizes))?, layout);
+        layout(dtype, sizes).and_then(allocate).map_err(|error| self.blame(index, error))
+    }
+
+    /// Delivers a tensor that the kernel has made for itself.
+    pub fn give(&self, index: usize, tensor: Tensor) -> Result<()> {
+        self.check(index, tensor.dtype(), tensor.shape())?;
+        self.with_host(|host| host.adopt(index, tensor))
+            .map_err(|error| self.blame(index, error))?;
+        self.delivered.update(|count| count + 1);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_all_delivered(&self) -> Result<()> {
+        let (due, delivered) = (self.plan.outputs().len(), self.delivered.get());
+        ensure!(due == delivered, "{BROKEN}: it wrote {delivered} of its {due} output tensors");
+        Ok(())
+    }
+
+    #[inline]
+    fn check(&self, index: usize, dtype: DType, sizes: &[usize]) -> Result<()> {
+        let output = &self.plan.outputs()[index];
+        let is_as_planned =
+            output.dtype == Some(dtype) && output.sizes().is_some_and(|it| it.iter().eq(sizes));
+        if is_as_planned {
+            Ok(())
+        } else {
+            self.check_choice(output, dtype, sizes).map_err(|it| it.context(BROKEN))
+        }
+    }
+
+    fn check_choice(&self, output: &PlannedOutput, dtype: DType, sizes: &[usize]) -> Result<()> {
+        let (arg, shape) = (self.arg(output), Shape::from(sizes));
+        let name = &arg.name;
+        if let Some(due) = output.dtype.filter(|&due| due != dtype) {
+            return Err(Error::wrong_type(format!(
+                "output `{name}` must be {due}, but is {dtype}"
+            )));
+        }
+        if arg.shape.is_some() {
+            let (def, mut chosen) = (self.plan.attrs().info().def, self.chosen.borrow_mut());
+            let solver = chosen.get_or_insert_with(|| Solver::new(def, []).into());
+            solver
+                .bind(Role::Output, arg, shape.dims().unwrap_or_default())
+                .map_err(Error::value)?;
+        }
+        let due = &output.shape;
+        ensure!(due.admits(sizes), "output `{name}` must have shape {due}, but has {shape}");
+        Ok(())
+    }
+
+    fn arg(&self, output: &PlannedOutput) -> &'static ArgDef {
+        &self.plan.attrs().info().def.outputs[output.arg]
+    }
+
+    #[cold]
+    pub fn blame(&self, index: usize, error: Error) -> Error {
+        error.context(format_args!("output `{}`", self.arg(&self.plan.outputs()[index]).name))
+    }
+}
+
+pub(super) const BROKEN: &str = "its kernel broke the spec";
+
+/// The address that a host has given for memory of this layout.
+#[inline]
+pub(super) fn checked(data: *mut u8, layout: Layout) -> Result<NonNull<u8>> {
+    match NonNull::new(data) {
+        _ if layout.size() == 0 => Ok(NOWHERE),
+        Some(data) if data.addr().get() & (layout.align() - 1) == 0 => Ok(data),
+        _ => Err(Error::value("the host's memory for it is missing or not aligned")),
+    }
+}

@@ -1,0 +1,204 @@
+//! Every check of a call that needs no values, made once for all calls that look alike.
+
+use std::ops::Range;
+
+use op_model::convention::{self, Delivery};
+use smallvec::SmallVec;
+
+use super::RawTensor;
+use super::infer::{Inference, Operand};
+use super::kernel::DTypes;
+use crate::tensor::layout;
+use crate::{Attrs, DType, Error, Group, Result, Shape};
+
+/// An input as [`plan`] sees it: a [`RawTensor`], or only a dtype and sizes.
+pub trait Described {
+    /// Its dtype and its sizes.
+    fn describe(&self) -> (DType, &[usize]);
+
+    /// Its elements, for a shape function that asks for them.
+    fn value(&self) -> Option<RawTensor<'_>> {
+        None
+    }
+}
+
+impl Described for (DType, &[usize]) {
+    fn describe(&self) -> (DType, &[usize]) {
+        *self
+    }
+}
+
+impl Described for RawTensor<'_> {
+    #[inline]
+    fn describe(&self) -> (DType, &[usize]) {
+        (self.dtype(), self.sizes())
+    }
+
+    fn value(&self) -> Option<RawTensor<'_>> {
+        Some(self.shared())
+    }
+}
+
+/// What [`plan`] has found. It never changes, so keep it for each call that it [`fits`](Self::fits).
+#[derive(Debug)]
+pub struct Plan {
+    attrs: Attrs,
+    /// For each input its length, and for each of its tensors the dtype, the rank and the sizes.
+    signature: Vec<usize>,
+    generics: DTypes,
+    outputs: Vec<PlannedOutput>,
+    /// For each output of the spec, its delivery and its part of `outputs`.
+    pub(super) args: Vec<(Delivery, Range<usize>)>,
+    /// Whether a shape function looks at values, and so must be asked again in each call.
+    pub(super) reads_values: bool,
+}
+
+/// One output tensor, before the kernel has run.
+#[derive(Clone, Debug)]
+pub struct PlannedOutput {
+    /// The position in the spec of the output that it belongs to.
+    pub arg: usize,
+    /// How it gets to the host.
+    pub delivery: Delivery,
+    /// Its dtype, unless the kernel chooses that.
+    pub dtype: Option<DType>,
+    /// What is known of its shape.
+    pub shape: Shape,
+    sizes: Option<SmallVec<[usize; 4]>>,
+}
+
+impl PlannedOutput {
+    /// Its sizes, unless they depend on values.
+    #[inline]
+    pub fn sizes(&self) -> Option<&[usize]> {
+        self.sizes.as_deref()
+    }
+}
+
+/// Checks the dtypes and shapes of a call's inputs, one group for each in the spec, and works out
+/// those of its outputs.
+pub fn plan(attrs: &Attrs, inputs: &[Group<impl Described>]) -> Result<Plan> {
+    Plan::new(attrs, &[], inputs)
+}
+
+impl Plan {
+    /// `generics` are the element types of a typed call, and are empty for any other.
+    pub(super) fn new(
+        attrs: &Attrs,
+        generics: &[DType],
+        inputs: &[Group<impl Described>],
+    ) -> Result<Self> {
+        let mut plan =
+            Self::for_values(attrs, generics, inputs).map_err(|it| attrs.info().blame(it))?;
+        for output in plan.outputs.iter_mut().filter(|_| plan.reads_values) {
+            (output.shape, output.sizes) = (Shape::unknown(), None);
+        }
+        Ok(plan)
+    }
+
+    /// A plan that may hold only for these very values.
+    pub(super) fn for_values(
+        attrs: &Attrs,
+        generics: &[DType],
+        inputs: &[Group<impl Described>],
+    ) -> Result<Self> {
+        let (def, mut signature) = (attrs.info().def, Vec::new());
+        walk(inputs, |number| {
+            signature.push(number);
+            true
+        });
+        let operands = inputs.iter().map(|group| {
+            group.map_ref(|input| {
+                let (dtype, sizes) = input.describe();
+                let dims = Some(sizes.iter().copied().map(Some).collect());
+                Operand { dtype: Some(dtype), dims, value: input.value() }
+            })
+        });
+        let inference = Inference::new(attrs, generics, &operands.collect::<Vec<_>>())?;
+        let generic = |&attr: &usize| {
+            let name = &def.attrs[attr].name;
+            let unknown = || Error::wrong_type(format!("no tensor shows what `{name}` is"));
+            inference.dtype(attr).ok_or_else(unknown)
+        };
+        let generics = attrs.generics().iter().map(generic).collect::<Result<_>>()?;
+        let (mut outputs, mut args) = (Vec::new(), Vec::new());
+        for (arg, group) in inference.outputs.iter().enumerate() {
+            let delivery = convention::delivery(def, &def.outputs[arg]);
+            args.push((delivery, outputs.len()..outputs.len() + group.len()));
+            for (dtype, dims) in group.iter() {
+                let shape = Shape::from(dims.clone());
+                let output =
+                    PlannedOutput { arg, delivery, dtype: *dtype, sizes: shape.sizes(), shape };
+                output
+                    .check()
+                    .map_err(|it| it.context(format_args!("output `{}`", def.outputs[arg].name)))?;
+                outputs.push(output);
+            }
+        }
+        let reads_values = inference.has_read_values;
+        Ok(Self { attrs: attrs.clone(), signature, generics, outputs, args, reads_values })
+    }
+
+    /// Whether it was made for inputs of these dtypes and shapes.
+    #[inline]
+    pub fn fits(&self, inputs: &[Group<impl Described>]) -> bool {
+        let mut signature = self.signature.iter();
+        walk(inputs, |number| signature.next() == Some(&number)) && signature.len() == 0
+    }
+
+    /// The attrs that it was made for.
+    #[inline]
+    pub fn attrs(&self) -> &Attrs {
+        &self.attrs
+    }
+
+    /// The dtype of each of the kernel's generics.
+    #[inline]
+    pub fn generics(&self) -> &[DType] {
+        &self.generics
+    }
+
+    /// Every output tensor, in the spec's order, with those of a list one after another.
+    #[inline]
+    pub fn outputs(&self) -> &[PlannedOutput] {
+        &self.outputs
+    }
+
+    /// Sorts an item for each of the [`outputs`](Self::outputs) into a group for each in the spec.
+    #[inline]
+    pub fn group<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+    ) -> impl ExactSizeIterator<Item = Group<T>> {
+        let mut items = items.into_iter();
+        self.attrs.info().def.outputs.iter().zip(&self.args).map(move |(arg, (_, range))| match arg
+            .is_list()
+        {
+            true => Group::List(items.by_ref().take(range.len()).collect()),
+            false => Group::One(items.next().expect("each output has an item")),
+        })
+    }
+}
+
+impl PlannedOutput {
+    fn check(&self) -> Result<()> {
+        match (self.delivery, self.dtype, self.sizes()) {
+            (Delivery::Zeroed, Some(dtype), Some(sizes)) => layout(dtype, sizes).map(drop),
+            (Delivery::Zeroed, ..) => {
+                Err(Error::value(format!("the inputs leave its shape open: {}", self.shape)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Gives `visit` each number of the inputs' signature, for as long as it returns true.
+#[inline]
+fn walk(inputs: &[Group<impl Described>], mut visit: impl FnMut(usize) -> bool) -> bool {
+    inputs.iter().all(|group| {
+        visit(if let Group::List(list) = group { list.len() } else { usize::MAX })
+            && group.iter().map(Described::describe).all(|(dtype, sizes)| {
+                visit(dtype as usize) && visit(sizes.len()) && sizes.iter().all(|&size| visit(size))
+            })
+    })
+}

@@ -1,0 +1,96 @@
+//! NumPy as a host: it owns the memory of outputs, and Python's signals stop a call.
+
+#![expect(unsafe_code, reason = "a host vouches for its memory")]
+
+use pyo3::prelude::*;
+use smallvec::SmallVec;
+
+use super::arrays::{self, Array};
+use super::{interpreter, outputs};
+use crate::call::heap::Heap;
+use crate::call::{Delivery, Host, Plan, RawTensor, execute};
+use crate::process::UsingState;
+use crate::random::Key;
+use crate::registry::DynInstance;
+use crate::{DType, Group, Result, Tensor};
+
+/// One output of a call.
+pub(super) enum Made<'py> {
+    Array(Array<'py>),
+    Tensor(Tensor),
+}
+
+/// Runs a call without the GIL, and returns its outputs as `convert` makes them.
+pub(super) fn call<'py>(
+    py: Python<'py>,
+    plan: &Plan,
+    kernel: &DynInstance,
+    key: Option<Key>,
+    inputs: &mut [Group<RawTensor<'_>>],
+    convert: impl Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    // Making an array takes the GIL, so those that the plan sizes are made now.
+    let (mut host, mut arrays) = (NumPy::default(), SmallVec::<[Option<Array<'py>>; 2]>::new());
+    host.heap.key = key;
+    for output in plan.outputs() {
+        let planned =
+            output.dtype.zip(output.sizes()).filter(|_| output.delivery != Delivery::Returned);
+        let array = planned.and_then(|(dtype, sizes)| {
+            arrays::new(py, dtype, sizes, output.delivery == Delivery::Zeroed)
+        });
+        host.ready.push(array.as_ref().map(|array| Address(arrays::data(array))));
+        arrays.push(array);
+    }
+    interpreter::detached(
+        py,
+        || format!("op {}", plan.attrs().info().def.name),
+        || {
+            let _using = kernel.has_state().then(UsingState::enter);
+            execute(plan, kernel, inputs, &mut host)
+        },
+    )?;
+    let made = arrays.iter_mut().enumerate().map(|(output, array)| {
+        // SAFETY: the call has succeeded.
+        match unsafe { host.heap.take(output) } {
+            Some(owned) => Made::Tensor(owned.into_tensor()),
+            None => Made::Array(array.take().expect("the call has delivered each output")),
+        }
+    });
+    outputs::results(py, plan.group(made), convert)
+}
+
+#[derive(Default)]
+struct NumPy {
+    /// The elements of each output that has its array, which are zeros if the plan asks for that.
+    ready: SmallVec<[Option<Address>; 2]>,
+    /// For the others, which NumPy then borrows.
+    heap: Heap,
+}
+
+struct Address(*mut u8);
+
+// SAFETY: no Python code has seen the array that it leads into.
+unsafe impl Send for Address {}
+
+// SAFETY: a call asks for what its plan says, and that is what each array was made for.
+unsafe impl Host for NumPy {
+    fn allocate(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
+        self.ready[output]
+            .take()
+            .map_or_else(|| self.heap.allocate(output, dtype, sizes), |it| Ok(it.0))
+    }
+
+    fn allocate_zeroed(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
+        self.ready[output]
+            .take()
+            .map_or_else(|| self.heap.allocate_zeroed(output, dtype, sizes), |it| Ok(it.0))
+    }
+
+    fn adopt(&mut self, output: usize, tensor: Tensor) -> Result<()> {
+        self.heap.adopt(output, tensor)
+    }
+
+    fn key(&self) -> Option<Key> {
+        self.heap.key
+    }
+}

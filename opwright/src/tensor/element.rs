@@ -1,0 +1,144 @@
+//! The Rust types that tensors hold, and the arithmetic that generic kernels can use on them.
+
+use std::fmt::{Debug, Display};
+use std::iter::Sum;
+
+use ndarray::{ArcArray, ArrayViewD, ArrayViewMutD, IxDyn};
+use num_traits::{FromPrimitive, NumAssign, NumCast, PrimInt};
+
+use crate::{DType, Tensor, TensorView, TensorViewMut};
+
+/// Calls `$then!` with `($arguments)` and each element type, after its [`DType`] variant.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! for_elements {
+    ($($then:ident)::+ ($($arguments:tt)*)) => {
+        $($then)::+! {
+            ($($arguments)*)
+            Bool: bool,
+            Int8: i8, Int16: i16, Int32: i32, Int64: i64,
+            UInt8: u8, UInt16: u16, UInt32: u32, UInt64: u64,
+            Half: $crate::half::f16, BFloat16: $crate::half::bf16, Float: f32, Double: f64,
+            Complex64: $crate::num_complex::Complex32, Complex128: $crate::num_complex::Complex64,
+        }
+    };
+}
+
+/// Evaluates an expression with `T` standing for the element type of a [`DType`].
+///
+/// The last arm is for strings and for dtypes without a Rust type.
+///
+/// ```
+/// # use opwright::{DType, with_element};
+/// let size = |dtype| with_element!(dtype, T => Some(size_of::<T>()), _ => None);
+/// assert_eq!(size(DType::Half), Some(2));
+/// assert_eq!(size(DType::String), None);
+/// ```
+#[macro_export]
+macro_rules! with_element {
+    (($dtype:expr, $alias:ident, $body:expr, $other:expr) $($variant:ident: $element:ty,)*) => {
+        match $dtype {
+            $($crate::DType::$variant => {
+                type $alias = $element;
+                $body
+            })*
+            _ => $other,
+        }
+    };
+    ($dtype:expr, $alias:ident => $body:expr, _ => $other:expr $(,)?) => {{
+        use $crate::with_element as each;
+        $crate::for_elements!(each($dtype, $alias, $body, $other))
+    }};
+}
+
+/// A type that an array tensor can hold: a number or `bool`.
+pub trait Element:
+    Copy + Debug + Default + PartialEq + Send + Sync + bytemuck::Zeroable + 'static
+{
+    /// Its dtype.
+    const DTYPE: DType;
+
+    #[doc(hidden)]
+    fn erase(array: ArcArray<Self, IxDyn>) -> Tensor;
+    #[doc(hidden)]
+    fn erase_view(view: ArrayViewD<'_, Self>) -> TensorView<'_>;
+    #[doc(hidden)]
+    fn erase_view_mut(view: ArrayViewMutD<'_, Self>) -> TensorViewMut<'_>;
+    #[doc(hidden)]
+    fn restore(tensor: Tensor) -> Option<ArcArray<Self, IxDyn>>;
+    #[doc(hidden)]
+    fn restore_view(view: TensorView<'_>) -> Option<ArrayViewD<'_, Self>>;
+    #[doc(hidden)]
+    fn restore_view_mut(view: TensorViewMut<'_>) -> Option<ArrayViewMutD<'_, Self>>;
+}
+
+macro_rules! impl_element {
+    (() $($variant:ident: $element:ty,)*) => {$(
+        impl Element for $element {
+            const DTYPE: DType = DType::$variant;
+
+            fn erase(array: ArcArray<Self, IxDyn>) -> Tensor {
+                Tensor::$variant(array)
+            }
+            fn erase_view(view: ArrayViewD<'_, Self>) -> TensorView<'_> {
+                TensorView::$variant(view)
+            }
+            fn erase_view_mut(view: ArrayViewMutD<'_, Self>) -> TensorViewMut<'_> {
+                TensorViewMut::$variant(view)
+            }
+            fn restore(tensor: Tensor) -> Option<ArcArray<Self, IxDyn>> {
+                if let Tensor::$variant(array) = tensor { Some(array) } else { None }
+            }
+            fn restore_view(view: TensorView<'_>) -> Option<ArrayViewD<'_, Self>> {
+                if let TensorView::$variant(view) = view { Some(view) } else { None }
+            }
+            fn restore_view_mut(view: TensorViewMut<'_>) -> Option<ArrayViewMutD<'_, Self>> {
+                if let TensorViewMut::$variant(view) = view { Some(view) } else { None }
+            }
+        }
+    )*};
+}
+for_elements!(impl_element());
+
+/// An element type that is in a set. The set has a flag for each, in the order of
+/// [`DType::ELEMENTS`], which `for_elements!` follows.
+///
+/// So an op's `AllowedT` takes one impl, and not one for each of its types.
+#[doc(hidden)]
+pub trait OneOf<Set> {}
+
+macro_rules! impl_one_of {
+    (() $($variant:ident: $element:ty,)*) => { impl_one_of!([] $($variant: $element,)*); };
+    ([$($before:ident)*]) => {};
+    ([$($before:ident)*] $variant:ident: $element:ty, $($after:ident: $other:ty,)*) => {
+        impl<$($before,)* $($after,)*> OneOf<($($before,)* bool, $($after,)*)> for $element {}
+        impl_one_of!([$($before)* $variant] $($after: $other,)*);
+    };
+}
+for_elements!(impl_one_of());
+
+/// An element with `+`, `-`, `*` and `/`: any but `bool`.
+pub trait Number: Element + NumAssign + FromPrimitive + Sum + Display {}
+impl<T: Element + NumAssign + FromPrimitive + Sum + Display> Number for T {}
+
+/// A number with an order: any that is not complex.
+pub trait Real: Number + NumCast + PartialOrd {}
+impl<T: Number + NumCast + PartialOrd> Real for T {}
+
+/// An integer element.
+pub trait Integer: Real + PrimInt {}
+impl<T: Real + PrimInt> Integer for T {}
+
+/// A floating-point element.
+pub trait Float: Real + num_traits::Float {
+    /// The value nearest to a `float` attr.
+    fn from_attr(value: f32) -> Self {
+        Self::from_f32(value).unwrap_or_else(Self::nan)
+    }
+
+    /// The value nearest to a count, such as a dim.
+    fn from_count(count: usize) -> Self {
+        Self::from_usize(count).unwrap_or_else(Self::infinity)
+    }
+}
+impl<T: Real + num_traits::Float> Float for T {}
