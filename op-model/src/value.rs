@@ -141,7 +141,11 @@ impl Hash for AttrValue {
             Self::Float(float) => bits(*float).hash(state),
             Self::Bool(flag) => flag.hash(state),
             Self::Type(dtype) => dtype.hash(state),
-            Self::Message(message) => message.fields.len().hash(state),
+            Self::Message(message) => message.fields.iter().for_each(|field| match &field.value {
+                FieldValue::Int(int) => int.hash(state),
+                FieldValue::Double(_) => {}
+                FieldValue::Value(value) => value.hash(state),
+            }),
             Self::Ints(list) => (list.len(), list.first(), list.last()).hash(state),
             Self::Floats(list) => {
                 let ends = [list.first(), list.last()].map(|end| end.copied().map(bits));

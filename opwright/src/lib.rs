@@ -96,7 +96,7 @@ pub mod __private {
     pub use crate::call::attrs::{Set, Unset};
     pub use crate::call::glue::Call;
     pub use crate::call::kernel::{Invoke, NoState, Runnable};
-    pub use crate::call::typed::{Instance, infer_shapes, info, infos, input, scalar};
+    pub use crate::call::typed::{Instance, Many, infer_shapes, run};
     #[cfg(feature = "sessions")]
     pub use crate::graph::typed::{add_node, add_target, operand, operands};
     #[cfg(feature = "sessions")]
@@ -106,6 +106,7 @@ pub mod __private {
     pub use crate::tensor::OneOf;
     pub use crate::{
         Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, LazyDef, Number, Op, Real,
-        Result, StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, Unwritten, if_graph,
+        Result, StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, Unwritten,
+        if_graph,
     };
 }

@@ -117,6 +117,7 @@ class Add(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["Add"].function
 def add(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
 
@@ -156,6 +157,7 @@ class AddV2(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["AddV2"].function
 def add_v2(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
 
@@ -859,6 +861,7 @@ class Maximum(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["Maximum"].function
 def maximum(x, y, name=None):
     """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
 
@@ -898,6 +901,7 @@ class Mul(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["Mul"].function
 def mul(x, y, name=None):
     """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
 
@@ -1032,6 +1036,7 @@ class RealDiv(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["RealDiv"].function
 def real_div(x, y, name=None):
     """Computes `x / y`, broadcasting as NumPy does.
 
@@ -1210,6 +1215,7 @@ class Sub(_Op):
         return self._kernel.infer_shapes(x, y)
 
 
+@_SPECS["Sub"].function
 def sub(x, y, name=None):
     """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
 

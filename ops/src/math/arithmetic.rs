@@ -4,6 +4,7 @@ use opwright::half::{bf16, f16};
 use opwright::num_complex::{Complex32, Complex64};
 use opwright::{Error, Real, Result, TensorView, register_kernel};
 
+use super::Elementwise;
 use super::broadcast::{join, zip};
 use super::spec::*;
 
@@ -81,7 +82,7 @@ fn larger<T: Real>(x: T, y: T) -> T {
 
 macro_rules! kernel {
     ($op:ident in $module:ident $(where $bound:ident)?: $f:expr) => {
-        impl<T: $module::AllowedT $(+ $bound)?> $module::Run<T> for $op {
+        impl<T: $module::AllowedT $(+ $bound)?> $module::Run<T> for Elementwise<$op> {
             fn run(&self, _: &mut (), inputs: $module::Inputs<T>, outputs: $module::Buffers<T>) -> Result<()> {
                 zip(&inputs.x, &inputs.y, outputs.z, $f)
             }
@@ -93,14 +94,14 @@ kernel!(Sub in sub where Total: T::minus);
 kernel!(Mul in mul where Total: T::times);
 kernel!(RealDiv in real_div where Quotient: T::over);
 kernel!(Maximum in maximum: larger);
-register_kernel!(AddV2);
-register_kernel!(Sub);
-register_kernel!(Mul);
-register_kernel!(RealDiv => RealDiv, types = [bf16, f16, f32, f64, Complex32, Complex64]);
-register_kernel!(Maximum);
+register_kernel!(AddV2 => Elementwise<AddV2>);
+register_kernel!(Sub => Elementwise<Sub>);
+register_kernel!(Mul => Elementwise<Mul>);
+register_kernel!(RealDiv => Elementwise<RealDiv>, types = [bf16, f16, f32, f64, Complex32, Complex64]);
+register_kernel!(Maximum => Elementwise<Maximum>);
 
 /// Its set of dtypes holds strings, so its inputs come without their type.
-impl add::Run for Add {
+impl add::Run for Elementwise<Add> {
     fn run(&self, _: &mut (), inputs: add::Inputs, add::Buffers { z }: add::Buffers) -> Result<()> {
         macro_rules! by_dtype {
             ($($dtype:ident)*) => {
@@ -114,4 +115,4 @@ impl add::Run for Add {
         by_dtype!(BFloat16 Half Float Double UInt8 Int8 Int16 Int32 Int64 Complex64 Complex128)
     }
 }
-register_kernel!(Add);
+register_kernel!(Add => Elementwise<Add>);

@@ -6,7 +6,7 @@ use opwright::{
 };
 
 use super::spread::Spread;
-use super::write_in_parts;
+use super::{SHARED_FROM, write_in_parts};
 use crate::vector::vectorized;
 
 pub(super) fn broadcast_shapes(context: &mut InferenceContext<'_>) -> Result<()> {
@@ -25,14 +25,20 @@ pub(super) fn zip<T: Element>(
     z: Unwritten<'_, T>,
     f: impl Fn(T, T) -> T + Sync,
 ) -> Result<()> {
-    zip_slices(
-        x,
-        y,
-        z,
-        &|x, y, z| vectorized!(_simd => z.extend(x.iter().zip(y).map(|(&x, &y)| f(x, y)))),
-    )
+    zip_slices(x, y, z, &|x, y, z| {
+        let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
+        vectorized!(_simd => {
+            let mut start = 0;
+            while start < longer {
+                let (x, y) = if x.len() == longer { (&x[start..], y) } else { (x, &y[start..]) };
+                z.extend(x.iter().zip(y).map(|(&x, &y)| f(x, y)));
+                start += shorter;
+            }
+        });
+    })
 }
 
+/// Writes a result for each element of the longer slice. The shorter one repeats.
 type Loop<'a, T> = &'a (dyn Fn(&[T], &[T], &mut Writer<'_, T>) + Sync);
 
 /// All of [`zip`] that is the same for every op.
@@ -42,10 +48,23 @@ fn zip_slices<T: Element>(
     z: Unwritten<'_, T>,
     apply: Loop<'_, T>,
 ) -> Result<()> {
-    let sizes = z.sizes()?;
+    let (sizes, xs, ys) = (z.sizes()?, x.flat(), y.flat());
+    if xs.len() < SHARED_FROM && x.shape().iter().eq(y.shape()) {
+        return z.write(|z| {
+            apply(xs, ys, z);
+            Ok(())
+        });
+    }
+    if let (&[scalar], others) | (others, &[scalar]) = (xs, ys) {
+        let copies = [scalar; 256];
+        return write_in_parts(z, &|start, z| {
+            let (copies, others) =
+                (&copies[..copies.len().min(z.remaining())], &others[start..][..z.remaining()]);
+            if xs.len() == 1 { apply(copies, others, z) } else { apply(others, copies, z) }
+        });
+    }
     write_in_parts(z, &|mut start, z| {
-        let (mut x, mut y) =
-            (Spread::new(x.flat(), x.shape(), sizes), Spread::new(y.flat(), y.shape(), sizes));
+        let (mut x, mut y) = (Spread::new(xs, x.shape(), sizes), Spread::new(ys, y.shape(), sizes));
         while z.remaining() > 0 {
             let len = z.remaining().min(x.reach(start)).min(y.reach(start));
             apply(x.get(start, len), y.get(start, len), z);

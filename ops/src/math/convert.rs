@@ -7,17 +7,17 @@ use opwright::{
 };
 
 use super::spec::{Cast, cast};
-use super::write_in_parts;
+use super::{Elementwise, write_in_parts};
 use crate::vector::*;
 
-impl cast::Run for Cast {
+impl cast::Run for Elementwise<Cast> {
     fn run(
         &self,
         _: &mut (),
         cast::Inputs { x }: cast::Inputs,
         cast::Buffers { y }: cast::Buffers,
     ) -> Result<()> {
-        let (from, to) = (x.dtype(), self.DstT());
+        let (from, to) = (x.dtype(), self.0.DstT());
         if from == to {
             return y.set(x.to_tensor()?);
         }
@@ -30,14 +30,14 @@ impl cast::Run for Cast {
         let converted = with_element!(
             from,
             From => x.into_array::<From>().and_then(|x| {
-                with_element!(to, To => Some(convert::<From, To>(x.flat(), y, self.Truncate())), _ => None)
+                with_element!(to, To => Some(convert::<From, To>(x.flat(), y, self.0.Truncate())), _ => None)
             }),
             _ => None,
         );
         converted.ok_or_else(|| Error::wrong_type(format!("it cannot convert {from} to {to}")))?
     }
 }
-opwright::register_kernel!(Cast);
+opwright::register_kernel!(Cast => Elementwise<Cast>);
 
 fn convert<From: Convert, To: Convert>(
     x: &[From],

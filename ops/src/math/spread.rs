@@ -4,7 +4,7 @@
 //! slices of one length. That needs one vector loop for each op and dtype, however short the rows.
 
 /// Elements that stay in the first cache, beside those of the other input and of the result.
-pub(super) const TILE: usize = 1024;
+const TILE: usize = 1024;
 
 pub(super) struct Spread<'a, T> {
     elements: &'a [T],
@@ -104,9 +104,12 @@ fn gather<T: Copy>(elements: &[T], axes: &[Axis], start: usize, mut tile: &mut [
     while !tile.is_empty() {
         let elements = &elements[index * outer.step..];
         let rows = match (inner, skipped) {
-            ([Axis { step: 0, size: 2, .. }], 0) => stretch::<T, 2>(elements, tile),
-            ([Axis { step: 0, size: 3, .. }], 0) => stretch::<T, 3>(elements, tile),
-            ([Axis { step: 0, size: 4, .. }], 0) => stretch::<T, 4>(elements, tile),
+            (&[Axis { step: 0, size: size @ ..=4, .. }], 0) => {
+                stretch::<T, 4>(elements, size, tile)
+            }
+            (&[Axis { step: 0, size: size @ ..=16, .. }], 0) => {
+                stretch::<T, 16>(elements, size, tile)
+            }
             _ => 0,
         };
         let len = if rows > 0 { rows * outer.span } else { tile.len().min(outer.span - skipped) };
@@ -119,9 +122,13 @@ fn gather<T: Copy>(elements: &[T], axes: &[Axis], start: usize, mut tile: &mut [
     }
 }
 
-/// Fills each whole row of `N` with one element, and returns how many there are.
-fn stretch<T: Copy, const N: usize>(elements: &[T], tile: &mut [T]) -> usize {
-    let (rows, _) = tile.as_chunks_mut::<N>();
-    rows.iter_mut().zip(elements).for_each(|(row, &element)| *row = [element; N]);
-    rows.len()
+/// Fills rows of `size` with one element each, and returns how many. It stores `N` at once, and the
+/// next row overwrites those that are too many, so it stops short of the end.
+fn stretch<T: Copy, const N: usize>(elements: &[T], size: usize, mut tile: &mut [T]) -> usize {
+    for (rows, &element) in elements.iter().enumerate() {
+        let Some(row) = tile.first_chunk_mut::<N>() else { return rows };
+        *row = [element; N];
+        tile = &mut tile[size..];
+    }
+    elements.len()
 }

@@ -20,6 +20,7 @@ struct Checked {
     // Facts of the spec that every call needs.
     generics: Vec<usize>,
     is_random: bool,
+    is_stateful: bool,
 }
 
 impl Attrs {
@@ -55,6 +56,11 @@ impl Attrs {
     }
 
     #[inline]
+    pub(crate) fn is_stateful(&self) -> bool {
+        self.0.is_stateful
+    }
+
+    #[inline]
     pub(crate) fn is_random(&self) -> bool {
         self.0.is_random
     }
@@ -72,7 +78,7 @@ impl Eq for Attrs {}
 
 impl Hash for Attrs {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.values().hash(state);
+        (std::ptr::from_ref(self.info().def), self.values()).hash(state);
     }
 }
 
@@ -148,6 +154,7 @@ impl Draft {
             values,
             generics: convention::generics(def),
             is_random: def.is_random(),
+            is_stateful: def.is_stateful(),
         }));
         let operands: Vec<Value<'_>> = attrs.operands().collect();
         check_requirements(def, Scope { attrs: &operands, dims: &[] })

@@ -121,8 +121,8 @@ impl<'a> InferenceContext<'a> {
     pub fn constant(&self, key: impl ArgKey) -> Result<Option<TensorView<'a>>> {
         self.has_read_values.set(true);
         let (_, Seen { value: Some(value), copy, .. }) = self.seen(key)? else { return Ok(None) };
-        if let Some(view) = value.shared().into_view() {
-            return Ok(Some(view));
+        if value.is_ready(false) {
+            return Ok(Some(value.shared().into_view(None)));
         }
         let tensor = value.to_tensor()?;
         Ok(Some(copy.get_or_init(|| tensor).view()))

@@ -4,7 +4,7 @@ use op_model::ArgDef;
 
 use super::glue::Call;
 use super::outputs::Outputs;
-use super::{Host, Plan, RawTensor};
+use super::{Delivery, Host, Plan, RawTensor};
 use crate::random::{Key, Philox, Stream};
 use crate::{Attrs, DType, Group, Result, Tensor, ensure, process};
 
@@ -39,18 +39,15 @@ fn checked(
     host: &mut dyn Host,
 ) -> Result<()> {
     ensure!(plan.attrs() == kernel.attrs(), "the plan was made for other attrs than the kernel");
-    ensure!(plan.fits(inputs), "the plan was made for inputs of other dtypes or shapes");
-    let args = &plan.attrs().info().def.inputs;
-    let is_ready = |(arg, group): (&ArgDef, &Group<RawTensor<'_>>)| {
-        group.iter().all(|it| it.is_ready(arg.is_ref))
-    };
-    if !args.iter().zip(&*inputs).all(is_ready) {
-        let copies = copies(args, inputs)?;
-        return ready(plan, kernel, &mut with_copies(inputs, &copies), host);
+    if plan.fits_where(inputs, RawTensor::is_ready) {
+        return ready(plan, kernel, inputs, host);
     }
-    ready(plan, kernel, inputs, host)
+    ensure!(plan.fits(inputs), "the plan was made for inputs of other dtypes or shapes");
+    let copies = copies(&plan.attrs().info().def.inputs, inputs)?;
+    ready(plan, kernel, &mut with_copies(inputs, &copies), host)
 }
 
+#[inline(always)]
 fn ready(
     plan: &Plan,
     kernel: &mut dyn Runner,
@@ -67,7 +64,9 @@ fn ready(
     };
     let (key, services) = (host.key(), host.services());
     let mut outputs = Outputs::new(plan, host);
-    outputs.allocate_zeroed()?;
+    if plan.args.iter().any(|(delivery, _)| *delivery == Delivery::Zeroed) {
+        outputs.allocate_zeroed()?;
+    }
     let job = Job { inputs, outputs: &outputs, key };
     match services {
         Some(services) => process::with_services(services, || kernel.run(job)),
@@ -124,6 +123,7 @@ impl Job<'_, '_> {
     }
 
     /// Without a `stream`, a key that is needed comes from the system.
+    #[inline]
     pub(crate) fn run(
         self,
         stream: Option<&mut Stream>,

@@ -4,14 +4,16 @@
 //! here is a bug in Opwright, and panics.
 
 use std::ops::Range;
-use std::slice::IterMut;
+use std::slice::{Iter, IterMut};
 
 use ndarray::{ArrayView, ArrayViewMut, Dimension};
 use op_model::convention::Delivery;
 
 use super::RawTensor;
 use super::outputs::{BROKEN, Outputs};
+use super::plan::PlannedArg;
 use crate::random::Philox;
+use crate::tensor::DynShape;
 use crate::{
     Element, Group, Result, Strings, Tensor, TensorView, TensorViewMut, Unwritten, ensure,
 };
@@ -21,6 +23,7 @@ pub(super) const CHECKED: &str = "the arg was checked against the spec";
 /// Hands the generated glue its args, in the spec's order, and takes what the kernel returns.
 pub struct Call<'a, 'b> {
     inputs: IterMut<'a, Group<RawTensor<'b>>>,
+    planned: Iter<'a, PlannedArg>,
     outputs: &'a Outputs<'a>,
     /// The outputs of the spec from which to look for the next to fill, and the next to return.
     next: [usize; 2],
@@ -34,7 +37,13 @@ impl<'a, 'b> Call<'a, 'b> {
         outputs: &'a Outputs<'a>,
         rng: Option<&'a mut Philox>,
     ) -> Self {
-        Self { inputs: inputs.iter_mut(), outputs, next: [0; 2], rng }
+        Self {
+            inputs: inputs.iter_mut(),
+            planned: outputs.plan.inputs.iter(),
+            outputs,
+            next: [0; 2],
+            rng,
+        }
     }
 
     /// The position in the spec of the next output of one sort, and its tensors.
@@ -51,14 +60,16 @@ impl<'a, 'b> Call<'a, 'b> {
 
 #[doc(hidden)]
 impl<'a> Call<'a, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn input<T: FromInput<'a>>(&mut self) -> T {
-        T::from_raw(self.inputs.next().expect(CHECKED)[0].reborrow()).expect(CHECKED)
+        let (group, planned) = self.inputs.next().zip(self.planned.next()).expect(CHECKED);
+        T::from_raw(group[0].reborrow(), &planned.tensors[0].shape)
     }
 
     pub fn inputs<T: FromInput<'a>>(&mut self) -> Vec<T> {
-        let group = self.inputs.next().expect(CHECKED);
-        group.iter_mut().map(|input| T::from_raw(input.reborrow()).expect(CHECKED)).collect()
+        let (group, planned) = self.inputs.next().zip(self.planned.next()).expect(CHECKED);
+        let tensors = group.iter_mut().zip(planned.tensors.iter());
+        tensors.map(|(input, planned)| T::from_raw(input.reborrow(), &planned.shape)).collect()
     }
 
     #[inline]
@@ -95,16 +106,16 @@ impl<'a> Call<'a, '_> {
 }
 
 /// What a kernel sees of an input tensor.
-pub trait FromInput<'a>: Sized {
-    fn from_raw(tensor: RawTensor<'a>) -> Option<Self>;
+pub trait FromInput<'a> {
+    fn from_raw(tensor: RawTensor<'a>, shape: &DynShape) -> Self;
 }
 
 macro_rules! from_input {
     ($([$($generics:tt)*] $ty:ty: $convert:ident;)*) => {$(
         impl<'a, $($generics)*> FromInput<'a> for $ty {
-            #[inline]
-            fn from_raw(tensor: RawTensor<'a>) -> Option<Self> {
-                tensor.$convert()
+            #[inline(always)]
+            fn from_raw(tensor: RawTensor<'a>, shape: &DynShape) -> Self {
+                tensor.$convert(Some(shape))
             }
         }
     )*};
@@ -112,9 +123,14 @@ macro_rules! from_input {
 from_input! {
     [] TensorView<'a>: into_view;
     [] TensorViewMut<'a>: into_view_mut;
-    [] &'a Strings: into_strings;
-    [T: Element, D: Dimension] ArrayView<'a, T, D>: into_array;
-    [T: Element, D: Dimension] ArrayViewMut<'a, T, D>: into_array_mut;
+    [T: Element, D: Dimension + 'static] ArrayView<'a, T, D>: into_array;
+    [T: Element, D: Dimension + 'static] ArrayViewMut<'a, T, D>: into_array_mut;
+}
+
+impl<'a> FromInput<'a> for &'a Strings {
+    fn from_raw(tensor: RawTensor<'a>, _: &DynShape) -> Self {
+        tensor.into_strings().expect(CHECKED)
+    }
 }
 
 /// One output tensor of a call.
@@ -125,10 +141,10 @@ pub trait FromBuffer<'a> {
     fn from_buffer(place: Place<'a>) -> Self;
 }
 
-impl<'a, T: Element, D: Dimension> FromBuffer<'a> for ArrayViewMut<'a, T, D> {
+impl<'a, T: Element, D: Dimension + 'static> FromBuffer<'a> for ArrayViewMut<'a, T, D> {
     #[inline]
     fn from_buffer(Place(outputs, index): Place<'a>) -> Self {
-        outputs.take_zeroed(index).and_then(RawTensor::into_array_mut).expect(CHECKED)
+        outputs.take_zeroed(index).expect(CHECKED).into_array_mut(None)
     }
 }
 

@@ -2,6 +2,8 @@
 
 #![expect(unsafe_code, reason = "a host vouches for its memory")]
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::{Host, Plan, RawTensor, Runner, execute};
@@ -9,47 +11,59 @@ use crate::random::Key;
 use crate::tensor::Buffer;
 use crate::{DType, Group, Result, Tensor};
 
-/// An output that Rust owns.
-#[derive(Debug)]
-pub struct Owned(pub(super) Form);
+/// An output that Rust owns. A graph's steps share it, and pass it on as one pointer.
+#[derive(Clone, Debug)]
+pub struct Owned(Arc<Form>);
 
 #[derive(Debug)]
 pub(super) enum Form {
     Written(Buffer),
-    /// Boxed, since a `Tensor` is twice the size, and most outputs are written.
-    Adopted(Box<Tensor>),
+    Adopted(Tensor),
 }
 
 impl Owned {
+    /// It must have no clones.
+    pub(super) fn into_form(self) -> Form {
+        Arc::into_inner(self.0).expect("an output is unshared before a caller gets it")
+    }
+
+    /// It must have no clones.
+    pub(crate) fn into_tensor(self) -> Tensor {
+        match self.into_form() {
+            Form::Written(buffer) => buffer.into_tensor(),
+            Form::Adopted(tensor) => tensor,
+        }
+    }
+
     #[inline]
-    #[cfg(feature = "sessions")]
+    fn buffer(&self) -> Option<&Buffer> {
+        if let Form::Written(buffer) = &*self.0 { Some(buffer) } else { None }
+    }
+}
+
+#[cfg(feature = "sessions")]
+impl Owned {
+    #[inline]
     pub(crate) fn raw(&self) -> RawTensor<'_> {
-        match &self.0 {
+        match &*self.0 {
             Form::Written(buffer) => buffer.raw(),
             Form::Adopted(tensor) => tensor.raw(),
         }
     }
 
-    pub(crate) fn into_tensor(self) -> Tensor {
-        match self.0 {
-            Form::Written(buffer) => buffer.into_tensor(),
-            Form::Adopted(tensor) => *tensor,
-        }
-    }
-
-    /// A tensor with its elements, which are shared if they can be.
-    #[cfg(feature = "sessions")]
-    pub(crate) fn to_tensor(&self) -> Result<Tensor> {
-        match &self.0 {
-            Form::Written(buffer) => buffer.raw().to_tensor(),
-            Form::Adopted(tensor) => Ok(Tensor::clone(tensor)),
+    /// Itself if it has no clones, or else a tensor like it.
+    pub(crate) fn unshared(mut self) -> Result<Self> {
+        match (Arc::get_mut(&mut self.0).is_some(), &*self.0) {
+            (true, _) => Ok(self),
+            (false, Form::Written(buffer)) => buffer.raw().to_tensor().map(Self::from),
+            (false, Form::Adopted(tensor)) => Ok(tensor.clone().into()),
         }
     }
 }
 
 impl From<Tensor> for Owned {
     fn from(tensor: Tensor) -> Self {
-        Self(Form::Adopted(tensor.into()))
+        Self(Arc::new(Form::Adopted(tensor)))
     }
 }
 
@@ -59,8 +73,8 @@ pub(crate) struct Heap {
     /// The key of the next call.
     pub key: Option<Key>,
     outputs: SmallVec<[Option<Owned>; 2]>,
-    /// The latest comes last.
-    spare: Vec<Buffer>,
+    /// Buffers that have no clones. The latest comes last.
+    spare: Vec<Owned>,
 }
 
 impl Heap {
@@ -91,42 +105,52 @@ impl Heap {
     }
 
     #[inline]
-    fn put(&mut self, output: usize, form: Form) {
+    fn put(&mut self, output: usize, owned: Owned) {
         while self.outputs.len() <= output {
             self.outputs.push(None);
         }
-        self.outputs[output] = Some(Owned(form));
+        self.outputs[output] = Some(owned);
     }
 
-    #[inline]
-    fn lend(&mut self, output: usize, buffer: Buffer) -> *mut u8 {
+    fn lend_new(&mut self, output: usize, buffer: Buffer) -> *mut u8 {
         let data = buffer.data();
-        self.put(output, Form::Written(buffer));
+        self.put(output, Owned(Arc::new(Form::Written(buffer))));
         data
     }
 
-    /// A spare buffer of this shape. If there is none, large ones make way for the one that is to
-    /// come, so that keeping them never raises the peak of memory by much.
+    /// The memory of a spare buffer of this shape, and its size. If there is none, large ones make way
+    /// for the one that is to come, so that keeping them never raises the peak of memory by much.
     #[inline]
-    fn take_spare(&mut self, dtype: DType, sizes: &[usize]) -> Option<Buffer> {
+    fn lend_spare(
+        &mut self,
+        output: usize,
+        dtype: DType,
+        sizes: &[usize],
+    ) -> Option<(*mut u8, usize)> {
         const LARGE: usize = 1 << 16;
-        let found = self.spare.iter().rposition(|buffer| buffer.has_shape(dtype, sizes));
-        if found.is_none() && sizes.iter().product::<usize>() >= LARGE {
-            self.spare.retain(|buffer| buffer.bytes() < LARGE);
-        }
-        found.map(|index| self.spare.remove(index))
+        let fits = |it: &Owned| it.buffer().is_some_and(|it| it.has_shape(dtype, sizes));
+        let Some(index) = self.spare.iter().rposition(fits) else {
+            if sizes.iter().product::<usize>() >= LARGE {
+                self.spare.retain(|it| it.buffer().is_some_and(|it| it.bytes() < LARGE));
+            }
+            return None;
+        };
+        let owned = self.spare.swap_remove(index);
+        let memory = owned.buffer().map(|buffer| (buffer.data(), buffer.bytes()));
+        self.put(output, owned);
+        memory
     }
 
-    /// Keeps the memory of an output for a later one.
+    /// Keeps the memory of an output for a later one, if nothing else has it.
     #[cfg(feature = "sessions")]
     #[inline]
-    pub fn recycle(&mut self, output: Owned) {
+    pub fn recycle(&mut self, mut output: Owned) {
         const MAX_SPARE_BUFFERS: usize = 16;
-        if let Form::Written(buffer) = output.0 {
+        if let Some(Form::Written(_)) = Arc::get_mut(&mut output.0) {
             if self.spare.len() == MAX_SPARE_BUFFERS {
                 self.spare.remove(0);
             }
-            self.spare.push(buffer);
+            self.spare.push(output);
         }
     }
 
@@ -134,8 +158,11 @@ impl Heap {
     #[cfg(feature = "sessions")]
     pub fn shrink_to(&mut self, mut bytes: usize) {
         self.outputs.clear();
-        self.spare
-            .retain(|buffer| bytes.checked_sub(buffer.bytes()).map(|left| bytes = left).is_some());
+        self.spare.retain(|it| {
+            let left = it.buffer().and_then(|it| bytes.checked_sub(it.bytes()));
+            bytes = left.unwrap_or(bytes);
+            left.is_some()
+        });
     }
 }
 
@@ -143,28 +170,24 @@ impl Heap {
 unsafe impl Host for Heap {
     #[inline]
     fn allocate(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
-        let buffer = match self.take_spare(dtype, sizes) {
-            Some(buffer) => buffer,
+        Ok(match self.lend_spare(output, dtype, sizes) {
+            Some((data, _)) => data,
             // SAFETY: it is taken only after a call that has succeeded, and so has written it.
-            None => unsafe { Buffer::unwritten(dtype, sizes)? },
-        };
-        Ok(self.lend(output, buffer))
+            None => self.lend_new(output, unsafe { Buffer::unwritten(dtype, sizes)? }),
+        })
     }
 
     fn allocate_zeroed(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
-        let buffer = match self.take_spare(dtype, sizes) {
-            // SAFETY: these are the buffer's own bytes.
-            Some(buffer) => unsafe {
-                buffer.data().write_bytes(0, buffer.bytes());
-                buffer
-            },
-            None => Buffer::zeroed(dtype, sizes)?,
+        let Some((data, bytes)) = self.lend_spare(output, dtype, sizes) else {
+            return Ok(self.lend_new(output, Buffer::zeroed(dtype, sizes)?));
         };
-        Ok(self.lend(output, buffer))
+        // SAFETY: these are the buffer's own bytes.
+        unsafe { data.write_bytes(0, bytes) };
+        Ok(data)
     }
 
     fn adopt(&mut self, output: usize, tensor: Tensor) -> Result<()> {
-        self.put(output, Form::Adopted(tensor.into()));
+        self.put(output, tensor.into());
         Ok(())
     }
 

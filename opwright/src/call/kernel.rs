@@ -25,6 +25,10 @@ pub trait Kernel<O>: Sized + Send + Sync + 'static {
     /// Raise this when `State` changes its layout, so that older states are refused, not misread.
     const STATE_VERSION: u32 = 1;
 
+    /// Whether a call never waits, and takes only some nanoseconds for each element of its tensors.
+    /// Python then keeps its GIL during a small call, as NumPy does.
+    const IS_QUICK: bool = false;
+
     /// Builds the tables and the first state. The attrs have passed every check of the spec.
     fn new(op: &O) -> Result<(Self, Self::State)>;
 
@@ -109,7 +113,7 @@ impl<Earlier: Chosen, T: Element> Chosen for (Earlier, T) {
 }
 
 /// A kernel's entry point for one choice of dtypes.
-pub type Variant<K, State> = (DTypes, fn(&K, &mut State, &mut Call<'_, '_>) -> Result<()>);
+pub type Variant<K, State> = (Box<[DType]>, fn(&K, &mut State, &mut Call<'_, '_>) -> Result<()>);
 
 /// Walks every combination of [`Runnable::Choices`], which instantiates the kernel for each.
 ///
@@ -129,7 +133,7 @@ pub trait Combinations<O, K: Kernel<O>, Earlier> {
 
 impl<O: Invoke<K, Earlier>, K: Kernel<O>, Earlier: Chosen> Combinations<O, K, Earlier> for () {
     fn collect(variants: &mut Vec<Variant<K, K::State>>) {
-        variants.push((Earlier::dtypes(), O::invoke));
+        variants.push((Earlier::dtypes().as_slice().into(), O::invoke));
     }
 }
 

@@ -12,7 +12,7 @@ use op_model::{ArgDef, Role, Solver};
 use smallvec::SmallVec;
 
 use super::{Host, Plan, PlannedOutput, RawTensor};
-use crate::tensor::{NOWHERE, layout};
+use crate::tensor::{NOWHERE, layout, same_sizes};
 use crate::{DType, Element, Error, Result, Shape, Tensor, ensure};
 
 pub(super) struct Outputs<'a> {
@@ -45,12 +45,13 @@ impl<'a> Outputs<'a> {
     #[inline]
     pub fn allocate_zeroed(&mut self) -> Result<()> {
         for (index, output) in self.plan.outputs().iter().enumerate() {
-            if let (Delivery::Zeroed, Some(dtype), Some(sizes)) =
-                (output.delivery, output.dtype, output.sizes())
+            if let (Delivery::Zeroed, Some(dtype), Some(sizes), Some(layout)) =
+                (output.delivery, output.dtype, output.sizes(), output.layout)
             {
                 let data = self.with_host(|host| host.allocate_zeroed(index, dtype, sizes));
-                let data = data.and_then(|data| checked(data, layout(dtype, sizes)?));
-                let data = data.map_err(|error| self.blame(index, error))?;
+                let data = data
+                    .and_then(|data| checked(data, layout))
+                    .map_err(|error| self.blame(index, error))?;
                 self.zeroed.resize(index, Cell::new(None));
                 self.zeroed.push(Cell::new(Some(data)));
                 *self.delivered.get_mut() += 1;
@@ -78,23 +79,53 @@ impl<'a> Outputs<'a> {
     pub unsafe fn write<T: Element>(
         &self,
         index: usize,
-        sizes: &[usize],
+        chosen: Option<&[usize]>,
         write: impl FnOnce(&mut [MaybeUninit<T>]) -> Result<()>,
     ) -> Result<()> {
-        let data = self.allocate(index, T::DTYPE, sizes)?;
+        let (data, bytes) = self.allocate(index, T::DTYPE, chosen)?;
         // SAFETY: the host has promised the room, and `checked` the alignment.
         write(unsafe {
-            std::slice::from_raw_parts_mut(data.as_ptr().cast(), sizes.iter().product())
+            std::slice::from_raw_parts_mut(data.as_ptr().cast(), bytes / size_of::<T>())
         })?;
         self.delivered.update(|count| count + 1);
         Ok(())
     }
 
-    fn allocate(&self, index: usize, dtype: DType, sizes: &[usize]) -> Result<NonNull<u8>> {
-        self.check(index, dtype, sizes)?;
-        let allocate =
-            |layout| checked(self.with_host(|host| host.allocate(index, dtype, sizes))?, layout);
-        layout(dtype, sizes).and_then(allocate).map_err(|error| self.blame(index, error))
+    fn allocate(
+        &self,
+        index: usize,
+        dtype: DType,
+        chosen: Option<&[usize]>,
+    ) -> Result<(NonNull<u8>, usize)> {
+        let output = &self.plan.outputs()[index];
+        let sizes = chosen.map_or_else(|| self.sizes(index), Ok)?;
+        let layout = match output.layout {
+            Some(layout) if chosen.is_none() && output.dtype == Some(dtype) => layout,
+            _ => {
+                self.check(index, dtype, sizes)?;
+                layout(dtype, sizes).map_err(|error| self.blame(index, error))?
+            }
+        };
+        let data = self.with_host(|host| host.allocate(index, dtype, sizes));
+        let data = data
+            .and_then(|data| checked(data, layout))
+            .map_err(|error| self.blame(index, error))?;
+        Ok((data, layout.size()))
+    }
+
+    /// The sizes of an output, or an error if some are the kernel's to choose.
+    #[inline]
+    pub fn sizes(&self, index: usize) -> Result<&'a [usize]> {
+        self.plan.outputs()[index].sizes().ok_or_else(|| self.left_open(index))
+    }
+
+    #[cold]
+    fn left_open(&self, index: usize) -> Error {
+        let shape = &self.plan.outputs()[index].shape;
+        self.blame(
+            index,
+            Error::value(format!("its shape is {shape}, so the kernel must call `with_sizes`")),
+        )
     }
 
     /// Delivers a tensor that the kernel has made for itself.
@@ -117,7 +148,7 @@ impl<'a> Outputs<'a> {
     fn check(&self, index: usize, dtype: DType, sizes: &[usize]) -> Result<()> {
         let output = &self.plan.outputs()[index];
         let is_as_planned =
-            output.dtype == Some(dtype) && output.sizes().is_some_and(|it| it.iter().eq(sizes));
+            output.dtype == Some(dtype) && output.sizes().is_some_and(|it| same_sizes(it, sizes));
         if is_as_planned {
             Ok(())
         } else {
@@ -150,7 +181,7 @@ impl<'a> Outputs<'a> {
     }
 
     #[cold]
-    pub fn blame(&self, index: usize, error: Error) -> Error {
+    fn blame(&self, index: usize, error: Error) -> Error {
         error.context(format_args!("output `{}`", self.arg(&self.plan.outputs()[index]).name))
     }
 }

@@ -1,5 +1,6 @@
 //! Every check of a call that needs no values, made once for all calls that look alike.
 
+use std::alloc::Layout;
 use std::ops::Range;
 
 use op_model::convention::{self, Delivery};
@@ -8,7 +9,7 @@ use smallvec::SmallVec;
 use super::RawTensor;
 use super::infer::{Inference, Operand};
 use super::kernel::DTypes;
-use crate::tensor::layout;
+use crate::tensor::{DynShape, layout, same_sizes};
 use crate::{Attrs, DType, Error, Group, Result, Shape};
 
 /// An input as [`plan`] sees it: a [`RawTensor`], or only a dtype and sizes.
@@ -43,14 +44,26 @@ impl Described for RawTensor<'_> {
 #[derive(Debug)]
 pub struct Plan {
     attrs: Attrs,
-    /// For each input its length, and for each of its tensors the dtype, the rank and the sizes.
-    signature: Vec<usize>,
+    pub(super) inputs: Vec<PlannedArg>,
     generics: DTypes,
     outputs: Vec<PlannedOutput>,
     /// For each output of the spec, its delivery and its part of `outputs`.
     pub(super) args: Vec<(Delivery, Range<usize>)>,
     /// Whether a shape function looks at values, and so must be asked again in each call.
     pub(super) reads_values: bool,
+    elements: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct PlannedArg {
+    pub is_ref: bool,
+    pub tensors: Group<PlannedInput>,
+}
+
+#[derive(Debug)]
+pub(super) struct PlannedInput {
+    dtype: DType,
+    pub shape: DynShape,
 }
 
 /// One output tensor, before the kernel has run.
@@ -65,9 +78,23 @@ pub struct PlannedOutput {
     /// What is known of its shape.
     pub shape: Shape,
     sizes: Option<SmallVec<[usize; 4]>>,
+    /// Its memory, if the dtype and the sizes give that.
+    pub(super) layout: Option<Layout>,
 }
 
 impl PlannedOutput {
+    fn new(arg: usize, delivery: Delivery, dtype: Option<DType>, shape: Shape) -> Result<Self> {
+        let sizes = shape.sizes();
+        let layout = match (dtype.zip(sizes.as_deref()), delivery) {
+            (Some((dtype, sizes)), Delivery::Zeroed) => Some(layout(dtype, sizes)?),
+            (None, Delivery::Zeroed) => {
+                return Err(Error::value(format!("the inputs leave its shape open: {shape}")));
+            }
+            (known, _) => known.and_then(|(dtype, sizes)| layout(dtype, sizes).ok()),
+        };
+        Ok(Self { arg, delivery, dtype, shape, sizes, layout })
+    }
+
     /// Its sizes, unless they depend on values.
     #[inline]
     pub fn sizes(&self) -> Option<&[usize]> {
@@ -91,7 +118,7 @@ impl Plan {
         let mut plan =
             Self::for_values(attrs, generics, inputs).map_err(|it| attrs.info().blame(it))?;
         for output in plan.outputs.iter_mut().filter(|_| plan.reads_values) {
-            (output.shape, output.sizes) = (Shape::unknown(), None);
+            (output.shape, output.sizes, output.layout) = (Shape::unknown(), None, None);
         }
         Ok(plan)
     }
@@ -102,11 +129,7 @@ impl Plan {
         generics: &[DType],
         inputs: &[Group<impl Described>],
     ) -> Result<Self> {
-        let (def, mut signature) = (attrs.info().def, Vec::new());
-        walk(inputs, |number| {
-            signature.push(number);
-            true
-        });
+        let def = attrs.info().def;
         let operands = inputs.iter().map(|group| {
             group.map_ref(|input| {
                 let (dtype, sizes) = input.describe();
@@ -126,24 +149,64 @@ impl Plan {
             let delivery = convention::delivery(def, &def.outputs[arg]);
             args.push((delivery, outputs.len()..outputs.len() + group.len()));
             for (dtype, dims) in group.iter() {
-                let shape = Shape::from(dims.clone());
-                let output =
-                    PlannedOutput { arg, delivery, dtype: *dtype, sizes: shape.sizes(), shape };
-                output
-                    .check()
-                    .map_err(|it| it.context(format_args!("output `{}`", def.outputs[arg].name)))?;
-                outputs.push(output);
+                let output = PlannedOutput::new(arg, delivery, *dtype, dims.clone().into());
+                let name = &def.outputs[arg].name;
+                outputs.push(output.map_err(|it| it.context(format_args!("output `{name}`")))?);
             }
         }
-        let reads_values = inference.has_read_values;
-        Ok(Self { attrs: attrs.clone(), signature, generics, outputs, args, reads_values })
+        let sizes = inputs.iter().flat_map(|group| group.iter()).map(|it| Some(it.describe().1));
+        let len = |sizes: &[usize]| sizes.iter().copied().fold(1, usize::saturating_mul);
+        let lens = sizes
+            .chain(outputs.iter().map(PlannedOutput::sizes))
+            .map(|it| it.map_or(usize::MAX, len));
+        let elements = lens.fold(0, usize::saturating_add);
+        let inputs = def.inputs.iter().zip(inputs).map(|(arg, group)| {
+            let tensors = group.map_ref(|input| {
+                let (dtype, sizes) = input.describe();
+                PlannedInput { dtype, shape: DynShape::new(sizes) }
+            });
+            PlannedArg { is_ref: arg.is_ref, tensors }
+        });
+        let (inputs, reads_values) = (inputs.collect(), inference.has_read_values);
+        Ok(Self { attrs: attrs.clone(), inputs, generics, outputs, args, reads_values, elements })
     }
 
     /// Whether it was made for inputs of these dtypes and shapes.
     #[inline]
     pub fn fits(&self, inputs: &[Group<impl Described>]) -> bool {
-        let mut signature = self.signature.iter();
-        walk(inputs, |number| signature.next() == Some(&number)) && signature.len() == 0
+        self.fits_where(inputs, |_, _| true)
+    }
+
+    /// The same, if `holds` also does for each tensor, given whether it is a `Ref`.
+    #[inline]
+    pub(super) fn fits_where<T: Described>(
+        &self,
+        inputs: &[Group<T>],
+        holds: impl Fn(&T, bool) -> bool,
+    ) -> bool {
+        self.inputs.len() == inputs.len()
+            && self.inputs.iter().zip(inputs).all(|(PlannedArg { is_ref, tensors }, group)| {
+                let fits = |due: &PlannedInput, input: &T| {
+                    let (dtype, sizes) = input.describe();
+                    dtype == due.dtype
+                        && same_sizes(due.shape.sizes(), sizes)
+                        && holds(input, *is_ref)
+                };
+                match (tensors, group) {
+                    (Group::One(due), Group::One(input)) => fits(due, input),
+                    (Group::List(due), Group::List(list)) => {
+                        due.len() == list.len()
+                            && due.iter().zip(list).all(|(due, it)| fits(due, it))
+                    }
+                    _ => false,
+                }
+            })
+    }
+
+    /// How many elements the inputs and the outputs have, or `usize::MAX` if the kernel chooses.
+    #[inline]
+    pub fn elements(&self) -> usize {
+        self.elements
     }
 
     /// The attrs that it was made for.
@@ -178,27 +241,4 @@ impl Plan {
             false => Group::One(items.next().expect("each output has an item")),
         })
     }
-}
-
-impl PlannedOutput {
-    fn check(&self) -> Result<()> {
-        match (self.delivery, self.dtype, self.sizes()) {
-            (Delivery::Zeroed, Some(dtype), Some(sizes)) => layout(dtype, sizes).map(drop),
-            (Delivery::Zeroed, ..) => {
-                Err(Error::value(format!("the inputs leave its shape open: {}", self.shape)))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-/// Gives `visit` each number of the inputs' signature, for as long as it returns true.
-#[inline]
-fn walk(inputs: &[Group<impl Described>], mut visit: impl FnMut(usize) -> bool) -> bool {
-    inputs.iter().all(|group| {
-        visit(if let Group::List(list) = group { list.len() } else { usize::MAX })
-            && group.iter().map(Described::describe).all(|(dtype, sizes)| {
-                visit(dtype as usize) && visit(sizes.len()) && sizes.iter().all(|&size| visit(size))
-            })
-    })
 }

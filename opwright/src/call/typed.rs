@@ -34,22 +34,20 @@ impl<O: Op, K: Kernel<O>> Instance<O, K> {
     pub fn random_state(&self, state: K::State) -> RandomState<K::State> {
         RandomState::new(&self.attrs, state)
     }
+}
 
-    /// One call. `R` is one output, or several as `(a, (b, ()))`.
-    pub fn run<Types: Chosen, R: FromOutputs<Owned>>(
-        &mut self,
-        state: &mut K::State,
-        stream: Option<&mut Stream>,
-        inputs: &mut [Group<RawTensor<'_>>],
-    ) -> Result<R>
-    where
-        O: Invoke<K, Types>,
-    {
-        let glue = &mut |call: &mut Call<'_, '_>| O::invoke(&self.kernel, state, call);
-        let kernel = Borrowed { attrs: &self.attrs, stream, glue };
-        let outputs = kernel.call(&mut self.plan, &Types::dtypes(), inputs)?;
-        Ok(R::take(&mut outputs.into_iter()))
-    }
+/// One call. Its inputs come as `(a, (b, ()))`, and so do its outputs if there are several.
+pub fn run<Types: Chosen, O: Invoke<K, Types>, K: Kernel<O>, I: Inputs, R: FromOutputs<Owned>>(
+    Instance { attrs, kernel, plan, .. }: &mut Instance<O, K>,
+    state: &mut K::State,
+    stream: Option<&mut Stream>,
+    mut inputs: I,
+) -> Result<R> {
+    let mut groups = SmallVec::new();
+    inputs.lend(&mut groups);
+    let glue = &mut |call: &mut Call<'_, '_>| O::invoke(kernel, state, call);
+    let outputs = Borrowed { attrs, stream, glue }.call(plan, &Types::dtypes(), &mut groups)?;
+    Ok(R::take(&mut outputs.into_iter()))
 }
 
 /// A kernel whose caller has the sole use of its state, so that nothing is locked.
@@ -87,61 +85,73 @@ impl Runner for Borrowed<'_, '_> {
 }
 
 /// Typed shape inference.
-pub fn infer_shapes<R: FromOutputs<TensorInfo>>(
-    attrs: &Attrs,
-    inputs: &[Group<TensorInfo>],
-) -> Result<R> {
-    Ok(R::take(&mut attrs.infer(inputs)?.into_iter()))
+pub fn infer_shapes<I: Infos, R: FromOutputs<TensorInfo>>(attrs: &Attrs, inputs: I) -> Result<R> {
+    let mut groups = Vec::new();
+    inputs.list(&mut groups);
+    Ok(R::take(&mut attrs.infer(&groups)?.into_iter()))
 }
 
-/// An input of `infer_shapes`.
-pub fn info(tensor: impl Into<TensorInfo>) -> Group<TensorInfo> {
-    Group::One(tensor.into())
+/// What a caller passes to `infer_shapes`.
+pub trait Infos {
+    /// Adds a group for each input.
+    fn list(self, groups: &mut Vec<Group<TensorInfo>>);
 }
 
 /// An input of `infer_shapes` that is a list.
-pub fn infos(tensors: impl IntoIterator<Item: Into<TensorInfo>>) -> Group<TensorInfo> {
-    Group::List(tensors.into_iter().map(Into::into).collect())
+pub struct Many<I>(pub I);
+
+impl Infos for () {
+    fn list(self, _: &mut Vec<Group<TensorInfo>>) {}
 }
 
-/// An input of a typed call.
-pub fn input<'a>(arg: impl IntoInput<'a>) -> Group<RawTensor<'a>> {
-    arg.into_input()
+impl<A: Into<TensorInfo>, Rest: Infos> Infos for (A, Rest) {
+    fn list(self, groups: &mut Vec<Group<TensorInfo>>) {
+        groups.push(Group::One(self.0.into()));
+        self.1.list(groups);
+    }
 }
 
-/// An input of rank 0, which callers pass as a plain value.
-pub fn scalar<T: Element>(value: &T) -> Group<RawTensor<'_>> {
-    Group::One(RawTensor::scalar(value))
+impl<A: IntoIterator<Item: Into<TensorInfo>>, Rest: Infos> Infos for (Many<A>, Rest) {
+    fn list(self, groups: &mut Vec<Group<TensorInfo>>) {
+        groups.push(Group::List(self.0.0.into_iter().map(Into::into).collect()));
+        self.1.list(groups);
+    }
 }
 
-/// What a caller passes for an input.
-pub trait IntoInput<'a> {
-    /// The input, without its type.
-    fn into_input(self) -> Group<RawTensor<'a>>;
+/// What a caller passes to `run`.
+pub trait Inputs {
+    /// Adds a group for each input.
+    fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>);
 }
 
-macro_rules! into_input {
+impl Inputs for () {
+    fn lend<'a>(&'a mut self, _: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {}
+}
+
+macro_rules! inputs {
     ($([$($generics:tt)*] $ty:ty: $arg:ident => $group:expr;)*) => {$(
-        impl<'a, $($generics)*> IntoInput<'a> for $ty {
+        impl<Rest: Inputs, $($generics)*> Inputs for ($ty, Rest) {
             #[inline]
-            fn into_input(self) -> Group<RawTensor<'a>> {
-                let $arg = self;
-                $group
+            fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {
+                let ($arg, rest) = self;
+                groups.push($group);
+                rest.lend(groups);
             }
         }
     )*};
 }
-into_input! {
-    [T: Element, D: Dimension] &'a ArrayRef<T, D>: it => Group::One(it.into());
-    [T: Element, D: Dimension] &'a mut ArrayRef<T, D>: it => Group::One(it.into());
-    [] &'a Strings: it => Group::One(it.into());
-    [] &'a TensorView<'_>: it => Group::One(it.raw());
-    [] &'a mut TensorViewMut<'_>: it => Group::One(it.raw_mut());
-    [T: Element, D: Dimension] &'a [ArrayView<'_, T, D>]: list => Group::List(list.iter().map(|it| (&**it).into()).collect());
-    [T: Element, D: Dimension] &'a mut [ArrayViewMut<'_, T, D>]: list => Group::List(list.iter_mut().map(|it| (&mut **it).into()).collect());
-    [] &'a [&Strings]: list => Group::List(list.iter().map(|&it| it.into()).collect());
-    [] &'a [TensorView<'_>]: list => Group::List(list.iter().map(TensorView::raw).collect());
-    [] &'a mut [TensorViewMut<'_>]: list => Group::List(list.iter_mut().map(TensorViewMut::raw_mut).collect());
+inputs! {
+    [T: Element] T: it => Group::One(RawTensor::scalar(it));
+    [T: Element, D: Dimension] &ArrayRef<T, D>: it => Group::One((*it).into());
+    [T: Element, D: Dimension] &mut ArrayRef<T, D>: it => Group::One((&mut **it).into());
+    [] &Strings: it => Group::One((*it).into());
+    [] TensorView<'_>: it => Group::One(it.raw());
+    [] TensorViewMut<'_>: it => Group::One(it.raw_mut());
+    [T: Element, D: Dimension] &[ArrayView<'_, T, D>]: list => Group::List(list.iter().map(|it| (&**it).into()).collect());
+    [T: Element, D: Dimension] &mut [ArrayViewMut<'_, T, D>]: list => Group::List(list.iter_mut().map(|it| (&mut **it).into()).collect());
+    [] &[&Strings]: list => Group::List(list.iter().map(|&it| it.into()).collect());
+    [] &[TensorView<'_>]: list => Group::List(list.iter().map(TensorView::raw).collect());
+    [] &mut [TensorViewMut<'_>]: list => Group::List(list.iter_mut().map(TensorViewMut::raw_mut).collect());
 }
 
 /// What a caller gets for one output tensor, from the tensor or from what is known of it.
@@ -171,22 +181,24 @@ impl FromOutput<Owned> for Strings {
 
 impl<T: Element, D: Dimension> FromOutput<Owned> for ArcArray<T, D> {
     fn from_output(output: Owned) -> Self {
-        match output.0 {
+        match output.into_form() {
             Form::Written(buffer) => buffer.into_array().expect(CHECKED).into_shared(),
-            Form::Adopted(tensor) => {
-                tensor.into_array().expect(CHECKED).into_dimensionality().expect(CHECKED)
-            }
+            Form::Adopted(tensor) => restore(tensor),
         }
     }
 }
 
 impl<T: Element, D: Dimension> FromOutput<Owned> for Array<T, D> {
     fn from_output(output: Owned) -> Self {
-        match output.0 {
+        match output.into_form() {
             Form::Written(buffer) => buffer.into_array().expect(CHECKED),
-            adopted => ArcArray::from_output(Owned(adopted)).into_owned(),
+            Form::Adopted(tensor) => restore(tensor).into_owned(),
         }
     }
+}
+
+fn restore<T: Element, D: Dimension>(tensor: Tensor) -> ArcArray<T, D> {
+    tensor.into_array().expect(CHECKED).into_dimensionality().expect(CHECKED)
 }
 
 /// What a caller gets for the next outputs of the spec: one tensor, a list, or `(a, (b, ()))`.

@@ -5,11 +5,9 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use smallvec::SmallVec;
-
 use super::PlannedOutput;
 use super::outputs::Outputs;
-use crate::{DType, Element, Error, Result, Shape, Tensor, process};
+use crate::{DType, Element, Result, Shape, Tensor, process};
 
 /// An output that a kernel writes straight into its host's memory, once, from start to end.
 ///
@@ -18,7 +16,7 @@ use crate::{DType, Element, Error, Result, Shape, Tensor, process};
 pub struct Unwritten<'a, T> {
     outputs: &'a Outputs<'a>,
     index: usize,
-    chosen: Option<SmallVec<[usize; 4]>>,
+    chosen: Option<Box<[usize]>>,
     element: PhantomData<T>,
 }
 
@@ -42,14 +40,7 @@ impl<'a, T> Unwritten<'a, T> {
     /// Its sizes, or an error if some are still the kernel's to choose.
     #[inline]
     pub fn sizes(&self) -> Result<&'a [usize]> {
-        self.planned().sizes().ok_or_else(|| self.left_open())
-    }
-
-    #[cold]
-    fn left_open(&self) -> Error {
-        let problem =
-            format!("its shape is {}, so the kernel must call `with_sizes`", self.shape());
-        self.outputs.blame(self.index, Error::value(problem))
+        self.outputs.sizes(self.index)
     }
 
     /// Chooses the sizes that the spec leaves open. Give them all.
@@ -117,9 +108,8 @@ impl<T: Element> Unwritten<'_, T> {
         self,
         write: impl FnOnce(&mut [MaybeUninit<T>]) -> Result<()>,
     ) -> Result<()> {
-        let sizes = self.chosen.as_deref().map_or_else(|| self.sizes(), Ok)?;
         // SAFETY: the caller has promised the writing, and `self`, the one way to this output, ends here.
-        unsafe { self.outputs.write(self.index, sizes, write) }
+        unsafe { self.outputs.write(self.index, self.chosen.as_deref(), write) }
     }
 }
 

@@ -102,7 +102,12 @@ impl Planner {
         needed
     }
 
-    fn add(&mut self, state: &mut SessionState, record: &Arc<Record>, device: &str) -> Result<()> {
+    fn add(
+        &mut self,
+        state: &mut SessionState,
+        record: &Arc<Record>,
+        device: &'static str,
+    ) -> Result<()> {
         let inputs: Vec<_> = record
             .inputs
             .iter()

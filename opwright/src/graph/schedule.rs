@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::stash::Stash;
-use super::step::{Action, Feeds, Source, Step, Values};
+use super::step::{Action, Feeds, Source, Step, Workspace};
 use crate::call::Plan;
 use crate::call::heap::{Heap, Owned};
 use crate::process::{self, POLL_INTERVAL, check_interrupt};
@@ -19,6 +19,9 @@ use crate::{Error, Result};
 const COST_OF_THREADS: Duration = Duration::from_micros(250);
 /// And this much more for each step, which may have to wake one.
 const COST_OF_SHARING_A_STEP: Duration = Duration::from_micros(10);
+/// Looking for an interrupt takes as long as a tiny step, so up to eight steps share one look, while
+/// their tensors have fewer elements than this.
+const WORK_BETWEEN_CHECKS: usize = 4096;
 
 #[derive(Debug)]
 pub(super) struct Schedule {
@@ -36,16 +39,16 @@ pub(super) struct Schedule {
     calls: Stash<Vec<CallPlan>>,
 }
 
-type CallPlan = Option<Box<Plan>>;
+type CallPlan = Option<Arc<Plan>>;
 
 /// The tensors between the steps of one run. Each is dropped after its last read.
 pub(super) struct Slots {
-    values: Vec<Option<Arc<Owned>>>,
+    values: Vec<Option<Owned>>,
     reads_left: Vec<usize>,
 }
 
 impl Slots {
-    pub fn take(&mut self, slot: usize) -> Arc<Owned> {
+    pub fn take(&mut self, slot: usize) -> Owned {
         self.reads_left[slot] -= 1;
         let value = &mut self.values[slot];
         let value = if self.reads_left[slot] == 0 { value.take() } else { value.clone() };
@@ -53,12 +56,12 @@ impl Slots {
     }
 
     #[inline]
-    fn take_inputs(&mut self, step: &Step, values: &mut Values) {
+    fn take_inputs(&mut self, step: &Step, values: &mut Vec<Owned>) {
         step.slots_read().for_each(|slot| values.push(self.take(slot)));
     }
 
     #[inline]
-    fn store(&mut self, step: &Step, outputs: &mut Values) {
+    fn store(&mut self, step: &Step, outputs: &mut Vec<Owned>) {
         while let Some(output) = outputs.pop() {
             let slot = step.first_slot + outputs.len();
             self.values[slot] = (self.reads_left[slot] > 0).then_some(output);
@@ -129,13 +132,20 @@ impl Schedule {
         feeds: &Feeds<'_>,
         heap: &mut Heap,
     ) -> Result<Vec<Duration>> {
-        let (mut times, mut values) = (Vec::new(), Values::new());
+        let (mut times, mut work) = (Vec::new(), Workspace::new(feeds, heap));
         let mut start = self.has_branches.then(Instant::now);
+        let mut unchecked = WORK_BETWEEN_CHECKS;
         for (step, call) in self.steps.iter().zip(calls) {
-            check_interrupt()?;
-            slots.take_inputs(step, &mut values);
-            step.run(&mut values, feeds, call, heap)?;
-            slots.store(step, &mut values);
+            if unchecked >= WORK_BETWEEN_CHECKS {
+                check_interrupt()?;
+                unchecked = 0;
+            }
+            slots.take_inputs(step, &mut work.inputs);
+            step.run(&mut work, call)?;
+            slots.store(step, &mut work.outputs);
+            unchecked += call.as_ref().map_or(WORK_BETWEEN_CHECKS, |it| {
+                it.elements().clamp(WORK_BETWEEN_CHECKS / 8, WORK_BETWEEN_CHECKS)
+            });
             if let Some(start) = &mut start {
                 let before = std::mem::replace(start, Instant::now());
                 times.push(*start - before);
@@ -185,7 +195,7 @@ impl Schedule {
     ) {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let must_wait = |it: &mut Board<'_>| it.ready.is_empty() && it.running > 0;
-        let mut board = lock();
+        let (mut work, mut board) = (Workspace::new(feeds, heap), lock());
         loop {
             let waited = changed.wait_timeout_while(board, POLL_INTERVAL, must_wait);
             board = waited.unwrap_or_else(PoisonError::into_inner).0;
@@ -201,12 +211,11 @@ impl Schedule {
             }
             let Some(Reverse(index)) = board.ready.pop() else { return };
             let (step, start) = (&self.steps[index], Instant::now());
-            let (mut values, mut call) = (Values::new(), board.calls[index].take());
-            board.slots.take_inputs(step, &mut values);
+            let mut call = board.calls[index].take();
+            board.slots.take_inputs(step, &mut work.inputs);
             board.running += 1;
             drop(board);
-            let run =
-                || check_interrupt().and_then(|()| step.run(&mut values, feeds, &mut call, heap));
+            let run = || check_interrupt().and_then(|()| step.run(&mut work, &mut call));
             let outcome = catch_unwind(AssertUnwindSafe(run));
             board = lock();
             board.running -= 1;
@@ -214,7 +223,7 @@ impl Schedule {
             board.times[index] = start.elapsed();
             match outcome {
                 Ok(Ok(())) => {
-                    board.slots.store(step, &mut values);
+                    board.slots.store(step, &mut work.outputs);
                     self.followers[index].iter().for_each(|&follower| board.unblock(follower));
                 }
                 Ok(Err(error)) => board.failure = Some(Ok(error)),

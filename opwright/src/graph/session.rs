@@ -6,7 +6,7 @@ use super::plan::{Request, RunPlan};
 use super::plans::Plans;
 use super::stash::Stash;
 use super::state::SessionState;
-use super::step::{Feeds, Source, unshared};
+use super::step::{Feeds, Source};
 use super::{Fetch, Graph, Output, Placement};
 use crate::call::heap::Heap;
 use crate::process::UsingState;
@@ -61,8 +61,8 @@ impl Session {
         })?;
         let values = plan.fetches.iter().map(|source| match source {
             Source::Feed(feed) => feeds.owned(*feed),
-            Source::Slot(slot) => unshared(slots.take(*slot)),
-            Source::Constant(value) => unshared(value.clone()),
+            Source::Slot(slot) => slots.take(*slot).unshared(),
+            Source::Constant(value) => value.clone().unshared(),
             Source::Variable(variable) => variable.copy().map(Into::into),
         });
         Ok(fetches.assemble(&mut values.collect::<Result<Vec<_>>>()?.into_iter()))

@@ -9,15 +9,17 @@ use super::record::Record;
 use super::step::{Action, Source, Variable};
 use super::{Assign, Const, Identity, NoOp, Node, Placeholder, VariableV2};
 use crate::call::heap::Owned;
-use crate::registry::DynInstance;
-use crate::{Group, Op, Result, ensure};
+use crate::registry::{self, DynInstance};
+use crate::{Attrs, Group, Op, Result, ensure};
 
 /// The devices, kernels, constants and variables that all plans of a session share.
 #[derive(Debug, Default)]
 pub(super) struct SessionState {
     pub placer: Placer,
     kernels: HashMap<Node, Arc<DynInstance>>,
-    constants: HashMap<Node, Arc<Owned>>,
+    /// Nodes with equal attrs share a kernel if it has no state and reads no files.
+    stateless: HashMap<(Attrs, &'static str), Arc<DynInstance>>,
+    constants: HashMap<Node, Owned>,
     /// By container and shared name.
     variables: HashMap<(Vec<u8>, Vec<u8>), Arc<Variable>>,
 }
@@ -27,13 +29,13 @@ impl SessionState {
     pub fn action(
         &mut self,
         record: &Record,
-        device: &str,
+        device: &'static str,
         inputs: &[Group<Source>],
     ) -> Result<(Action, Option<Source>)> {
         let Record { node, attrs, .. } = record;
         Ok(if let Some(constant) = downcast::<Const>(attrs) {
             let value =
-                get_or_try(&mut self.constants, *node, || Ok(Arc::new(constant.value()?.into())))?;
+                get_or_try(&mut self.constants, *node, || constant.value().map(Owned::from))?;
             (Action::Nothing, Some(Source::Constant(value)))
         } else if let Some(op) = downcast::<VariableV2>(attrs) {
             (Action::Nothing, Some(Source::Variable(self.variable(&record.name, &op)?)))
@@ -44,8 +46,25 @@ impl SessionState {
         } else if [NoOp::INFO, Placeholder::INFO].contains(&attrs.info()) {
             (Action::Nothing, None)
         } else {
-            let create = || DynInstance::new(attrs.clone(), device).map(Arc::new);
-            (Action::Kernel(get_or_try(&mut self.kernels, *node, create)?), None)
+            (Action::Kernel(self.kernel(record, device)?), None)
+        })
+    }
+
+    fn kernel(
+        &mut self,
+        Record { node, attrs, .. }: &Record,
+        device: &'static str,
+    ) -> Result<Arc<DynInstance>> {
+        get_or_try(&mut self.kernels, *node, || {
+            let key = (attrs.clone(), device);
+            if let Some(kernel) = self.stateless.get(&key) {
+                return Ok(kernel.clone());
+            }
+            let kernel = Arc::new(DynInstance::new(attrs.clone(), device)?);
+            if !kernel.has_state() && registry::files(attrs).is_empty() {
+                self.stateless.insert(key, kernel.clone());
+            }
+            Ok(kernel)
         })
     }
 

@@ -1,5 +1,7 @@
 //! Runs one node.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use smallvec::SmallVec;
@@ -41,7 +43,7 @@ pub(super) enum Source {
     Feed(usize),
     /// The slot that an earlier step has filled.
     Slot(usize),
-    Constant(Arc<Owned>),
+    Constant(Owned),
     Variable(Arc<Variable>),
 }
 
@@ -70,11 +72,25 @@ pub(super) struct Step {
     pub waits_for: Vec<usize>,
 }
 
-/// The values of a step's [`Source::Slot`] inputs, or of its outputs, in order.
-pub(super) type Values = SmallVec<[Arc<Owned>; 2]>;
+/// What one thread of a run takes from step to step.
+pub(super) struct Workspace<'a> {
+    pub feeds: &'a Feeds<'a>,
+    pub heap: &'a mut Heap,
+    /// The values of a step's [`Source::Slot`] inputs, in order.
+    pub inputs: Vec<Owned>,
+    pub outputs: Vec<Owned>,
+    /// The last plan that was made for each kernel, by its address. Other steps may have use for it.
+    new_plans: HashMap<usize, Arc<Plan>, BuildHasherDefault<DefaultHasher>>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(feeds: &'a Feeds<'a>, heap: &'a mut Heap) -> Self {
+        Self { feeds, heap, inputs: Vec::new(), outputs: Vec::new(), new_plans: HashMap::default() }
+    }
+}
 
 /// The feeds of one run.
-pub(super) struct Feeds<'a>(SmallVec<[(&'a Input<'a>, RawTensor<'a>); 2]>);
+pub(super) struct Feeds<'a>(Vec<(&'a Input<'a>, RawTensor<'a>)>);
 
 impl<'a> Feeds<'a> {
     pub fn new(feeds: &'a [Feed<'a>]) -> Self {
@@ -104,57 +120,76 @@ impl Step {
         })
     }
 
-    /// Turns the values of its slots into its outputs. `plan` is that of its last call, if any.
-    pub fn run(
-        &self,
-        values: &mut Values,
-        feeds: &Feeds<'_>,
-        plan: &mut Option<Box<Plan>>,
-        heap: &mut Heap,
-    ) -> Result<()> {
+    /// Takes the values of its slots from `work`, and leaves its outputs there. `plan` is that of
+    /// its last call, if any.
+    #[inline]
+    pub fn run(&self, work: &mut Workspace<'_>, plan: &mut Option<Arc<Plan>>) -> Result<()> {
         let has_state = matches!(&self.action, Action::Kernel(kernel) if kernel.has_state());
-        let _using = (has_state || !self.variables.is_empty()).then(UsingState::enter);
-        let mut guards: Vec<Guard<'_>> = self.variables.iter().map(lock).collect();
-        let mut outputs = Values::new();
-        let outcome = match &self.action {
+        let outcome = if has_state || !self.variables.is_empty() {
+            let _using = UsingState::enter();
+            self.act(work, plan, &mut self.variables.iter().map(lock).collect::<Vec<_>>())
+        } else {
+            self.act(work, plan, &mut [])
+        };
+        while let Some(input) = work.inputs.pop() {
+            work.heap.recycle(input);
+        }
+        outcome.map_err(|error| self.record.blame(error))
+    }
+
+    fn act(
+        &self,
+        work: &mut Workspace<'_>,
+        plan: &mut Option<Arc<Plan>>,
+        guards: &mut [Guard<'_>],
+    ) -> Result<()> {
+        let Workspace { feeds, heap, inputs, outputs, new_plans } = work;
+        match &self.action {
             Action::Nothing => Ok(()),
-            Action::Identity => self.value(0, values, feeds, &guards).map(|it| outputs.push(it)),
+            Action::Identity => self.value(0, inputs, feeds, guards).map(|it| outputs.push(it)),
             Action::Assign { validate_shape } => {
-                self.value(1, values, feeds, &guards).and_then(|value| {
-                    let variable = self.inputs[0][0].variable();
-                    let cell = guards[self.position(variable)].cell().expect(REFS);
-                    assign(variable, cell, unshared(value)?.into_tensor(), *validate_shape)
-                })
+                let value = self.value(1, inputs, feeds, guards)?.unshared()?.into_tensor();
+                let variable = self.inputs[0][0].variable();
+                assign(
+                    variable,
+                    guards[self.position(variable)].cell().expect(REFS),
+                    value,
+                    *validate_shape,
+                )
             }
-            Action::Kernel(kernel) => self.with_inputs(values, feeds, &mut guards, |inputs| {
+            Action::Kernel(kernel) => self.with_inputs(kernel, inputs, feeds, guards, |inputs| {
                 let plan = match plan {
                     Some(plan) if plan.fits(inputs) => plan,
-                    _ => plan.insert(call::plan(kernel.attrs(), inputs)?.into()),
+                    _ => {
+                        let address = Arc::as_ptr(kernel).addr();
+                        let known = new_plans.get(&address).filter(|it| it.fits(inputs)).cloned();
+                        let new = known
+                            .map_or_else(|| call::plan(kernel.attrs(), inputs).map(Arc::new), Ok)?;
+                        new_plans.insert(address, new.clone());
+                        plan.insert(new)
+                    }
                 };
-                heap.execute(plan, &**kernel, inputs)?.for_each(|it| outputs.push(Arc::new(it)));
+                for output in heap.execute(plan, &**kernel, inputs)? {
+                    outputs.push(output);
+                }
                 Ok(())
             }),
-        };
-        while let Some(input) = values.pop() {
-            Arc::into_inner(input).into_iter().for_each(|it| heap.recycle(it));
         }
-        *values = outputs;
-        outcome.map_err(|error| self.record.blame(error))
     }
 
     /// The one input that a primitive reads, to keep.
     fn value(
         &self,
         input: usize,
-        values: &mut Values,
+        values: &mut Vec<Owned>,
         feeds: &Feeds<'_>,
         guards: &[Guard<'_>],
-    ) -> Result<Arc<Owned>> {
+    ) -> Result<Owned> {
         Ok(match &self.inputs[input][0] {
-            Source::Feed(feed) => feeds.owned(*feed)?.into(),
+            Source::Feed(feed) => feeds.owned(*feed)?,
             Source::Slot(_) => values.pop().expect(TAKEN),
             Source::Constant(value) => value.clone(),
-            Source::Variable(variable) => Arc::new(self.snapshot(variable, guards)?.into()),
+            Source::Variable(variable) => self.snapshot(variable, guards)?.into(),
         })
     }
 
@@ -166,7 +201,8 @@ impl Step {
     #[inline]
     fn with_inputs(
         &self,
-        values: &Values,
+        kernel: &DynInstance,
+        values: &[Owned],
         feeds: &Feeds<'_>,
         guards: &mut [Guard<'_>],
         call: impl FnOnce(&mut [Group<RawTensor<'_>>]) -> Result<()>,
@@ -178,14 +214,17 @@ impl Step {
         let (mut values, mut snapshots, mut updated) =
             (values.iter(), snapshots.iter(), updated.iter_mut());
         let mut inputs = SmallVec::<[_; 4]>::new();
-        for (arg, group) in self.record.attrs.info().def.inputs.iter().zip(&self.inputs) {
-            inputs.push(group.map_ref(|source| match source {
-                Source::Feed(feed) => feeds.0[*feed].1.shared(),
-                Source::Slot(_) => values.next().expect(TAKEN).raw(),
-                Source::Constant(value) => value.raw(),
-                Source::Variable(_) if arg.is_ref => updated.next().expect(REFS).raw_mut(),
-                Source::Variable(_) => snapshots.next().expect(TAKEN).raw(),
-            }));
+        for (arg, group) in kernel.attrs().info().def.inputs.iter().zip(&self.inputs) {
+            inputs.push(group.map_ref(
+                #[inline(always)]
+                |source| match source {
+                    Source::Feed(feed) => feeds.0[*feed].1.shared(),
+                    Source::Slot(_) => values.next().expect(TAKEN).raw(),
+                    Source::Constant(value) => value.raw(),
+                    Source::Variable(_) if arg.is_ref => updated.next().expect(REFS).raw_mut(),
+                    Source::Variable(_) => snapshots.next().expect(TAKEN).raw(),
+                },
+            ));
         }
         call(&mut inputs)
     }
@@ -247,11 +286,6 @@ impl Guard<'_> {
     fn cell(&mut self) -> Option<&mut Option<Tensor>> {
         if let Self::Write(guard) = self { Some(guard) } else { None }
     }
-}
-
-/// The value itself if nothing else has it, or else a tensor like it.
-pub(super) fn unshared(value: Arc<Owned>) -> Result<Owned> {
-    Arc::try_unwrap(value).or_else(|shared| shared.to_tensor().map(Owned::from))
 }
 
 fn assign(

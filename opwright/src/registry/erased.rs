@@ -23,6 +23,7 @@ pub(super) trait Erased: Send + Sync {
 pub(super) struct Loaded<O, K: Kernel<O>> {
     pub kernel: K,
     pub state: Mutex<K::State>,
+    pub is_stateful: bool,
     pub variants: Vec<Variant<K, K::State>>,
 }
 
@@ -41,14 +42,14 @@ impl<O: Op, K: Kernel<O>> Erased for Loaded<O, K> {
         let (_, invoke) = self.variants[variant];
         // The `Run` trait of an op that is not stateful admits only `()`, which needs no lock.
         let nothing: &mut dyn Any = &mut ();
-        match nothing.downcast_mut().filter(|_| !O::INFO.def.is_stateful()) {
+        match nothing.downcast_mut().filter(|_| !self.is_stateful) {
             Some(nothing) => invoke(&self.kernel, nothing, call),
             None => invoke(&self.kernel, &mut self.state(), call),
         }
     }
 
     fn save(&self, writer: &mut Writer) -> Result<()> {
-        let state = O::INFO.def.is_stateful().then(|| self.state());
+        let state = self.is_stateful.then(|| self.state());
         writer.kernel(&self.kernel, state.as_deref())
     }
 
@@ -56,7 +57,7 @@ impl<O: Op, K: Kernel<O>> Erased for Loaded<O, K> {
         let state = reader.kernel(&self.kernel)?;
         self.kernel.check_state(&state)?;
         Ok(Box::new(move || {
-            if O::INFO.def.is_stateful() {
+            if self.is_stateful {
                 *self.state() = state;
             }
         }))

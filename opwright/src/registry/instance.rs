@@ -6,7 +6,7 @@ use super::erased::Erased;
 use super::saved::{Reader, Writer};
 use super::{Registration, registrations};
 use crate::call::heap::{Heap, Owned};
-use crate::call::{Job, Runner, plan};
+use crate::call::{Job, Plan, Runner, plan};
 use crate::random::{Key, Stream};
 use crate::{Attrs, Error, Group, Input, Result, Tensor, ensure};
 
@@ -26,6 +26,7 @@ struct Kernels {
     attrs: Attrs,
     /// Nearly always one. There are more if different types implement different dtypes.
     list: Vec<Box<dyn Erased>>,
+    are_quick: bool,
 }
 
 impl DynInstance {
@@ -39,8 +40,9 @@ impl DynInstance {
         let create = |kernel: &&Registration| (kernel.create)(&attrs);
         let list = registered.iter().map(create).collect::<Result<_>>();
         let list = list.map_err(|error| op.blame(error))?;
+        let are_quick = registered.iter().all(|kernel| kernel.is_quick);
         let stream = Stream::of(op.def, attrs.values()).map(|stream| Arc::new(stream.into()));
-        Ok(Self { kernels: Arc::new(Kernels { attrs, list }), stream })
+        Ok(Self { kernels: Arc::new(Kernels { attrs, list, are_quick }), stream })
     }
 
     /// Its attrs.
@@ -49,8 +51,16 @@ impl DynInstance {
     }
 
     /// Whether calls change it, because the op is stateful or has seeds.
+    #[inline]
     pub fn has_state(&self) -> bool {
-        self.stream.is_some() || self.attrs().info().def.is_stateful()
+        self.stream.is_some() || self.attrs().is_stateful()
+    }
+
+    /// Whether a call with this plan is known to end within a fraction of a millisecond.
+    #[inline]
+    pub fn is_brief(&self, plan: &Plan) -> bool {
+        const BRIEF_ELEMENTS: usize = 1 << 17;
+        self.kernels.are_quick && !self.has_state() && plan.elements() <= BRIEF_ELEMENTS
     }
 
     /// Checks the inputs, one group for each in the spec, and runs the kernel for their dtypes.
@@ -142,7 +152,7 @@ impl Runner for &DynInstance {
     }
 
     fn run(&mut self, job: Job<'_, '_>) -> Result<()> {
-        let Kernels { attrs, list } = &*self.kernels;
+        let Kernels { attrs, list, .. } = &*self.kernels;
         let dtypes = job.generics();
         let Some((kernel, variant)) = list.iter().find_map(|it| Some((it, it.variant(dtypes)?)))
         else {

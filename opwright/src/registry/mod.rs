@@ -13,7 +13,7 @@ use self::erased::{Erased, Loaded};
 pub use self::instance::DynInstance;
 #[cfg(feature = "native")]
 pub(crate) use self::instance::SharedStream;
-use crate::call::kernel::{Combinations, DTypes};
+use crate::call::kernel::Combinations;
 use crate::{Attrs, DType, Error, Kernel, Op, OpInfo, Result};
 
 /// The device of kernels that name none.
@@ -32,9 +32,10 @@ pub struct Registration {
     op: &'static OpInfo,
     device: &'static str,
     /// Each choice of dtypes for the op's generics that the kernel covers.
-    dtypes: fn() -> Vec<DTypes>,
+    dtypes: fn() -> Vec<Box<[DType]>>,
+    is_quick: bool,
     create: fn(&Attrs) -> Result<Box<dyn Erased>>,
-    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "only Python asks"))]
+    #[cfg_attr(not(any(feature = "native", feature = "sessions")), expect(dead_code))]
     files: fn(&Attrs) -> Vec<PathBuf>,
 }
 inventory::collect!(Registration);
@@ -47,10 +48,16 @@ impl Registration {
             op: O::INFO,
             device,
             dtypes: || Choices::variants().into_iter().map(|(dtypes, _)| dtypes).collect(),
+            is_quick: K::IS_QUICK,
             create: |attrs| {
                 let (kernel, state) = K::new(&O::from_attrs(attrs.clone()))?;
                 let (state, variants) = (state.into(), Choices::variants());
-                Ok(Box::new(Loaded::<O, K> { kernel, state, variants }))
+                Ok(Box::new(Loaded::<O, K> {
+                    kernel,
+                    state,
+                    is_stateful: attrs.is_stateful(),
+                    variants,
+                }))
             },
             files: |attrs| K::files(&O::from_attrs(attrs.clone())),
         }
@@ -100,7 +107,7 @@ fn registrations(op: &OpInfo) -> impl Iterator<Item = &'static Registration> {
 }
 
 /// The files that an op's kernels would read.
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", feature = "sessions"))]
 pub(crate) fn files(attrs: &Attrs) -> Vec<PathBuf> {
     registrations(attrs.info()).flat_map(|kernel| (kernel.files)(attrs)).collect()
 }

@@ -10,7 +10,8 @@ use ndarray::{Array, Dimension, IxDyn};
 use smallvec::SmallVec;
 
 use super::RawTensor;
-use super::raw::{NOWHERE, dimension, layout, no_memory};
+use super::raw::NOWHERE;
+use super::sizes::{dimension, layout, no_memory, same_sizes};
 use crate::{DType, Element, Result, Tensor, ensure, process, with_element};
 
 /// A tensor of numbers in one allocation, which becomes an array without a copy.
@@ -94,14 +95,14 @@ impl Buffer {
 
     #[inline]
     pub fn has_shape(&self, dtype: DType, sizes: &[usize]) -> bool {
-        self.dtype == dtype && self.sizes.iter().eq(sizes)
+        self.dtype == dtype && same_sizes(&self.sizes, sizes)
     }
 
     #[inline]
     #[cfg(feature = "sessions")]
     pub fn raw(&self) -> RawTensor<'_> {
         // SAFETY: `layout` has checked the dtype and the sizes, and the elements are written.
-        unsafe { RawTensor::from_parts(self.data(), self.dtype, &self.sizes, None) }
+        unsafe { RawTensor::dense(self.data, self.dtype, &self.sizes) }
     }
 
     /// Its array, if it has these types.

@@ -21,6 +21,7 @@ impl<T> Group<T> {
     }
 
     /// Converts each item by reference.
+    #[inline(always)]
     pub fn map_ref<'a, U>(&'a self, mut convert: impl FnMut(&'a T) -> U) -> Group<U> {
         match self {
             Self::One(item) => Group::One(convert(item)),

@@ -7,6 +7,7 @@ mod element;
 mod group;
 mod input;
 mod raw;
+mod sizes;
 mod strings;
 
 use ndarray::{
@@ -18,8 +19,9 @@ pub(crate) use self::buffer::Buffer;
 pub use self::element::{Element, Float, Integer, Number, OneOf, Real};
 pub use self::group::Group;
 pub use self::input::Input;
+pub(crate) use self::raw::NOWHERE;
 pub use self::raw::{Device, RawTensor};
-pub(crate) use self::raw::{NOWHERE, layout};
+pub(crate) use self::sizes::{DynShape, layout, same_sizes};
 pub use self::strings::Strings;
 use crate::{DType, Result, for_elements, process};
 
@@ -221,7 +223,7 @@ impl<'a, T: Element, D: Dimension> From<ArrayViewMut<'a, T, D>> for TensorViewMu
 ///
 /// Use it for any size that comes from an attr or a file.
 pub fn try_zeros<T: bytemuck::Zeroable, D: Dimension>(shape: D) -> Result<Array<T, D>> {
-    let too_large = || raw::no_memory(shape.slice());
+    let too_large = || sizes::no_memory(shape.slice());
     let len = shape.size_checked().ok_or_else(too_large)?;
     let mut elements = bytemuck::try_zeroed_vec(len).map_err(|()| too_large())?;
     process::prefer_huge_pages(elements.as_mut_slice());

@@ -2,16 +2,14 @@
 
 #![expect(unsafe_code, reason = "this is where memory gets its type")]
 
-use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
-use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension, IxDyn};
+use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension, RawArrayViewMut, ShapeBuilder};
 
 use super::Buffer;
-use crate::{
-    DType, Element, Error, Result, Shape, Strings, Tensor, TensorView, TensorViewMut, with_element,
-};
+use super::sizes::{DynShape, dimension, is_row_major, layout};
+use crate::{DType, Element, Result, Strings, Tensor, TensorView, TensorViewMut, with_element};
 
 /// Where a tensor's memory is, by DLPack's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +61,14 @@ impl<'a> RawTensor<'a> {
     ) -> Self {
         let data = NonNull::new(data.cast_mut()).filter(|_| sizes.iter().all(|&size| size > 0));
         let strides = strides.filter(|strides| data.is_some() && !is_row_major(sizes, strides));
-        let (data, device) = (data.unwrap_or(NOWHERE), Device::CPU);
+        // SAFETY: the caller has promised all of that, but for the strides.
+        Self { strides, ..unsafe { Self::dense(data.unwrap_or(NOWHERE), dtype, sizes) } }
+    }
+
+    /// The same in standard layout, where `data` is aligned even if there are no elements.
+    #[inline]
+    pub(crate) unsafe fn dense(data: NonNull<u8>, dtype: DType, sizes: &'a [usize]) -> Self {
+        let (strides, device) = (None, Device::CPU);
         Self { data, sizes, strides, dtype, device, is_mutable: false, elements: PhantomData }
     }
 
@@ -185,41 +190,71 @@ impl<'a> RawTensor<'a> {
         (self.dtype == DType::String).then(|| unsafe { self.data.cast().as_ref() })
     }
 
-    /// Its array, if it is ready to be read and has these types.
-    #[inline]
-    pub(crate) fn into_array<T: Element, D: Dimension>(self) -> Option<ArrayView<'a, T, D>> {
-        let shape = self.shape_of::<T, D>(false)?;
-        // SAFETY: the elements are `T`s in standard layout, which nothing changes for `'a`.
-        Some(unsafe { ArrayView::from_shape_ptr(shape, self.data.as_ptr().cast()) })
+    /// Its array. `shape` may save time.
+    ///
+    /// # Panics
+    ///
+    /// Unless it has these types and is [ready](Self::is_ready).
+    // An array that is returned from a call is copied in a way that stalls the processor.
+    #[inline(always)]
+    pub(crate) fn into_array<T: Element, D: Dimension + 'static>(
+        self,
+        shape: Option<&DynShape>,
+    ) -> ArrayView<'a, T, D> {
+        let array = self.typed(false, shape);
+        // SAFETY: nothing changes the elements for `'a`.
+        unsafe { array.deref_into_view() }
     }
 
-    /// Its array, if it is ready to be updated and has these types.
-    #[inline]
-    pub(crate) fn into_array_mut<T: Element, D: Dimension>(self) -> Option<ArrayViewMut<'a, T, D>> {
-        let shape = self.shape_of::<T, D>(true)?;
-        // SAFETY: the elements are `T`s in standard layout, and this was the only way to them.
-        Some(unsafe { ArrayViewMut::from_shape_ptr(shape, self.data.as_ptr().cast()) })
+    /// The same for updating.
+    #[inline(always)]
+    pub(crate) fn into_array_mut<T: Element, D: Dimension + 'static>(
+        self,
+        shape: Option<&DynShape>,
+    ) -> ArrayViewMut<'a, T, D> {
+        let array = self.typed(true, shape);
+        // SAFETY: it is mutable, and this was the only way to the elements.
+        unsafe { array.deref_into_view_mut() }
     }
 
-    #[inline]
-    fn shape_of<T: Element, D: Dimension>(&self, is_updated: bool) -> Option<D> {
-        (self.dtype == T::DTYPE && self.is_ready(is_updated)).then(|| dimension(self.sizes))?
+    #[inline(always)]
+    fn typed<T: Element, D: Dimension + 'static>(
+        &self,
+        is_updated: bool,
+        shape: Option<&DynShape>,
+    ) -> RawArrayViewMut<T, D> {
+        assert!(self.dtype == T::DTYPE && self.is_ready(is_updated), "{UNCHECKED}");
+        let data = self.data.as_ptr().cast();
+        // SAFETY: the elements are `T`s in standard layout, with these sizes.
+        unsafe {
+            match shape.and_then(|it| it.of::<D>(self.sizes)) {
+                Some((sizes, strides)) => {
+                    RawArrayViewMut::from_shape_ptr(sizes.clone().strides(strides.clone()), data)
+                }
+                None => RawArrayViewMut::from_shape_ptr(
+                    dimension::<D>(self.sizes).expect(UNCHECKED),
+                    data,
+                ),
+            }
+        }
     }
 
-    /// Its view, if it is ready to be read.
-    pub(crate) fn into_view(self) -> Option<TensorView<'a>> {
+    /// Its view. It must be ready to be read.
+    pub(crate) fn into_view(self, shape: Option<&DynShape>) -> TensorView<'a> {
         with_element!(
             self.dtype,
-            T => self.into_array::<T, IxDyn>().map(T::erase_view),
-            _ => self.into_strings().map(TensorView::String),
+            T => T::erase_view(self.into_array(shape)),
+            _ => TensorView::String(self.into_strings().expect(UNCHECKED)),
         )
     }
 
-    /// Its view, if it is ready to be updated.
-    pub(crate) fn into_view_mut(self) -> Option<TensorViewMut<'a>> {
-        with_element!(self.dtype, T => self.into_array_mut::<T, IxDyn>().map(T::erase_view_mut), _ => None)
+    /// Its view. It must be ready to be updated.
+    pub(crate) fn into_view_mut(self, shape: Option<&DynShape>) -> TensorViewMut<'a> {
+        with_element!(self.dtype, T => T::erase_view_mut(self.into_array_mut(shape)), _ => panic!("{UNCHECKED}"))
     }
 }
+
+const UNCHECKED: &str = "a tensor was not checked against the spec";
 
 impl<'a, T: Element, D: Dimension> From<&'a ArrayRef<T, D>> for RawTensor<'a> {
     #[inline]
@@ -249,46 +284,6 @@ impl<'a> From<&'a Strings> for RawTensor<'a> {
 
 /// An address for no elements, aligned for any.
 pub(crate) const NOWHERE: NonNull<u8> = NonNull::<u128>::dangling().cast();
-
-/// The memory that a tensor of numbers takes, or an error if there can be no such tensor.
-#[inline]
-pub(crate) fn layout(dtype: DType, sizes: &[usize]) -> Result<Layout> {
-    let element = with_element!(dtype, T => Layout::new::<T>(), _ => {
-        return Err(Error::wrong_type(format!("a tensor of {dtype} is no array of numbers")));
-    });
-    // An empty array must still have strides that fit.
-    let span = sizes.iter().try_fold(1_usize, |len, &size| len.checked_mul(size.max(1)));
-    let len =
-        span.filter(|&span| isize::try_from(span).is_ok()).map(|_| sizes.iter().product::<usize>());
-    let bytes = len.and_then(|len| len.checked_mul(element.size()));
-    bytes
-        .and_then(|bytes| Layout::from_size_align(bytes, element.align()).ok())
-        .ok_or_else(|| no_memory(sizes))
-}
-
-#[cold]
-pub(crate) fn no_memory(sizes: &[usize]) -> Error {
-    Error::value(format!("there is not enough memory for a tensor of shape {}", Shape::from(sizes)))
-}
-
-/// Sizes as ndarray's type for them, if that has their rank.
-#[inline]
-pub(super) fn dimension<D: Dimension>(sizes: &[usize]) -> Option<D> {
-    let mut shape =
-        D::NDIM.is_none_or(|rank| rank == sizes.len()).then(|| D::zeros(sizes.len()))?;
-    shape.slice_mut().iter_mut().zip(sizes).for_each(|(to, from)| *to = *from);
-    Some(shape)
-}
-
-#[inline]
-fn is_row_major(sizes: &[usize], strides: &[isize]) -> bool {
-    let mut due = 1;
-    sizes.iter().zip(strides).rev().all(|(&size, &stride)| {
-        let fits = size == 1 || stride == due;
-        due *= size as isize;
-        fits
-    })
-}
 
 /// Copies strided elements of `N` bytes, and returns where the copy ends.
 unsafe fn gather<const N: usize>(

@@ -115,6 +115,7 @@ class Address(_Op):
         return self._kernel.infer_shapes(x)
 
 
+@_SPECS["Address"].function
 def address(x, name=None):
     """The `Address` op.
 
@@ -265,6 +266,7 @@ class ConcatV2(_Op):
         return self._kernel.infer_shapes(values, axis)
 
 
+@_SPECS["ConcatV2"].function
 def concat_v2(values, axis, name=None):
     """One of TensorFlow's, with no kernel here.
 
@@ -307,6 +309,7 @@ class Drift(_Op):
         return self._kernel.infer_shapes(x)
 
 
+@_SPECS["Drift"].function
 def drift(x, name=None):
     """Adds the number of its earlier calls.
 
@@ -451,6 +454,7 @@ class Echo(_Op):
         return self._kernel.infer_shapes(anything)
 
 
+@_SPECS["Echo"].function
 def echo(anything, name=None):
     """The `Echo` op.
 
@@ -492,6 +496,7 @@ class ExpSum(_Op):
         return self._kernel.infer_shapes(parts, bias)
 
 
+@_SPECS["ExpSum"].function
 def exp_sum(parts, bias, name=None):
     """The exponential of `bias` plus all its parts. Its gradient takes a list, an output and an inferred attr.
 
@@ -613,6 +618,7 @@ class Idle(_Op):
         return self._kernel.infer_shapes(x)
 
 
+@_SPECS["Idle"].function
 def idle(x, name=None):
     """Does nothing either, but has an array to take and one to allocate.
 
@@ -776,6 +782,7 @@ class Join(_Op):
         return self._kernel.infer_shapes(parts)
 
 
+@_SPECS["Join"].function
 def join(parts, name=None):
     """The `Join` op.
 
@@ -812,6 +819,7 @@ class Nap(_Op):
         return self._kernel.infer_shapes(millis)
 
 
+@_SPECS["Nap"].function
 def nap(millis, name=None):
     """Sleeps, but heeds Ctrl-C.
 
@@ -886,6 +894,7 @@ class Nothing(_Op):
         return self._kernel.infer_shapes()
 
 
+@_SPECS["Nothing"].function
 def nothing(name=None):
     """Does nothing, which leaves the cost of a call.
 
@@ -914,6 +923,7 @@ class Panic(_Op):
         return self._kernel.infer_shapes(really)
 
 
+@_SPECS["Panic"].function
 def panic(really, name=None):
     """The `Panic` op.
 
@@ -946,6 +956,7 @@ class ParallelSum(_Op):
         return self._kernel.infer_shapes(x)
 
 
+@_SPECS["ParallelSum"].function
 def parallel_sum(x, name=None):
     """The `ParallelSum` op.
 
@@ -1075,6 +1086,7 @@ class PowersGrad(_Op):
         return self._kernel.infer_shapes(x, grad_square)
 
 
+@_SPECS["PowersGrad"].function
 def powers_grad(x, grad_square, name=None):
     """The `PowersGrad` op.
 
@@ -1112,6 +1124,7 @@ class RowSums(_Op):
         return self._kernel.infer_shapes(x)
 
 
+@_SPECS["RowSums"].function
 def row_sums(x, name=None):
     """The `RowSums` op.
 
@@ -1190,6 +1203,7 @@ class Shout(_Op):
         return self._kernel.infer_shapes(words)
 
 
+@_SPECS["Shout"].function
 def shout(words, name=None):
     """The `Shout` op.
 
@@ -1264,6 +1278,7 @@ class SlowCount(_Op):
         return self._kernel.infer_shapes(millis)
 
 
+@_SPECS["SlowCount"].function
 def slow_count(millis, name=None):
     """Counts its calls twice, with a nap between the two.
 
@@ -1303,6 +1318,7 @@ class Widths(_Op):
         return self._kernel.infer_shapes(narrow, wide, real)
 
 
+@_SPECS["Widths"].function
 def widths(narrow, wide, real, name=None):
     """The `Widths` op.
 

@@ -90,11 +90,10 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
 
     let args = [&["name".to_owned()], &inputs[..], &attrs[..]].concat();
     let body = [docstring(&face.function_doc(RNG_DOC)), run(&spec, &args)];
-    items.push(def(
-        &face.function,
-        &[&inputs, &attr_parameters, &["name=None".into()], rng],
-        &body,
-    ));
+    let parameters = [&inputs[..], &attr_parameters, &["name=None".into()], rng];
+    let is_plain = attrs.is_empty() && !op.is_random() && face.tuples.is_none();
+    let decorator = if is_plain { format!("@{spec}.function\n") } else { String::new() };
+    items.push(decorator + &def(&face.function, &parameters, &body));
     items
 }
 

@@ -159,23 +159,20 @@ impl<'a> Types<'a> {
         if arg.is_list() { quote!(rt::Vec<#tensor>) } else { tensor }
     }
 
-    /// An input as a caller passes it, and the expression that erases its type.
-    pub fn parameter(&self, arg: &ArgDef) -> (TokenStream, TokenStream) {
+    /// An input as a caller passes it.
+    pub fn parameter(&self, arg: &ArgDef) -> TokenStream {
         let name = arg_name(arg);
         let mutability = arg.is_ref.then(|| quote!(mut));
         let tensor = self.borrowed(arg, arg.is_ref, &quote!('_));
         let ty = match self.array(arg) {
             _ if arg.is_list() => quote!(&#mutability [#tensor]),
-            Some((element, _)) if arg.rank() == Some(0) && !arg.is_ref => {
-                return (quote!(#name: #element), quote!(rt::scalar(&#name)));
-            }
+            Some((element, _)) if arg.rank() == Some(0) && !arg.is_ref => element,
             Some((element, dim)) if dim == "IxDyn" => {
                 quote!(&#mutability rt::ArrayRef<#element, impl rt::Dimension>)
             }
             Some((element, dim)) => quote!(&#mutability rt::ArrayRef<#element, rt::#dim>),
-            None if self.is_strings(arg) => tensor,
-            None => return (quote!(#name: #tensor), quote!(rt::input(&#mutability { #name }))),
+            None => tensor,
         };
-        (quote!(#name: #ty), quote!(rt::input(#name)))
+        quote!(#name: #ty)
     }
 }

@@ -53,13 +53,13 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, TokenStream) {
         setters.extend(quote! {
             #doc
             pub fn #name(self, value: #takes) -> #builder<#(#after),*> {
-                #builder(self.0.#setter(#slot, value), rt::PhantomData)
+                #builder(rt::Draft::#setter(self.0, #slot, value), rt::PhantomData)
             }
         });
         getters.extend(quote! {
             #doc
             pub fn #name(&self) -> #gives {
-                self.attrs.get(#slot)
+                rt::Attrs::get(&self.attrs, #slot)
             }
         });
         items.extend(set.as_ref().map(|name| string_set(name, attr)));
@@ -76,7 +76,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, TokenStream) {
 
             /// Checks the attrs against the spec.
             pub fn build(self) -> rt::Result<#ty> where #(#states: #bounds),* {
-                self.0.build()
+                rt::Draft::build(self.0)
             }
         }
     });

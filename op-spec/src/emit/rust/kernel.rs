@@ -4,7 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::arg_types::{Generic, Types};
-use super::{Module, arg_name, doc, gather, ident, literally, nested, on_unimplemented};
+use super::{
+    Module, arg_name, arguments_of, doc, gather, ident, literally, nested, on_unimplemented,
+};
 use crate::convention::{self, Delivery};
 use crate::{ArgDef, names};
 
@@ -47,11 +49,13 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         });
         items.extend(module.record_with(summary, head, &args, |it| types.view(it, is_output), rng));
         let fields = args.iter().map(|arg| match (arg_name(arg), arg.is_list()) {
-            (field, false) => quote!(#field: call.#one()),
-            (field, true) if is_output && op.writes_outputs() => quote!(#field: call.#list()),
-            (field, true) => quote!(#field: &mut call.#list()),
+            (field, false) => quote!(#field: rt::Call::#one(call)),
+            (field, true) if is_output && op.writes_outputs() => {
+                quote!(#field: rt::Call::#list(call))
+            }
+            (field, true) => quote!(#field: &mut rt::Call::#list(call)),
         });
-        let fields = fields.chain(has_rng.then(|| quote!(rng: call.rng())));
+        let fields = fields.chain(has_rng.then(|| quote!(rng: rt::Call::rng(call))));
         parameters.push(quote!(#parameter: #name<'_, #(#generics),*>));
         arguments.push(quote!(#name { #(#fields),* }));
     }
@@ -72,11 +76,11 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     let invoke = quote!(#run::run(kernel, state, #(#arguments),*));
     let invoke = match made[..] {
         [] => invoke,
-        [_] => quote!(let made = #invoke; call.finish(made)),
+        [_] => quote!(let made = #invoke; rt::Call::finish(call, made)),
         _ => {
             let fields =
                 nested(made.iter().map(|output| arg_name(output)).map(|it| quote!(made.#it)));
-            quote!(let made = #invoke?; call.give(#fields))
+            quote!(let made = #invoke?; rt::Call::give(call, #fields))
         }
     };
 
@@ -85,8 +89,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         types.generics.iter().map(|Generic { name, bound, .. }| quote!(#name: #bound)).collect();
     let chosen = names.iter().fold(quote!(()), |earlier, name| quote!((#earlier, #name)));
     let choices = types.choices();
-    let (call_parameters, call_arguments): (Vec<_>, Vec<_>) =
-        op.inputs.iter().map(|input| types.parameter(input)).unzip();
+    let call_parameters = op.inputs.iter().map(|input| types.parameter(input));
     let with = names.iter().map(|name| format!(" with {name} = `{{{name}}}`")).collect::<String>();
     let hint = on_unimplemented(
         &format!("`{{Self}}` is not a kernel of op {}{with}", literally(&op.name)),
@@ -106,8 +109,8 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         ],
         false => [quote!(#kernel::State), quote!(state), quote!(&mut self.state, rt::None)],
     };
-    let call =
-        quote!(self.kernel.run::<#chosen, _>(#state_and_stream, &mut [#(#call_arguments),*]));
+    let inputs = arguments_of(op);
+    let call = quote!(rt::run::<#chosen, _, _, _, _>(&mut self.kernel, #state_and_stream, #inputs));
     let call = gather(call, &outputs, &op.outputs);
     let items = quote! {
         #items

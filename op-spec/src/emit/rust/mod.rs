@@ -184,6 +184,12 @@ fn nested(items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
     items.rfold(quote!(()), |rest, first| quote!((#first, #rest)))
 }
 
+/// The parameters that are named after the op's inputs, as one argument. To only move them is
+/// quicker to compile than to convert each.
+fn arguments_of(op: &OpDef) -> TokenStream {
+    nested(op.inputs.iter().map(arg_name).map(|name| quote!(#name)))
+}
+
 /// A call of the runtime, whose results go into the struct `record` if there are several.
 fn gather(call: TokenStream, record: &Ident, outputs: &[ArgDef]) -> TokenStream {
     if outputs.len() < 2 {

@@ -3,30 +3,26 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Module, arg_name, gather};
+use super::{Module, arg_name, gather, nested};
 use crate::ArgDef;
 
 /// The module's items, and the method of the op's struct.
 pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, TokenStream) {
     let op = module.op;
-    let (parameters, arguments): (Vec<_>, Vec<_>) = op
-        .inputs
-        .iter()
-        .map(|input| match (arg_name(input), input.is_list()) {
-            (name, false) => {
-                (quote!(#name: impl rt::Into<rt::TensorInfo>), quote!(rt::info(#name)))
-            }
-            (name, true) => (
-                quote!(#name: impl rt::IntoIterator<Item: rt::Into<rt::TensorInfo>>),
-                quote!(rt::infos(#name)),
-            ),
-        })
-        .unzip();
+    let parameters = op.inputs.iter().map(|input| match (arg_name(input), input.is_list()) {
+        (name, false) => quote!(#name: impl rt::Into<rt::TensorInfo>),
+        (name, true) => quote!(#name: impl rt::IntoIterator<Item: rt::Into<rt::TensorInfo>>),
+    });
+    let arguments =
+        nested(op.inputs.iter().map(|input| match (arg_name(input), input.is_list()) {
+            (name, false) => quote!(#name),
+            (name, true) => quote!(rt::Many(#name)),
+        }));
     let shape =
         |arg: &ArgDef| if arg.is_list() { quote!(rt::Vec<rt::Shape>) } else { quote!(rt::Shape) };
     let outputs: Vec<&ArgDef> = op.outputs.iter().collect();
     let mut record = None;
-    let call = quote!(rt::infer_shapes(&self.attrs, &[#(#arguments),*]));
+    let call = quote!(rt::infer_shapes(&self.attrs, #arguments));
     let (result, call) = match outputs[..] {
         [] => (quote!(()), call),
         [only] => (shape(only), call),

@@ -4,7 +4,10 @@
 
 use std::ptr;
 
-use numpy::npyffi::{self, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, npy_intp};
+use numpy::npyffi::{
+    self, NPY_ARRAY_ALIGNED, NPY_ARRAY_C_CONTIGUOUS, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API,
+    npy_intp,
+};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use once_cell::race::OnceBox;
 use pyo3::exceptions::PyTypeError;
@@ -13,6 +16,7 @@ use smallvec::SmallVec;
 
 use super::claims::Claim;
 use crate::call::RawTensor;
+use crate::tensor::{layout, same_sizes};
 use crate::{DType, Tensor, with_element};
 
 pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
@@ -157,6 +161,60 @@ impl<'py> Memory<'py> {
                 false => RawTensor::from_parts(self.data, self.dtype, &self.sizes, None),
             }
         }
+    }
+}
+
+/// What an array must be like to fit an input of a plan as it lies.
+pub(super) struct Layout {
+    /// The addresses of NumPy's array class, and of its one object for the dtype. Both live for good.
+    class: usize,
+    descr: usize,
+    dtype: DType,
+    sizes: SmallVec<[usize; 4]>,
+    bytes: usize,
+}
+
+impl Layout {
+    /// `None` for strings and bools, which must be read before they can be used.
+    pub fn new(py: Python<'_>, dtype: DType, sizes: &[usize]) -> Option<Self> {
+        let bytes = layout(dtype, sizes).ok().filter(|_| dtype != DType::Bool)?.size();
+        let (class, descr) = (
+            py.get_type::<PyUntypedArray>().as_ptr().addr(),
+            descr_of(py, dtype).ok()?.as_ptr().addr(),
+        );
+        Some(Self { class, descr, dtype, sizes: sizes.into(), bytes })
+    }
+
+    /// The elements of an object, if it is such an array. No Python code runs here.
+    #[inline]
+    pub fn find(&self, object: &Bound<'_, PyAny>) -> Option<*mut u8> {
+        const FLAGS: i32 = NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_ALIGNED;
+        if object.get_type_ptr().addr() != self.class {
+            return None;
+        }
+        // SAFETY: it has an array's class.
+        let array: &Array<'_> = unsafe { object.cast_unchecked() };
+        let fields = fields(array);
+        let fits = fields.descr.addr() == self.descr
+            && fields.flags & FLAGS == FLAGS
+            && same_sizes(array.shape(), &self.sizes);
+        fits.then_some(fields.data.cast())
+    }
+
+    #[inline]
+    pub fn claim(&self, data: *mut u8) -> Claim {
+        Claim { bytes: data.addr()..data.addr() + self.bytes, is_exclusive: false }
+    }
+
+    /// The elements that [`find`](Self::find) has given.
+    ///
+    /// # Safety
+    ///
+    /// Their array must live, and their claim be held, while the result does.
+    #[inline]
+    pub unsafe fn raw(&self, data: *mut u8) -> RawTensor<'_> {
+        // SAFETY: `find` has checked the array, and the caller has promised the rest.
+        unsafe { RawTensor::from_parts(data, self.dtype, &self.sizes, None) }
     }
 }
 

@@ -61,13 +61,3 @@ fn exact_integers(dtype: DType) -> std::ops::RangeInclusive<i128> {
     };
     -(1 << mantissa)..=1 << mantissa
 }
-
-/// Rounds a Python float to `f32`, unless it would become infinite.
-pub(super) fn narrow(value: f64) -> PyResult<f32> {
-    let overflows = value.is_finite() && (value as f32).is_infinite();
-    if overflows {
-        Err(PyValueError::new_err(format!("{value:e} is too large for float32")))
-    } else {
-        Ok(value as f32)
-    }
-}

@@ -59,11 +59,11 @@ impl Calls {
     ///
     /// A thread's own claims never block it. It may get here again from a signal's handler, and then
     /// it goes before those that wait, which may be waiting for it.
-    fn block(&self, ticket: u64, thread: u64, claims: &[Claim]) -> bool {
+    fn block(&self, ticket: u64, thread: u64, claims: impl Iterator<Item = Claim> + Clone) -> bool {
         let is_nested = || self.entries.iter().any(|it| it.thread == thread && it.ticket < ticket);
         self.entries.iter().any(|other| {
             other.thread != thread
-                && claims.iter().any(|ours| ours.conflicts_with(&other.claim))
+                && claims.clone().any(|ours| ours.conflicts_with(&other.claim))
                 && (!other.is_waiting || other.ticket < ticket && !is_nested())
         })
     }
@@ -78,19 +78,19 @@ pub(super) struct Held<'py> {
 
 /// Waits, without the GIL, until no other call conflicts with `claims`.
 #[inline]
-pub(super) fn acquire<'py>(py: Python<'py>, claims: &[Claim]) -> PyResult<Held<'py>> {
+pub(super) fn acquire<'py>(
+    py: Python<'py>,
+    claims: impl Iterator<Item = Claim> + Clone,
+) -> PyResult<Held<'py>> {
     static TABLE: PerProcess<Table> = PerProcess::new();
     let (table, thread) = (TABLE.get(Table::default), this_thread());
     let mut calls = table.calls.get(py);
     calls.last_ticket += 1;
     let ticket = calls.last_ticket;
-    let is_waiting = calls.block(ticket, thread, claims);
-    calls.entries.extend(claims.iter().map(|claim| Entry {
-        claim: claim.clone(),
-        ticket,
-        thread,
-        is_waiting,
-    }));
+    let is_waiting = calls.block(ticket, thread, claims.clone());
+    for claim in claims.clone() {
+        calls.entries.push(Entry { claim, ticket, thread, is_waiting });
+    }
     drop(calls);
     let held = Held { py, table, ticket };
     if is_waiting {
@@ -101,10 +101,10 @@ pub(super) fn acquire<'py>(py: Python<'py>, claims: &[Claim]) -> PyResult<Held<'
 
 impl Held<'_> {
     #[cold]
-    fn wait(&self, thread: u64, claims: &[Claim]) -> PyResult<()> {
+    fn wait(&self, thread: u64, claims: impl Iterator<Item = Claim> + Clone) -> PyResult<()> {
         let Self { py, table, ticket } = *self;
         let releases = || table.releases.lock().unwrap_or_else(PoisonError::into_inner);
-        while table.calls.get(py).block(ticket, thread, claims) {
+        while table.calls.get(py).block(ticket, thread, claims.clone()) {
             let seen = *releases();
             table.calls.get(py).waiting += 1;
             let waited = detached(

@@ -46,7 +46,7 @@ impl ForeignCall {
             self.from_array.convert(match made {
                 Made::Array(array) => array.into_any(),
                 // The caller may write to a result, and expects the strides of a new tensor.
-                Made::Tensor(tensor) => outputs::array(py, tensor.into_unshared()?)?,
+                Made::Owned(owned) => outputs::array(py, owned.into_tensor().into_unshared()?)?,
             })
         })
     }

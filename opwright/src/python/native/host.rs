@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 use super::arrays::{self, Array};
-use super::{interpreter, outputs};
-use crate::call::heap::Heap;
+use super::{guarded, interpreter, outputs};
+use crate::call::heap::{Heap, Owned};
 use crate::call::{Delivery, Host, Plan, RawTensor, execute};
 use crate::process::UsingState;
 use crate::random::Key;
@@ -17,10 +17,11 @@ use crate::{DType, Group, Result, Tensor};
 /// One output of a call.
 pub(super) enum Made<'py> {
     Array(Array<'py>),
-    Tensor(Tensor),
+    Owned(Owned),
 }
 
-/// Runs a call without the GIL, and returns its outputs as `convert` makes them.
+/// Runs a call, without the GIL unless it is brief, and returns its outputs as `convert` makes them.
+#[inline]
 pub(super) fn call<'py>(
     py: Python<'py>,
     plan: &Plan,
@@ -41,18 +42,20 @@ pub(super) fn call<'py>(
         host.ready.push(array.as_ref().map(|array| Address(arrays::data(array))));
         arrays.push(array);
     }
-    interpreter::detached(
-        py,
-        || format!("op {}", plan.attrs().info().def.name),
-        || {
-            let _using = kernel.has_state().then(UsingState::enter);
-            execute(plan, kernel, inputs, &mut host)
-        },
-    )?;
+    let culprit = || format!("op {}", plan.attrs().info().def.name);
+    let run = || {
+        let _using = kernel.has_state().then(UsingState::enter);
+        execute(plan, kernel, inputs, &mut host)
+    };
+    // Getting the GIL back takes as long as a brief call, or milliseconds if another thread is busy.
+    match kernel.is_brief(plan) {
+        true => guarded(culprit, run)?,
+        false => interpreter::detached(py, culprit, run)?,
+    }
     let made = arrays.iter_mut().enumerate().map(|(output, array)| {
         // SAFETY: the call has succeeded.
         match unsafe { host.heap.take(output) } {
-            Some(owned) => Made::Tensor(owned.into_tensor()),
+            Some(owned) => Made::Owned(owned),
             None => Made::Array(array.take().expect("the call has delivered each output")),
         }
     });

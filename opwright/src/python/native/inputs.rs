@@ -7,9 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyRange, PyTuple};
 
 use super::arrays::{self, Array, Memory, descr_of, dtype_of};
-use super::casts::{check_cast, narrow, rank};
+use super::casts::{check_cast, rank};
 use super::claims::{self, Claim, Held};
 use super::coerce::{as_array, check_unmasked};
+use super::numbers::{Number, Scalar};
 use super::strings::{is_text, strings};
 use super::{expected, locate};
 use crate::call::RawTensor;
@@ -39,7 +40,7 @@ pub(super) fn prepare<'py>(
         sources.push(group);
     }
     further.into_iter().for_each(|claim| claims.push(claim));
-    let held = claims::acquire(py, &claims)?;
+    let held = claims::acquire(py, claims.iter().cloned())?;
     for (position, arg) in op.inputs.iter().enumerate() {
         if !sources[position].iter().all(Source::is_settled) {
             settle(op, position, sources).map_err(|error| blame(arg, error))?;
@@ -95,7 +96,7 @@ pub(super) fn items<'py>(
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object, false)?;
     let mut source = Source::Unsettled { array, object: object.clone(), is_plain: true };
-    let held = claims::acquire(object.py(), source.claim(false).as_slice())?;
+    let held = claims::acquire(object.py(), source.claim(false).into_iter())?;
     source.convert(dtype.or(source.dtype()), false)?;
     Ok(source.to_tensor(&held)?)
 }
@@ -108,7 +109,10 @@ pub(super) enum Source<'py> {
         object: Bound<'py, PyAny>,
         is_plain: bool,
     },
+    /// One of Python's own, which is unsettled too.
+    Number(Number, Bound<'py, PyAny>),
     Borrowed(Memory<'py>),
+    Scalar(Scalar),
     Owned(Box<Tensor>),
 }
 
@@ -128,24 +132,16 @@ impl<'py> Source<'py> {
         if arg.is_ref && !object.hasattr("__dlpack__")? {
             return Err(expected("an array to update in place", &object));
         }
-        // The common scalars, such as a learning rate, and lists of ids need no detour through NumPy.
-        match (arg.ty, object.cast::<PyFloat>().map(|float| float.value())) {
-            (ArgType::Fixed(DType::String), _) => {
-                return Ok(Self::Owned(Box::new(strings(&object)?.into())));
-            }
-            (ArgType::Fixed(DType::Float), Ok(value)) => {
-                return Ok(Self::Owned(Box::new(Tensor::scalar(narrow(value)?))));
-            }
-            (ArgType::Fixed(DType::Double), Ok(value)) => {
-                return Ok(Self::Owned(Box::new(Tensor::scalar(value))));
-            }
-            (ArgType::Fixed(DType::Int32), _) if let Some(ints) = int_list::<i32>(&object) => {
-                return Ok(Self::Owned(Box::new(ints)));
-            }
-            (ArgType::Fixed(DType::Int64), _) if let Some(ints) = int_list::<i64>(&object) => {
-                return Ok(Self::Owned(Box::new(ints)));
-            }
-            _ => {}
+        // Numbers, such as a learning rate, and lists of ids need no detour through NumPy.
+        let made = match arg.ty {
+            ArgType::Fixed(DType::String) => Some(strings(&object)?.into()),
+            _ if let Some(number) = Number::of(&object) => return Ok(Self::Number(number, object)),
+            ArgType::Fixed(DType::Int32) => int_list::<i32>(&object),
+            ArgType::Fixed(DType::Int64) => int_list::<i64>(&object),
+            _ => None,
+        };
+        if let Some(tensor) = made {
+            return Ok(Self::Owned(tensor.into()));
         }
         let is_plain = object.is_instance_of::<PyList>()
             || object.is_instance_of::<PyTuple>()
@@ -157,16 +153,16 @@ impl<'py> Source<'py> {
     }
 
     fn is_plain(&self) -> bool {
-        matches!(self, Self::Unsettled { is_plain: true, .. })
+        matches!(self, Self::Unsettled { is_plain: true, .. } | Self::Number(..))
     }
 
     /// Whether it can be used as it is. Its claim must be held.
     #[inline]
     fn is_settled(&self) -> bool {
         match self {
-            Self::Unsettled { .. } => false,
+            Self::Unsettled { .. } | Self::Number(..) => false,
             Self::Borrowed(memory) => memory.is_valid(),
-            Self::Owned(_) => true,
+            Self::Scalar(_) | Self::Owned(_) => true,
         }
     }
 
@@ -176,7 +172,7 @@ impl<'py> Source<'py> {
         match self {
             Self::Unsettled { array, .. } => Some(arrays::claim(array, is_ref)),
             Self::Borrowed(memory) => Some(memory.claim()),
-            Self::Owned(_) => None,
+            Self::Number(..) | Self::Scalar(_) | Self::Owned(_) => None,
         }
     }
 
@@ -184,6 +180,8 @@ impl<'py> Source<'py> {
         match self {
             Self::Unsettled { array, .. } => dtype_of(&array.dtype()),
             Self::Borrowed(memory) => Some(memory.dtype),
+            Self::Number(number, _) => Some(number.dtype()),
+            Self::Scalar(scalar) => Some(scalar.raw().dtype()),
             Self::Owned(tensor) => Some(tensor.dtype()),
         }
     }
@@ -197,9 +195,12 @@ impl<'py> Source<'py> {
     #[inline]
     pub unsafe fn raw(&self) -> RawTensor<'_> {
         match self {
-            Self::Unsettled { .. } => unreachable!("`prepare` settles each input"),
+            Self::Unsettled { .. } | Self::Number(..) => {
+                unreachable!("`prepare` settles each input")
+            }
             // SAFETY: the caller has promised what this asks.
             Self::Borrowed(memory) => unsafe { memory.raw() },
+            Self::Scalar(scalar) => scalar.raw(),
             Self::Owned(tensor) => tensor.raw(),
         }
     }
@@ -220,7 +221,11 @@ impl<'py> Source<'py> {
                 self.converted(array, object, dtype, is_ref)?
             }
             Self::Borrowed(it) => self.converted(it.array(), it.array(), dtype, is_ref)?,
-            Self::Owned(_) => return Ok(()),
+            Self::Number(number, object) => match dtype.and_then(|dtype| number.to(dtype)) {
+                Some(scalar) => Self::Scalar(scalar),
+                None => self.converted(&as_array(object, false)?, object, dtype, is_ref)?,
+            },
+            Self::Scalar(_) | Self::Owned(_) => return Ok(()),
         };
         Ok(())
     }

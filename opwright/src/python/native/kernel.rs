@@ -9,19 +9,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 use super::claims::{self, Claim};
-use super::gil::GilCell;
 use super::host::{self, Made};
 use super::inputs::{self, PerInput, Source};
 use super::outputs::{self, SharedStrings};
-use super::{attrs, guarded, interpreter, locate, package, tracing};
-use crate::call::{self, Plan, RawTensor};
+use super::plans::{MAX_LAYOUTS, Plans};
+use super::{attrs, interpreter, locate, package, tracing};
 use crate::process::UsingState;
 use crate::random::{Key, Stream};
 use crate::registry::{self, CPU, DynInstance, SharedStream};
 use crate::{Attrs, Error, Group, OpInfo, Result, TensorInfo};
-
-/// A function such as `mul` meets a few shapes in turn.
-const KEPT_PLANS: usize = 8;
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
@@ -32,8 +28,7 @@ pub(super) struct Kernel {
     attrs: Attrs,
     /// An op may be declared without a kernel, and still infers shapes.
     instance: Option<DynInstance>,
-    /// The latest comes first.
-    plans: Arc<GilCell<Vec<Arc<Plan>>>>,
+    plans: Arc<Plans>,
     strings: SharedStrings,
 }
 
@@ -78,7 +73,7 @@ impl Kernel {
         work: impl Send + FnOnce(&DynInstance) -> Result<T>,
     ) -> PyResult<T> {
         let Some(instance) = &self.instance else { return Ok(T::default()) };
-        let _held = claims::acquire(py, self.state_claim().as_slice())?;
+        let _held = claims::acquire(py, self.state_claim().into_iter())?;
         detached(py, self.attrs.info(), || {
             let _using = instance.has_state().then(UsingState::enter);
             work(instance)
@@ -92,33 +87,47 @@ impl Kernel {
         key: Option<Key>,
         convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, op, mut sources) = (args.py(), self.attrs.info(), PerInput::new());
-        let _held = inputs::prepare(op.def, args, self.state_claim(), &mut sources)?;
-        if op.def.inputs.iter().any(|arg| arg.is_ref) {
-            self.check_refs(&sources)?;
-        }
-        let instance = self.instance.as_ref();
-        let instance = instance.ok_or_else(|| op.blame(Error::value("it has no kernel")))?;
+        let (py, mut found) = (args.py(), [std::ptr::null_mut(); MAX_LAYOUTS]);
+        let Some(kept) = self.plans.for_arrays(args, &mut found) else {
+            return self.convert_and_call(args, key, convert);
+        };
+        let arrays = kept.layouts.as_deref().unwrap_or_default().iter().zip(&found);
+        let claims = arrays.clone().map(|(layout, &data)| layout.claim(data));
+        let _held = claims::acquire(py, claims.chain(self.state_claim()))?;
         let mut inputs = PerInput::new();
+        for (layout, &data) in arrays {
+            #[expect(unsafe_code)]
+            // SAFETY: `args` keeps each array alive, and its claim is held.
+            inputs.push(Group::One(unsafe { layout.raw(data) }));
+        }
+        host::call(py, &kept.plan, self.instance()?, key, &mut inputs, convert)
+    }
+
+    #[inline(never)]
+    fn convert_and_call<'py>(
+        &self,
+        args: &Bound<'py, PyTuple>,
+        key: Option<Key>,
+        convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, mut sources) = (args.py(), PerInput::new());
+        let _held = inputs::prepare(self.attrs.info().def, args, self.state_claim(), &mut sources)?;
+        self.check_refs(&sources)?;
+        let (instance, mut inputs) = (self.instance()?, PerInput::new());
         for group in &sources {
             #[expect(unsafe_code)]
             // SAFETY: every input's claim is held, and no `Ref` overlaps another input.
             inputs.push(group.map_ref(|source| unsafe { source.raw() }));
         }
-        host::call(py, &*self.plan(py, &inputs)?, instance, key, &mut inputs, convert)
+        let kept = self.plans.get(py, &self.attrs, &inputs)?;
+        host::call(py, &kept.plan, instance, key, &mut inputs, convert)
     }
 
     #[inline]
-    fn plan(&self, py: Python<'_>, inputs: &[Group<RawTensor<'_>>]) -> PyResult<Arc<Plan>> {
-        if let Some(plan) = self.plans.get(py).iter().find(|plan| plan.fits(inputs)) {
-            return Ok(plan.clone());
-        }
-        let culprit = || format!("op {}", self.attrs.info().def.name);
-        let plan = Arc::new(guarded(culprit, || call::plan(&self.attrs, inputs))?);
-        let mut plans = self.plans.get(py);
-        plans.truncate(KEPT_PLANS - 1);
-        plans.insert(0, plan.clone());
-        Ok(plan)
+    fn instance(&self) -> Result<&DynInstance> {
+        self.instance
+            .as_ref()
+            .ok_or_else(|| self.attrs.info().blame(Error::value("it has no kernel")))
     }
 
     pub fn arrays<'py>(
@@ -128,7 +137,7 @@ impl Kernel {
     ) -> PyResult<Bound<'py, PyAny>> {
         self.call(args, key, &|made| match made {
             Made::Array(array) => Ok(array.into_any()),
-            Made::Tensor(tensor) => self.strings.array(args.py(), tensor),
+            Made::Owned(owned) => self.strings.array(args.py(), owned.into_tensor()),
         })
     }
 

@@ -9,6 +9,7 @@ mod casts;
 mod claims;
 mod coerce;
 mod foreign;
+mod function;
 mod gil;
 #[cfg(feature = "sessions")]
 mod graph;
@@ -22,9 +23,11 @@ mod inputs;
 mod interpreter;
 mod kernel;
 mod last_call;
+mod numbers;
 #[cfg(feature = "sessions")]
 mod operands;
 mod outputs;
+mod plans;
 #[cfg(feature = "sessions")]
 mod session;
 mod shared;

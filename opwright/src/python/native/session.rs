@@ -175,12 +175,12 @@ impl Session {
             let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
             fed.push(self.feed(&key, &value)?);
         }
-        let claims = Vec::from_iter(fed.iter().filter_map(|(_, it)| it.claim(false)));
-        let _held = claims::acquire(py, &claims)?;
+        let claims = fed.iter().filter_map(|(_, it)| it.claim(false));
+        let _held = claims::acquire(py, claims)?;
         let feeds = fed.iter().map(|(output, source)| {
             #[expect(unsafe_code)]
             // SAFETY: the claims are held until the run is over, and no feed is mutable or of bools.
-            let view = unsafe { source.raw() }.into_view().expect("a feed is in standard layout");
+            let view = unsafe { source.raw() }.into_view(None);
             Feed { output: *output, value: Input::View(view) }
         });
         let feeds: Vec<_> = feeds.collect();

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::foreign::{Converter, ForeignCall};
+use super::function::Function;
 use super::kernel::Kernel;
 use super::last_call::LastCall;
 use super::shared::Shared;
@@ -82,7 +83,7 @@ impl Spec {
 
     /// Runs that kernel. `args` are the inputs, and then the attrs.
     #[pyo3(signature = (name, /, *args))]
-    fn run<'py>(
+    pub fn run<'py>(
         &self,
         name: &Bound<'py, PyAny>,
         args: &Bound<'py, PyTuple>,
@@ -98,6 +99,11 @@ impl Spec {
         args: &Bound<'py, PyTuple>,
     ) -> PyResult<Bound<'py, PyAny>> {
         self.shared_kernel(name, args, self.op.def.inputs.len())?.get().run_random(rng, args)
+    }
+
+    /// Decorates the function of an op that has no attrs and at most one output.
+    fn function<'py>(this: Py<Self>, generated: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        Function::wrap(this, generated)
     }
 
     /// A function that runs the op on another library's tensors. `key` is the position of a random

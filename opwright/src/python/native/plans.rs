@@ -1,0 +1,75 @@
+//! The plans that a kernel keeps, and the arrays that fit one as they lie.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::arrays::Layout;
+use super::gil::GilCell;
+use super::guarded;
+use crate::call::{self, Plan, RawTensor};
+use crate::{Attrs, Group};
+
+/// A function such as `mul` meets a few shapes in turn.
+const KEPT: usize = 8;
+/// An op with more inputs is seldom so quick that their conversion counts.
+pub(super) const MAX_LAYOUTS: usize = 8;
+
+/// The latest comes first.
+#[derive(Default)]
+pub(super) struct Plans(GilCell<Vec<Arc<KeptPlan>>>);
+
+pub(super) struct KeptPlan {
+    pub plan: Plan,
+    /// That of each input, if each is one array of numbers to read.
+    pub layouts: Option<Vec<Layout>>,
+}
+
+impl Plans {
+    /// The plan for these inputs, which is made if none fits.
+    pub fn get(
+        &self,
+        py: Python<'_>,
+        attrs: &Attrs,
+        inputs: &[Group<RawTensor<'_>>],
+    ) -> PyResult<Arc<KeptPlan>> {
+        if let Some(kept) = self.0.get(py).iter().find(|kept| kept.plan.fits(inputs)) {
+            return Ok(kept.clone());
+        }
+        let def = attrs.info().def;
+        let plan = guarded(|| format!("op {}", def.name), || call::plan(attrs, inputs))?;
+        let layouts = def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
+            Group::One(input) if !arg.is_ref && inputs.len() <= MAX_LAYOUTS => {
+                Layout::new(py, input.dtype(), input.sizes())
+            }
+            _ => None,
+        });
+        let kept = Arc::new(KeptPlan { plan, layouts: layouts.collect() });
+        let mut plans = self.0.get(py);
+        plans.truncate(KEPT - 1);
+        plans.insert(0, kept.clone());
+        Ok(kept)
+    }
+
+    /// A plan for which the first of `args` need no conversion, as in most calls. `found` gets their
+    /// elements.
+    #[inline]
+    pub fn for_arrays(
+        &self,
+        args: &Bound<'_, PyTuple>,
+        found: &mut [*mut u8; MAX_LAYOUTS],
+    ) -> Option<Arc<KeptPlan>> {
+        'plans: for kept in self.0.get(args.py()).iter() {
+            let Some(layouts) = &kept.layouts else { continue };
+            for (position, (layout, found)) in layouts.iter().zip(&mut *found).enumerate() {
+                let Some(data) = layout.find(&*args.get_borrowed_item(position).ok()?) else {
+                    continue 'plans;
+                };
+                *found = data;
+            }
+            return Some(kept.clone());
+        }
+        None
+    }
+}
