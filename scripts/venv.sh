@@ -17,3 +17,9 @@ install_wheel() {
   (cd "$1" && maturin build --quiet --out "$wheels" "${@:2}")
   pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
 }
+
+# The same for the tests' wheel, whose Python is generated first.
+install_sample_wheel() {
+  OPWRIGHT_REFRESH=1 cargo test --quiet --locked --lib python_files > /dev/null
+  install_wheel codegen-tests/wheel "$@"
+}

@@ -95,7 +95,13 @@ fn render(specs: Vec<Spec>, args: &Args) -> Result<Vec<u8>> {
             print::block(specs.iter().map(chain))
         }
         Kind::Rust => expansion(&specs)?,
-        Kind::Stubs => emit::python::stub(&specs.iter().map(|spec| &spec.def).collect::<Vec<_>>()),
+        Kind::Stubs => {
+            let ops: Vec<_> = specs.iter().map(|spec| &spec.def).collect();
+            match args.output.as_ref().is_some_and(|it| it.with_extension("py").is_file()) {
+                true => emit::python::stub_of_module(&ops),
+                false => emit::python::stub(&ops),
+            }
+        }
         Kind::Docs => emit::markdown::reference(&specs::defs(specs)),
         Kind::Json => serde_json::to_string_pretty(&specs::defs(specs))? + "\n",
         Kind::Opdef if args.output.as_ref().is_some_and(is_binary) => {

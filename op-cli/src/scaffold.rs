@@ -10,7 +10,8 @@ use op_spec::names::Namespace;
 use crate::{output, specs};
 
 /// The names end in `.in`, so that no tool takes the template for a crate or a test.
-const TEMPLATE: [(&str, &str); 6] = [
+const TEMPLATE: [(&str, &str); 7] = [
+    (".gitattributes", include_str!("../template/gitattributes.in")),
     (".gitignore", include_str!("../template/gitignore.in")),
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
     ("README.md", include_str!("../template/README.md.in")),

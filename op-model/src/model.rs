@@ -70,10 +70,11 @@ impl OpDef {
 
     /// The attrs that callers pass, with their positions: the required ones first.
     pub fn parameters(&self) -> Vec<(usize, &AttrDef)> {
-        let mut parameters: Vec<_> =
-            self.attrs.iter().enumerate().filter(|&(index, _)| !self.is_inferred(index)).collect();
-        parameters.sort_by_key(|(_, attr)| attr.default.is_some());
-        parameters
+        let passed = self.attrs.iter().enumerate().filter(|&(index, _)| !self.is_inferred(index));
+        let (mut required, optional): (Vec<_>, _) =
+            passed.partition(|(_, it)| it.default.is_none());
+        required.extend(optional);
+        required
     }
 
     /// Whether its kernel may keep a state from call to call.

@@ -189,3 +189,33 @@ def test_masked_elements_are_refused_wherever_arrays_go():
         with pytest.raises(ValueError, match="has masked elements"):
             call()
     assert ops.mul(np.ma.masked_equal([1.0, 2.0], 3), 2.0).tolist() == [2, 4]
+
+
+def test_an_array_like_the_last_is_still_read_as_what_it_is():
+    x = np.arange(6, dtype=np.int32).reshape(2, 3)
+    unaligned = np.frombuffer(b"." + x.tobytes(), np.int32, offset=1).reshape(2, 3)
+    others = [np.asfortranarray(x), x[::-1], x.astype(">i4"), x.view(np.float32), x.T, unaligned]
+    for other in others:
+        assert ops.add(x, x).tolist() == (x + x).tolist()
+        assert ops.add(other, other).tolist() == (other + other).tolist()
+    with pytest.raises(ValueError, match="masked"):
+        ops.add(x, np.ma.masked_equal(x, 1))
+
+
+def test_numpy_owns_the_outputs_that_a_plan_sizes():
+    x = np.ones(3, np.float32)
+    assert ops.mul(x, x).flags.owndata and sample.idle(x).flags.owndata
+    assert sample.idle(x).tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int32", "int64", "float16", "float32", "float64"])
+def test_a_python_number_takes_the_dtype_of_its_partner(dtype):
+    x = np.array([3], dtype)
+    for result in (ops.mul(x, 2), ops.mul(2, x)):
+        assert (result.dtype, result.tolist()) == (dtype, [6])
+    if dtype.startswith("int"):
+        with pytest.raises(TypeError):
+            ops.mul(x, 2.5)
+    if dtype not in ("int64", "float64"):
+        with pytest.raises(ValueError):
+            ops.mul(x, 2**40 if dtype.startswith("int") else 1e300)

@@ -262,3 +262,13 @@ def test_a_programs_own_handler_decides_and_may_use_the_op():
     threading.Timer(0.1, _thread.interrupt_main).start()
     assert count(500).tolist() == [1, 1]
     assert pickle.loads(saved[0])(0).tolist() == [2, 2]
+
+
+def test_a_call_that_waits_is_not_overtaken_for_ever():
+    counter = np.zeros((), np.int64)
+    with looping(lambda: sample.slow_bump(counter, 5)):
+        time.sleep(0.05)
+        for _ in range(5):
+            before = int(counter)
+            sample.slow_bump(counter, 0)
+            assert int(counter) - before < 10

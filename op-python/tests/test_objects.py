@@ -5,6 +5,7 @@ import inspect
 import math
 import multiprocessing
 import pickle
+import pydoc
 import shutil
 import subprocess
 import sys
@@ -220,3 +221,23 @@ def test_a_stale_module_fails_to_import_and_names_the_cure(tmp_path):
     done = subprocess.run(args, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert "ImportError" in done.stderr
     assert "OPWRIGHT_REFRESH=1 cargo test python_files" in done.stderr
+
+
+def test_a_function_without_attrs_is_like_any_other():
+    x = np.arange(3.0)
+    assert str(inspect.signature(ops.mul)) == "(x, y, name=None)"
+    assert (ops.mul.__name__, ops.mul.__module__) == ("mul", "opwright.ops")
+    assert inspect.isroutine(ops.mul) and "x * y" in pydoc.render_doc(ops.mul)
+    assert pickle.loads(pickle.dumps(ops.mul)) is ops.mul
+    assert ops.mul(y=x, x=x).tolist() == ops.mul(x, x, "name").tolist() == [0, 1, 4]
+    with pytest.raises(TypeError, match="missing 1 required positional argument: 'y'"):
+        ops.mul(x)
+    holder = type("Holder", (), {"bound": ops.mul, "__array__": lambda *_, **__: x})
+    assert holder().bound(x).tolist() == [0, 1, 4]
+
+
+def test_a_function_notices_an_attr_that_changes_in_place():
+    x, amounts = np.zeros(2, np.float32), [1.0, 2.0]
+    assert sample.shift(x, amounts).tolist() == [1, 2]
+    amounts[0] = 5.0
+    assert sample.shift(x, amounts).tolist() == [5, 2]

@@ -2,7 +2,7 @@
 
 use op_spec::emit::{markdown, python, rust};
 use op_spec::proto::OpList;
-use op_spec::{OpDef, print, read};
+use op_spec::{OpDef, packed, print, read};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -174,6 +174,9 @@ proptest! {
     fn printing_then_parsing_gives_the_spec_back(clauses in clauses()) {
         let ops = read_rust(&source(&clauses)).unwrap();
         prop_assert_eq!(read_rust(&print::chain(&ops[0], None)), Ok(ops.clone()));
+        for op in &ops {
+            prop_assert_eq!(&packed::unpack(&packed::pack(op)), op);
+        }
         let list = OpList::from_ops(&ops);
         prop_assert_eq!(OpList::from_text(&list.to_text()).unwrap(), list);
         prop_assert_eq!(op_spec::compat::breaks(&ops, &ops), [""; 0]);

@@ -150,6 +150,13 @@ fn broken_graphs_name_the_cause() {
             "may fill at most",
         ),
         ("library { function { signature { name: 'f' } } }".into(), "a library of functions"),
+        (
+            "library { function { signature { name: 'f' input_arg { name: 'x' type: DT_FLOAT } } \
+             node_def { name: 'y' op: 'Neg' input: 'x' } ret { key: 'y' value: 'y:y:0' } \
+             attr { key: '_a' value { b: true } } arg_attr { key: 0 value { attr { key: '_b' value { } } } } } }"
+                .into(),
+            "a library of functions",
+        ),
         ("node {}\nnode { nam: 'a' }".into(), "not a text GraphDef: line 2"),
     ];
     for (text, due) in cases {

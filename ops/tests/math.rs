@@ -38,6 +38,20 @@ fn parts_for_threads_may_start_in_the_middle_of_a_row() {
 }
 
 #[test]
+fn rows_of_any_length_may_repeat_or_stretch_across_tiles() {
+    let mut sub = op!(Sub).unwrap().kernel().unwrap();
+    for len in [2, 3, 4, 5, 16, 17, 127, 128, 1023, 1025, 2500] {
+        let rows = 3000 / len + 2;
+        let shapes =
+            [&[3, rows, len][..], &[len], &[rows, 1], &[3, 1, len], &[3, 1, 1], &[rows, len], &[1]];
+        for (x, y) in shapes.iter().flat_map(|x| shapes.iter().map(move |y| (x, y))) {
+            let (x, y) = (counting(x, 100_000), counting(y, 1));
+            assert!(sub.run(&x, &y).unwrap() == &x - &y, "{:?} {:?}", x.shape(), y.shape());
+        }
+    }
+}
+
+#[test]
 fn shapes_are_inferred_and_a_clash_names_both() {
     let mul = op!(Mul).unwrap();
     let shape = mul.infer_shapes([None, Some(1)], [5]).unwrap();

@@ -58,9 +58,16 @@ fn zip_slices<T: Element>(
     if let (&[scalar], others) | (others, &[scalar]) = (xs, ys) {
         let copies = [scalar; 256];
         return write_in_parts(z, &|start, z| {
-            let (copies, others) =
-                (&copies[..copies.len().min(z.remaining())], &others[start..][..z.remaining()]);
-            if xs.len() == 1 { apply(copies, others, z) } else { apply(others, copies, z) }
+            // The work is all in the stores here, so it pays to align them.
+            let (head, tail) = others[start..][..z.remaining()].split_at(if z.remaining() > 1024 {
+                z.until_aligned()
+            } else {
+                0
+            });
+            for others in [head, tail].into_iter().filter(|it| !it.is_empty()) {
+                let copies = &copies[..copies.len().min(others.len())];
+                if xs.len() == 1 { apply(copies, others, z) } else { apply(others, copies, z) }
+            }
         });
     }
     write_in_parts(z, &|mut start, z| {

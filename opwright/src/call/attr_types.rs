@@ -103,7 +103,7 @@ impl<S: Into<Shape>> IntoAttr<Shape> for S {
 
 impl<T: Into<Tensor>> IntoAttr<Tensor> for T {
     fn into_attr(self) -> AttrValue {
-        AttrValue::Message(self.into().view().to_proto())
+        AttrValue::Message(self.into().raw().to_proto())
     }
 }
 

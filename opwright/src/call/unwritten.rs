@@ -138,6 +138,13 @@ impl<T: Element> Writer<'_, T> {
         self.rest.len()
     }
 
+    /// How many of those come before the start of a cache line. Wide vectors are stored quickest
+    /// from there.
+    #[inline(always)]
+    pub fn until_aligned(&self) -> usize {
+        (self.rest.as_ptr().addr().wrapping_neg() % 64 / size_of::<T>()).min(self.rest.len())
+    }
+
     /// Writes the next elements, as many as there is room for. It vectorises as a loop over a
     /// slice would.
     #[inline(always)]

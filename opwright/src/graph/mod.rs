@@ -43,6 +43,8 @@ use self::nodes::{Nodes, Options};
 pub use self::placement::{Device, Placement};
 pub use self::primitives::*;
 pub use self::session::{Feed, Session};
+#[cfg(feature = "native")]
+pub(crate) use self::step::RawFeed;
 pub use self::typed::{Fetch, IntoOperand, IntoTensor, Kind, Operand};
 use crate::{Attrs, Error, Group, Result, Shape};
 

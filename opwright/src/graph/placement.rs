@@ -140,7 +140,7 @@ impl Placer {
 /// The registered devices, best first.
 fn devices() -> Vec<&'static str> {
     let mut devices: Vec<_> = inventory::iter::<Device>().collect();
-    devices.sort_by_key(|device| (Reverse(device.priority), device.name));
+    devices.sort_unstable_by_key(|device| (Reverse(device.priority), device.name));
     devices.into_iter().map(|device| device.name).collect()
 }
 

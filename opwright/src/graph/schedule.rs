@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::stash::Stash;
-use super::step::{Action, Feeds, Source, Step, Workspace};
+use super::step::{Action, RawFeed, Source, Step, Workspace};
 use crate::call::Plan;
 use crate::call::heap::{Heap, Owned};
 use crate::process::{self, POLL_INTERVAL, check_interrupt};
@@ -107,7 +107,7 @@ impl Schedule {
     }
 
     /// Runs every step, and returns the slots that remain to be fetched.
-    pub fn run(&self, feeds: &Feeds<'_>, heap: &mut Heap) -> Result<Slots> {
+    pub fn run(&self, feeds: &[RawFeed<'_>], heap: &mut Heap) -> Result<Slots> {
         let mut slots =
             Slots { values: vec![None; self.reads.len()], reads_left: self.reads.clone() };
         let times = self.calls.lend(|calls| {
@@ -129,7 +129,7 @@ impl Schedule {
         &self,
         slots: &mut Slots,
         calls: &mut [CallPlan],
-        feeds: &Feeds<'_>,
+        feeds: &[RawFeed<'_>],
         heap: &mut Heap,
     ) -> Result<Vec<Duration>> {
         let (mut times, mut work) = (Vec::new(), Workspace::new(feeds, heap));
@@ -160,7 +160,7 @@ impl Schedule {
         &self,
         slots: &mut Slots,
         calls: &mut [CallPlan],
-        feeds: &Feeds<'_>,
+        feeds: &[RawFeed<'_>],
         heap: &mut Heap,
     ) -> Result<Vec<Duration>> {
         let blockers: Vec<usize> = self.steps.iter().map(|step| step.waits_for.len()).collect();
@@ -190,7 +190,7 @@ impl Schedule {
         &self,
         shared: &Mutex<Board<'_>>,
         changed: &Condvar,
-        feeds: &Feeds<'_>,
+        feeds: &[RawFeed<'_>],
         heap: &mut Heap,
     ) {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);

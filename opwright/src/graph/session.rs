@@ -6,7 +6,7 @@ use super::plan::{Request, RunPlan};
 use super::plans::Plans;
 use super::stash::Stash;
 use super::state::SessionState;
-use super::step::{Feeds, Source};
+use super::step::{RawFeed, Source};
 use super::{Fetch, Graph, Output, Placement};
 use crate::call::heap::Heap;
 use crate::process::UsingState;
@@ -46,6 +46,14 @@ impl Session {
     /// Nodes that use the same variable run in the order in which they were added. A variable that
     /// is fetched gives its value at the end of the run.
     pub fn run<F: Fetch>(&self, fetches: F, feeds: &[Feed<'_>]) -> Result<F::Value> {
+        let feeds = feeds.iter().map(|Feed { output, value }| {
+            let owner = if let Input::Owned(tensor) = value { Some(tensor) } else { None };
+            RawFeed { output: *output, value: value.raw(), owner }
+        });
+        self.run_raw(fetches, &feeds.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn run_raw<F: Fetch>(&self, fetches: F, feeds: &[RawFeed<'_>]) -> Result<F::Value> {
         let fed = feeds.iter().map(|feed| feed.output).collect();
         let mut request = Request { feeds: fed, ..Request::default() };
         fetches.list(&mut request.fetches, &mut request.targets);
@@ -53,14 +61,13 @@ impl Session {
         for (feed, (name, shape)) in feeds.iter().zip(&plan.feeds) {
             check(feed, name, shape)?;
         }
-        let feeds = Feeds::new(feeds);
         let mut slots = self.heaps.lend(|heap| {
-            let slots = plan.schedule.run(&feeds, heap);
+            let slots = plan.schedule.run(feeds, heap);
             heap.shrink_to(MAX_SPARE_BYTES);
             slots
         })?;
         let values = plan.fetches.iter().map(|source| match source {
-            Source::Feed(feed) => feeds.owned(*feed),
+            Source::Feed(feed) => feeds[*feed].owned(),
             Source::Slot(slot) => slots.take(*slot).unshared(),
             Source::Constant(value) => value.clone().unshared(),
             Source::Variable(variable) => variable.copy().map(Into::into),
@@ -99,8 +106,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn check(feed: &Feed<'_>, name: &str, shape: &Shape) -> Result<()> {
-    let value = feed.value.raw();
+fn check(feed: &RawFeed<'_>, name: &str, shape: &Shape) -> Result<()> {
+    let value = &feed.value;
     let (due, found, sizes) = (feed.output.dtype(), value.dtype(), value.sizes());
     if due != found {
         return Err(Error::wrong_type(format!(

@@ -7,12 +7,12 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use smallvec::SmallVec;
 
 use super::record::Record;
-use super::{Feed, primitives};
+use super::{Output, primitives};
 use crate::call::heap::{Heap, Owned};
 use crate::call::{self, Plan, RawTensor};
 use crate::process::UsingState;
 use crate::registry::DynInstance;
-use crate::{DType, Error, Group, Input, Result, Shape, Tensor, TensorViewMut};
+use crate::{DType, Error, Group, Result, Shape, Tensor};
 
 /// The value of a `VariableV2` in one session.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ pub(super) struct Step {
 
 /// What one thread of a run takes from step to step.
 pub(super) struct Workspace<'a> {
-    pub feeds: &'a Feeds<'a>,
+    pub feeds: &'a [RawFeed<'a>],
     pub heap: &'a mut Heap,
     /// The values of a step's [`Source::Slot`] inputs, in order.
     pub inputs: Vec<Owned>,
@@ -84,25 +84,23 @@ pub(super) struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(feeds: &'a Feeds<'a>, heap: &'a mut Heap) -> Self {
+    pub fn new(feeds: &'a [RawFeed<'a>], heap: &'a mut Heap) -> Self {
         Self { feeds, heap, inputs: Vec::new(), outputs: Vec::new(), new_plans: HashMap::default() }
     }
 }
 
-/// The feeds of one run.
-pub(super) struct Feeds<'a>(Vec<(&'a Input<'a>, RawTensor<'a>)>);
+/// A feed of one run.
+pub(crate) struct RawFeed<'a> {
+    pub output: Output,
+    pub value: RawTensor<'a>,
+    /// The tensor that has the value, if the run may share it.
+    pub owner: Option<&'a Tensor>,
+}
 
-impl<'a> Feeds<'a> {
-    pub fn new(feeds: &'a [Feed<'a>]) -> Self {
-        Self(feeds.iter().map(|feed| (&feed.value, feed.value.raw())).collect())
-    }
-
-    /// A feed's value, to keep beyond the run.
-    pub fn owned(&self, feed: usize) -> Result<Owned> {
-        match &self.0[feed] {
-            (Input::Owned(tensor), _) => Ok(tensor.clone().into()),
-            (_, borrowed) => borrowed.to_tensor().map(Owned::from),
-        }
+impl RawFeed<'_> {
+    /// Its value, to keep beyond the run.
+    pub(super) fn owned(&self) -> Result<Owned> {
+        self.owner.map_or_else(|| self.value.to_tensor(), |it| Ok(it.clone())).map(Owned::from)
     }
 }
 
@@ -182,11 +180,11 @@ impl Step {
         &self,
         input: usize,
         values: &mut Vec<Owned>,
-        feeds: &Feeds<'_>,
+        feeds: &[RawFeed<'_>],
         guards: &[Guard<'_>],
     ) -> Result<Owned> {
         Ok(match &self.inputs[input][0] {
-            Source::Feed(feed) => feeds.owned(*feed)?,
+            Source::Feed(feed) => feeds[*feed].owned()?,
             Source::Slot(_) => values.pop().expect(TAKEN),
             Source::Constant(value) => value.clone(),
             Source::Variable(variable) => self.snapshot(variable, guards)?.into(),
@@ -203,7 +201,7 @@ impl Step {
         &self,
         kernel: &DynInstance,
         values: &[Owned],
-        feeds: &Feeds<'_>,
+        feeds: &[RawFeed<'_>],
         guards: &mut [Guard<'_>],
         call: impl FnOnce(&mut [Group<RawTensor<'_>>]) -> Result<()>,
     ) -> Result<()> {
@@ -218,10 +216,10 @@ impl Step {
             inputs.push(group.map_ref(
                 #[inline(always)]
                 |source| match source {
-                    Source::Feed(feed) => feeds.0[*feed].1.shared(),
+                    Source::Feed(feed) => feeds[*feed].value.shared(),
                     Source::Slot(_) => values.next().expect(TAKEN).raw(),
                     Source::Constant(value) => value.raw(),
-                    Source::Variable(_) if arg.is_ref => updated.next().expect(REFS).raw_mut(),
+                    Source::Variable(_) if arg.is_ref => updated.next().expect(REFS).reborrow(),
                     Source::Variable(_) => snapshots.next().expect(TAKEN).raw(),
                 },
             ));
@@ -233,7 +231,7 @@ impl Step {
     fn variable_inputs<'a>(
         &self,
         guards: &'a mut [Guard<'_>],
-    ) -> Result<(Vec<Tensor>, Vec<TensorViewMut<'a>>)> {
+    ) -> Result<(Vec<Tensor>, Vec<RawTensor<'a>>)> {
         let variables = |is_ref| {
             let args = self.record.attrs.info().def.inputs.iter().zip(&self.inputs);
             let sources =
@@ -245,8 +243,7 @@ impl Step {
         let mut cells: Vec<_> = guards.iter_mut().map(Guard::cell).collect();
         let updated = variables(true).map(|variable| {
             let value = cells[self.position(variable)].take().expect(REFS).as_mut();
-            let view = value.ok_or_else(|| variable.unassigned())?.view_mut();
-            view.ok_or_else(|| Error::wrong_type("a kernel cannot update strings"))
+            value.ok_or_else(|| variable.unassigned())?.raw_mut()
         });
         Ok((snapshots, updated.collect::<Result<_>>()?))
     }

@@ -78,7 +78,7 @@ impl Package {
             );
         }
         ensure!(!ops.is_empty(), "`python_module!({})` finds no ops in its crate", self.name);
-        ops.sort_by_key(|op| &op.def.name);
+        ops.sort_unstable_by_key(|op| (&op.def.name, op.module));
         if let Some([first, second]) = ops.array_windows().find(|[a, b]| a.def.name == b.def.name) {
             let (name, first, second) = (&first.def.name, first.module, second.module);
             return Err(Error::value(format!(

@@ -34,6 +34,7 @@
 //! # }
 //! ```
 
+mod blocks;
 mod key;
 mod philox;
 mod stream;

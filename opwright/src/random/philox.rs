@@ -1,22 +1,12 @@
-//! Philox4x32-10 (Salmon et al., 2011).
-//!
-//! Each block of four words depends on its counter alone, so a vector's lanes can each make one
-//! without changing the stream.
+//! The generator that a kernel draws from.
 
 use std::convert::Infallible;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch};
 use rand::TryRng;
 use rand::rand_core::utils::fill_bytes_via_next_word;
 
 use super::Key;
-
-const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
-const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
-const LOW: u64 = u32::MAX as u64;
-const BLOCKS: usize = 32;
-const WORDS: usize = 4 * BLOCKS;
+use super::blocks::{self, WORDS};
 
 /// The random numbers of one call. It has all the methods of [`rand::RngExt`], and any distribution
 /// of `rand_distr` can sample from it.
@@ -79,10 +69,9 @@ impl Philox {
     // Generic, so that each kernel's crate compiles it with its own optimisation, and only if it is
     // used. `inline` would do that too, but would crowd the loops that draw.
     #[inline(never)]
-    #[expect(clippy::extra_unused_type_parameters)]
     fn refill<InCallersCrate>(&mut self) {
         let from = self.start.skip((self.made / 4).into());
-        dispatch!(Level::new(), simd => fill(simd, from, &mut self.buffer));
+        blocks::fill_quickest::<InCallersCrate>(from, &mut self.buffer);
         self.made += WORDS as u64;
     }
 }
@@ -116,31 +105,6 @@ impl TryRng for Philox {
     }
 }
 
-/// Each lane holds a 32-bit word in its low half, where one instruction multiplies it to 64 bits.
-/// The high halves hold leftovers, which are masked off where they would matter.
-#[inline(always)]
-fn fill<S: Simd>(simd: S, from: Key, words: &mut [u32; WORDS]) {
-    let lanes = S::u64s::LEN;
-    let splat = |value| S::u64s::splat(simd, value);
-    let lane_numbers = S::u64s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]);
-    for (index, words) in words.chunks_exact_mut(4 * lanes).enumerate() {
-        let first = from.skip((index * lanes) as u128).counter;
-        let low = lane_numbers + first as u64;
-        let high =
-            splat((first >> 64) as u64) + low.simd_lt(lane_numbers).select(splat(1), splat(0));
-        let [mut a, mut b, mut c, mut d] = [low, low >> 32, high, high >> 32];
-        let mut key = [from.key & LOW, from.key >> 32];
-        for _ in 0..10 {
-            let (p, q) = ((a & LOW) * MULTIPLIERS[0], (c & LOW) * MULTIPLIERS[1]);
-            [a, b, c, d] = [(q >> 32) ^ b ^ key[0], q, (p >> 32) ^ d ^ key[1], p];
-            key = [key[0] + KEY_STEPS[0], key[1] + KEY_STEPS[1]];
-        }
-        let (front, back) = ((a & LOW) | (b << 32)).interleave((c & LOW) | (d << 32));
-        front.bitcast::<S::u32s>().store_slice(&mut words[..2 * lanes]);
-        back.bitcast::<S::u32s>().store_slice(&mut words[2 * lanes..]);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -170,9 +134,7 @@ mod tests {
                 (0..70).flat_map(|block| take(start.skip(block).rng(), 4)).collect();
             assert_eq!(take(start.rng(), 280), singly);
             assert_eq!(take(start.rng().at(131), 149), singly[131..]);
-            for level in testdata::vector_levels() {
-                let mut words = [0; WORDS];
-                dispatch!(level, simd => fill(simd, start, &mut words));
+            for words in blocks::on_every_level(start) {
                 assert_eq!(words, singly[..WORDS]);
             }
         }

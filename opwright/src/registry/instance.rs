@@ -36,7 +36,7 @@ impl DynInstance {
         let mut registered: Vec<_> = registrations(op).filter(|it| it.device == device).collect();
         ensure!(!registered.is_empty(), "op {} has no kernel for device {device}", op.def.name);
         // The linker decides the order of registrations, and saved states must not depend on it.
-        registered.sort_by_cached_key(|kernel| (kernel.dtypes)());
+        registered.sort_unstable_by_key(|kernel| (kernel.dtypes)());
         let create = |kernel: &&Registration| (kernel.create)(&attrs);
         let list = registered.iter().map(create).collect::<Result<_>>();
         let list = list.map_err(|error| op.blame(error))?;

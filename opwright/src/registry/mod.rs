@@ -67,7 +67,7 @@ impl Registration {
 /// Every op, sorted by crate and name.
 pub fn ops() -> Vec<&'static OpInfo> {
     let mut ops: Vec<_> = inventory::iter::<Block>().flat_map(|block| block.0).copied().collect();
-    ops.sort_by_key(|op| (op.crate_name(), &op.def.name));
+    ops.sort_unstable_by_key(|op| (op.crate_name(), &op.def.name, op.module));
     ops
 }
 

@@ -77,21 +77,27 @@ macro_rules! impl_element {
         impl Element for $element {
             const DTYPE: DType = DType::$variant;
 
+            #[inline]
             fn erase(array: ArcArray<Self, IxDyn>) -> Tensor {
                 Tensor::$variant(array)
             }
+            #[inline]
             fn erase_view(view: ArrayViewD<'_, Self>) -> TensorView<'_> {
                 TensorView::$variant(view)
             }
+            #[inline]
             fn erase_view_mut(view: ArrayViewMutD<'_, Self>) -> TensorViewMut<'_> {
                 TensorViewMut::$variant(view)
             }
+            #[inline]
             fn restore(tensor: Tensor) -> Option<ArcArray<Self, IxDyn>> {
                 if let Tensor::$variant(array) = tensor { Some(array) } else { None }
             }
+            #[inline]
             fn restore_view(view: TensorView<'_>) -> Option<ArrayViewD<'_, Self>> {
                 if let TensorView::$variant(view) = view { Some(view) } else { None }
             }
+            #[inline]
             fn restore_view_mut(view: TensorViewMut<'_>) -> Option<ArrayViewMutD<'_, Self>> {
                 if let TensorViewMut::$variant(view) = view { Some(view) } else { None }
             }

@@ -84,6 +84,7 @@ macro_rules! tensors {
 
         impl Tensor {
             /// Borrows it.
+            #[inline]
             pub fn view(&self) -> TensorView<'_> {
                 match self {
                     $(Self::$variant(array) => TensorView::$variant(array.view()),)*
@@ -92,6 +93,7 @@ macro_rules! tensors {
             }
 
             /// Borrows it for writing, unless it holds strings.
+            #[inline]
             pub fn view_mut(&mut self) -> Option<TensorViewMut<'_>> {
                 match self {
                     $(Self::$variant(array) => Some(TensorViewMut::$variant(array.view_mut())),)*
@@ -110,6 +112,7 @@ macro_rules! tensors {
 
         impl TensorView<'_> {
             /// Borrows it again, for a shorter time.
+            #[inline]
             pub fn view(&self) -> TensorView<'_> {
                 match self {
                     $(Self::$variant(view) => TensorView::$variant(view.view()),)*
@@ -130,11 +133,13 @@ macro_rules! tensors {
             }
 
             /// Borrows it for reading.
+            #[inline]
             pub fn view(&self) -> TensorView<'_> {
                 match self { $(Self::$variant(view) => TensorView::$variant(view.view()),)* }
             }
 
             /// Borrows it again, for a shorter time.
+            #[inline]
             pub fn view_mut(&mut self) -> TensorViewMut<'_> {
                 match self { $(Self::$variant(view) => TensorViewMut::$variant(view.view_mut()),)* }
             }

@@ -3,7 +3,7 @@
 use op_model::limits::MAX_FILLED_BYTES;
 use op_model::{AttrValue, FieldValue, Message};
 
-use super::{Buffer, layout};
+use super::{Buffer, RawTensor, layout};
 use crate::{
     DType, Error, Result, Shape, Strings, Tensor, TensorView, ensure, process, with_element,
 };
@@ -11,17 +11,20 @@ use crate::{
 impl TensorView<'_> {
     /// This tensor as a `TensorProto`.
     pub fn to_proto(&self) -> Message {
+        self.raw().to_proto()
+    }
+}
+
+impl RawTensor<'_> {
+    pub(crate) fn to_proto(&self) -> Message {
         let bytes = |bytes: Vec<u8>| AttrValue::String(bytes.into());
         let mut proto = Message::default();
         proto.push("dtype", AttrValue::Type(self.dtype()));
-        proto.push("tensor_shape", Message::from_shape(&Shape::from(self.shape())));
-        if let Self::String(strings) = self {
+        proto.push("tensor_shape", Message::from_shape(&Shape::from(self.sizes())));
+        if let Some(strings) = self.shared().into_strings() {
             strings.iter().for_each(|string| proto.push("string_val", bytes(string.to_vec())));
-        } else if !self.shape().contains(&0) {
-            proto.push(
-                "tensor_content",
-                bytes(self.raw().to_bytes().expect("a view holds numbers")),
-            );
+        } else if !self.sizes().contains(&0) {
+            proto.push("tensor_content", bytes(self.to_bytes().expect("a view holds numbers")));
         }
         proto
     }

@@ -120,6 +120,12 @@ impl<'a> RawTensor<'a> {
         self.device
     }
 
+    /// Where its first element is, and its strides if it is not in standard layout.
+    #[cfg(feature = "native")]
+    pub(crate) fn parts(&self) -> (*mut u8, Option<&'a [isize]>) {
+        (self.data.as_ptr(), self.strides)
+    }
+
     /// Borrows it for reading.
     #[inline]
     pub fn shared(&self) -> RawTensor<'_> {
@@ -240,6 +246,7 @@ impl<'a> RawTensor<'a> {
     }
 
     /// Its view. It must be ready to be read.
+    #[inline]
     pub(crate) fn into_view(self, shape: Option<&DynShape>) -> TensorView<'a> {
         with_element!(
             self.dtype,
@@ -249,6 +256,7 @@ impl<'a> RawTensor<'a> {
     }
 
     /// Its view. It must be ready to be updated.
+    #[inline]
     pub(crate) fn into_view_mut(self, shape: Option<&DynShape>) -> TensorViewMut<'a> {
         with_element!(self.dtype, T => T::erase_view_mut(self.into_array_mut(shape)), _ => panic!("{UNCHECKED}"))
     }
@@ -272,6 +280,21 @@ impl<'a, T: Element, D: Dimension> From<&'a mut ArrayRef<T, D>> for RawTensor<'a
         let data = array.as_mut_ptr().cast();
         // SAFETY: ndarray promises all of that of a mutably borrowed array.
         unsafe { Self::from_parts_mut(data, T::DTYPE, array.shape(), Some(array.strides())) }
+    }
+}
+
+impl Tensor {
+    /// Lends its numbers to a call, for updating. They are copied first if another tensor has them.
+    #[cfg(feature = "sessions")]
+    pub(crate) fn raw_mut(&mut self) -> Result<RawTensor<'_>> {
+        if let Self::String(_) = self {
+            return Err(crate::Error::wrong_type("a kernel cannot update strings"));
+        }
+        if self.is_shared() || !self.raw().is_ready(false) {
+            *self = self.raw().to_tensor()?;
+        }
+        // Nothing else has the elements, which are on the heap, and `self` is borrowed mutably.
+        Ok(RawTensor { is_mutable: true, ..self.raw() })
     }
 }
 

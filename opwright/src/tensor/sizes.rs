@@ -58,16 +58,17 @@ pub(crate) fn same_sizes(a: &[usize], b: &[usize]) -> bool {
 #[derive(Debug)]
 pub struct DynShape {
     sizes: IxDyn,
-    strides: IxDyn,
+    /// `None` for an empty array, whose strides ndarray chooses in its own way.
+    strides: Option<IxDyn>,
 }
 
 impl DynShape {
     pub fn new(sizes: &[usize]) -> Self {
-        let (mut strides, mut stride) = (IxDyn(sizes), usize::from(!sizes.contains(&0)));
+        let (mut strides, mut stride) = (IxDyn(sizes), 1_usize);
         for (to, &size) in strides.slice_mut().iter_mut().zip(sizes).rev() {
             (*to, stride) = (stride, stride.wrapping_mul(size));
         }
-        Self { sizes: IxDyn(sizes), strides }
+        Self { sizes: IxDyn(sizes), strides: (stride > 0).then_some(strides) }
     }
 
     #[inline]
@@ -80,7 +81,7 @@ impl DynShape {
     pub(super) fn of<D: Dimension + 'static>(&self, sizes: &[usize]) -> Option<(&D, &D)> {
         let (ours, strides) = (
             <dyn Any>::downcast_ref::<D>(&self.sizes)?,
-            <dyn Any>::downcast_ref::<D>(&self.strides)?,
+            <dyn Any>::downcast_ref::<D>(self.strides.as_ref()?)?,
         );
         same_sizes(self.sizes(), sizes).then_some((ours, strides))
     }

@@ -43,8 +43,8 @@ fn exports(faces: &[Face<'_>]) -> Vec<String> {
     CLASSES.map(String::from).into_iter().chain(tuples).collect()
 }
 
-fn class(methods: Vec<String>) -> String {
-    block("class Graph(GraphBase)", &[vec![docstring(CLASS_DOC)], methods].concat(), "\n\n")
+fn class(members: Vec<String>) -> String {
+    block("class Graph(GraphBase)", &members, "\n\n")
 }
 
 fn doc(face: &Face<'_>) -> String {
@@ -55,7 +55,7 @@ fn doc(face: &Face<'_>) -> String {
 
 pub(super) fn module(ops: &[&OpDef], primitives: &[&OpDef]) -> String {
     let (mut source, faces) = start(ops, primitives);
-    let (mut items, mut methods) = (Vec::new(), Vec::new());
+    let (mut items, mut methods) = (Vec::new(), vec![docstring(CLASS_DOC)]);
     for (position, face) in faces.iter().enumerate() {
         let table = if position < primitives.len() { "_PRIMITIVES" } else { "_SPECS" };
         let head = vec![format!("{table}[{}]", string(face.op.name.as_bytes())), "name".into()];
@@ -98,7 +98,7 @@ pub(super) fn stub(ops: &[&OpDef], primitives: &[&OpDef]) -> String {
         }
         parameters.extend(annotated_attrs(op, &mut types));
         parameters.push(name_parameter(&mut types.source));
-        methods.push(block(&def(&face.function, &[&parameters], &result), &[doc(face)], ""));
+        methods.push(def(&face.function, &[&parameters], &result) + ": ...");
     }
     items.push(class(methods));
     let definitions = types.definitions.join("\n");

@@ -8,7 +8,7 @@ mod torch;
 mod types;
 
 pub use module::module;
-pub use stub::stub;
+pub use stub::{stub, stub_of_module};
 
 use super::prose;
 use crate::digest::{self, REFRESH_COMMAND};
@@ -35,7 +35,7 @@ pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'st
     let verbatim = |text: &str| format!("# fmt: off\n{text}");
     let mut files = vec![
         ("ops.py", module(ops)),
-        ("ops.pyi", stub(ops)),
+        ("ops.pyi", stub_of_module(ops)),
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
         ("torch/_autograd.py", verbatim(include_str!("support/_autograd.py"))),

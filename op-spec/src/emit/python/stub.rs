@@ -5,18 +5,31 @@ use super::types::Types;
 use super::{Face, INFER_SHAPES_DOC, RNG_DOC, parameter, prose};
 use crate::{ArgDef, ArgType, OpDef, names};
 
-/// A stub with a class and a function for each op. It needs only NumPy.
+/// A stub with a class and a function for each op, and their docs. It needs only NumPy.
 pub fn stub(ops: &[&OpDef]) -> String {
+    stub_file(ops, true)
+}
+
+/// The same without docs, which editors find in the module beside it.
+pub fn stub_of_module(ops: &[&OpDef]) -> String {
+    stub_file(ops, false)
+}
+
+fn stub_file(ops: &[&OpDef], has_docs: bool) -> String {
     let (source, faces) = Source::new(ops, &[]);
     let mut types = Types::new(source);
-    let items = faces.iter().flat_map(|face| items(face, &mut types)).collect();
+    let items = faces.iter().flat_map(|face| items(face, &mut types, has_docs)).collect();
     let title = "Types of the ops. Opwright writes this file from their specs.";
     let exports = faces.iter().flat_map(Face::exports).cloned().collect();
     types.source.finish(title, exports, &types.definitions.join("\n"), items)
 }
 
-fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
+fn items(face: &Face<'_>, types: &mut Types, has_docs: bool) -> Vec<String> {
     let op = face.op;
+    let declare = |def: String, doc: &str| match has_docs {
+        true => block(&def, &[docstring(doc)], ""),
+        false => def + ": ...",
+    };
     let mut items = Vec::new();
     let result = result(face, types, &mut items, |types, it| types.output(op, it));
     let result = result.unwrap_or("None".into());
@@ -41,34 +54,25 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
     });
 
     let this = &["self".to_owned()];
-    let mut members =
-        vec![docstring(&face.class_doc()), def("__init__", &[this, &attrs], "None") + ": ..."];
+    let mut members = Vec::from_iter(has_docs.then(|| docstring(&face.class_doc())));
+    members.push(def("__init__", &[this, &attrs], "None") + ": ...");
     for attr in face.attrs() {
         let getter = def(&parameter(&attr.name), &[this], &types.property(attr));
         members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
     }
-    members.push(block(
-        &def("__call__", &[this, &inputs, rng], &result),
-        &[docstring(&face.call_doc(RNG_DOC))],
-        "",
-    ));
+    members.push(declare(def("__call__", &[this, &inputs, rng], &result), &face.call_doc(RNG_DOC)));
     let input_shapes: Vec<String> =
         super::module::shape_parameters(op, |input| format!(": {}", types.input_shape(input)));
-    members.push(block(
-        &def("infer_shapes", &[this, &input_shapes], &shapes),
-        &[docstring(INFER_SHAPES_DOC)],
-        "",
-    ));
+    members.push(declare(def("infer_shapes", &[this, &input_shapes], &shapes), INFER_SHAPES_DOC));
     // A dtype that the constructor chooses belongs to the object. The others belong to each call.
     let variables = types.variables(op, |attr| !op.is_inferred(attr), &op.outputs);
     let bases = generic(&variables, types).map_or(String::new(), |base| format!("({base})"));
     items.push(block(&format!("class {}{bases}", face.class), &members, "\n\n"));
 
     let name = &[name_parameter(&mut types.source)];
-    items.push(block(
-        &def(&face.function, &[&inputs, &attrs, name, rng], &result),
-        &[docstring(&face.function_doc(RNG_DOC))],
-        "",
+    items.push(declare(
+        def(&face.function, &[&inputs, &attrs, name, rng], &result),
+        &face.function_doc(RNG_DOC),
     ));
     items
 }

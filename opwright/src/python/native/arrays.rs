@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use super::claims::Claim;
 use crate::call::RawTensor;
 use crate::tensor::{layout, same_sizes};
-use crate::{DType, Tensor, with_element};
+use crate::{DType, Tensor};
 
 pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -248,16 +248,12 @@ pub(super) fn new<'py>(
 struct Owner(#[expect(dead_code, reason = "it is only kept")] Tensor);
 
 /// An array over a tensor of numbers. It is read-only if a kernel keeps the elements too.
-pub(super) fn lend_array(py: Python<'_>, mut tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
-    let (dtype, is_writable) = (tensor.dtype(), !tensor.is_shared());
-    let (start, mut shape, mut strides) = with_element!(dtype, T => {
-        let mut array = tensor.into_array::<T>().expect("the dtype matches");
-        let start = if is_writable { array.as_mut_ptr() } else { array.as_ptr().cast_mut() };
-        let strides: Dims = array.strides().iter().map(|step| step * size_of::<T>() as isize).collect();
-        let shape: Dims = array.shape().iter().map(|&size| size as npy_intp).collect();
-        tensor = array.into();
-        (start.cast(), shape, strides)
-    }, _ => return Err(PyTypeError::new_err("strings are not an array of numbers")));
+pub(super) fn lend_array(py: Python<'_>, tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
+    let (dtype, is_writable, raw) = (tensor.dtype(), !tensor.is_shared(), tensor.raw());
+    let ((start, strides), size) = (raw.parts(), layout(dtype, &[])?.size());
+    let mut shape: Dims = raw.sizes().iter().map(|&size| size as npy_intp).collect();
+    let mut strides: Option<Dims> =
+        strides.map(|it| it.iter().map(|step| step * size as isize).collect());
     let (descr, owner) = (descr_of(py, dtype)?.clone(), Bound::new(py, Owner(tensor))?);
     // SAFETY: the pointer, shape and strides describe the tensor, whose elements are on the heap
     // and stay there while `owner`, the array's base, lives. Rust never touches them again unless
@@ -269,8 +265,8 @@ pub(super) fn lend_array(py: Python<'_>, mut tensor: Tensor) -> PyResult<Bound<'
             descr.into_dtype_ptr(),
             shape.len() as i32,
             shape.as_mut_ptr(),
-            strides.as_mut_ptr(),
-            start,
+            strides.as_mut().map_or(ptr::null_mut(), |it| it.as_mut_ptr()),
+            start.cast(),
             if is_writable { NPY_ARRAY_WRITEABLE } else { 0 },
             ptr::null_mut(),
         );

@@ -9,7 +9,7 @@ use pyo3::types::{PyBool, PyFloat, PyList, PyString};
 
 use super::arrays::{descr_of, dtype_of};
 use super::{expected, inputs, locate, outputs, strings};
-use crate::{DType, Draft, Func, IntoAttr, OpInfo, Shape, Tensor};
+use crate::{DType, Draft, Flat, Func, IntoAttr, OpInfo, Shape, Tensor};
 
 /// Attrs from objects, each with the position of its attr. `None` means the default.
 pub(super) fn read<'py>(
@@ -65,9 +65,7 @@ fn check_rounded(array: &Bound<'_, PyAny>, rounded: &[f32]) -> PyResult<()> {
 }
 
 fn elements<T: crate::Element>(tensor: Tensor) -> Vec<T> {
-    tensor
-        .into_array()
-        .map_or_else(Vec::new, |array| array.into_owned().into_raw_vec_and_offset().0)
+    tensor.into_array().map_or_else(Vec::new, |array| array.flat().to_vec())
 }
 
 fn each<T>(

@@ -94,17 +94,17 @@ pub(super) fn acquire<'py>(
     drop(calls);
     let held = Held { py, table, ticket };
     if is_waiting {
-        held.wait(thread, claims)?;
+        held.wait(thread, &claims.collect::<Vec<_>>())?;
     }
     Ok(held)
 }
 
 impl Held<'_> {
     #[cold]
-    fn wait(&self, thread: u64, claims: impl Iterator<Item = Claim> + Clone) -> PyResult<()> {
+    fn wait(&self, thread: u64, claims: &[Claim]) -> PyResult<()> {
         let Self { py, table, ticket } = *self;
         let releases = || table.releases.lock().unwrap_or_else(PoisonError::into_inner);
-        while table.calls.get(py).block(ticket, thread, claims.clone()) {
+        while table.calls.get(py).block(ticket, thread, claims.iter().cloned()) {
             let seen = *releases();
             table.calls.get(py).waiting += 1;
             let waited = detached(

@@ -35,6 +35,7 @@ mod spec;
 mod strings;
 mod tracing;
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use op_model::digest::{self, REFRESH_COMMAND};
@@ -116,16 +117,15 @@ impl From<Error> for PyErr {
 fn guarded<T>(culprit: impl FnOnce() -> String, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(outcome) => Ok(outcome?),
-        Err(panic) => {
-            let literal = panic.downcast_ref::<&str>().copied();
-            let cause = literal.or(panic.downcast_ref::<String>().map(String::as_str));
-            Err(PyRuntimeError::new_err(format!(
-                "{} panicked: {}",
-                culprit(),
-                cause.unwrap_or("?")
-            )))
-        }
+        Err(panic) => Err(panicked(&culprit(), &*panic)),
     }
+}
+
+#[cold]
+fn panicked(culprit: &str, panic: &dyn Any) -> PyErr {
+    let literal = panic.downcast_ref::<&str>().copied();
+    let cause = literal.or(panic.downcast_ref::<String>().map(String::as_str));
+    PyRuntimeError::new_err(format!("{culprit} panicked: {}", cause.unwrap_or("?")))
 }
 
 /// Says where a failed conversion arose, whether we or NumPy raised it.

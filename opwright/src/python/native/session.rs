@@ -14,8 +14,8 @@ use super::handles::{Node, Output};
 use super::inputs::{self, Source};
 use super::outputs::SharedStrings;
 use super::{claims, detached, expected, locate};
-use crate::graph::{self, Feed, Graph};
-use crate::{DType, Input, Tensor};
+use crate::graph::{self, Graph, RawFeed};
+use crate::{DType, Tensor};
 
 /// Runs a graph, and owns the state of its kernels and variables.
 #[pyclass(frozen)]
@@ -180,11 +180,10 @@ impl Session {
         let feeds = fed.iter().map(|(output, source)| {
             #[expect(unsafe_code)]
             // SAFETY: the claims are held until the run is over, and no feed is mutable or of bools.
-            let view = unsafe { source.raw() }.into_view(None);
-            Feed { output: *output, value: Input::View(view) }
+            RawFeed { output: *output, value: unsafe { source.raw() }, owner: None }
         });
         let feeds: Vec<_> = feeds.collect();
-        let (values, _) = detached(py, || "a kernel".into(), || session.run(wanted, &feeds))?;
+        let (values, _) = detached(py, || "a kernel".into(), || session.run_raw(wanted, &feeds))?;
         self.assemble(py, form, &mut values.into_iter())
     }
 

@@ -1,10 +1,10 @@
 //! `torch/ops.pyi`.
 
-use super::super::source::{block, docstring};
+use super::super::source::block;
 use super::super::stub::{def, name_parameter, result};
 use super::super::types::Types;
 use super::super::{Face, parameter};
-use super::{GENERATOR_DOC, base, exports, scalar_dtype, start};
+use super::{base, exports, scalar_dtype, start};
 use crate::{ArgDef, AttrDef, AttrKind, DType, OpDef, names};
 
 pub(in super::super) fn stub(ops: &[&OpDef]) -> String {
@@ -33,25 +33,20 @@ fn items(face: &Face<'_>, types: &mut Types) -> Vec<String> {
         &face.keyword(|| format!("generator: {} | None = None", types.source.torch("Generator")));
 
     let this = &["self".to_owned()];
-    let mut members =
-        vec![docstring(&face.class_doc()), def("__init__", &[this, &attrs], "None") + ": ..."];
+    let mut members = vec![def("__init__", &[this, &attrs], "None") + ": ..."];
     for attr in face.attrs() {
         let ty = dtypes(attr, types, Types::list_if).unwrap_or_else(|| types.property(attr));
         let getter = def(&names::torch_attr(&attr.name), &[this], &ty);
         members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
     }
-    members.push(block(
-        &def("forward", &[this, &inputs, generator], &result),
-        &[docstring(&face.call_doc(GENERATOR_DOC))],
-        "",
-    ));
+    members.push(def("forward", &[this, &inputs, generator], &result) + ": ...");
     members.push("__call__ = forward".into());
     let head = format!("class {}({})", face.class, base(op, &mut types.source));
     items.push(block(&head, &members, "\n\n"));
 
     let name = &[name_parameter(&mut types.source)];
     let function = def(&face.function, &[&inputs, &attrs, name, generator], &result);
-    items.push(block(&function, &[docstring(&face.function_doc(GENERATOR_DOC))], ""));
+    items.push(function + ": ...");
     items
 }
 

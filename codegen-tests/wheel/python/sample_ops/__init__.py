@@ -1,4 +1,0 @@
-from . import graph, ops
-from .graph import Graph, Session
-
-__all__ = ["Graph", "Session", "graph", "ops"]
