@@ -16,9 +16,18 @@ def checkout(revision: str) -> Path:
     """The tree of a revision, beside a crate that its own `opwright new` has made."""
     tree, crate = FOLDER / revision / "tree", FOLDER / revision / "my_ops"
     tree.mkdir(parents=True)
-    archive = subprocess.run(["git", "archive", revision], cwd=ROOT, check=True, capture_output=True)
+    archive = subprocess.run(
+        ["git", "archive", revision], cwd=ROOT, check=True, capture_output=True
+    )
     subprocess.run(["tar", "-x", "-C", tree], input=archive.stdout, check=True)
-    cargo: list[str | Path] = ["cargo", "run", "--package", "op-cli", "--target-dir", FOLDER / "program"]
+    cargo: list[str | Path] = [
+        "cargo",
+        "run",
+        "--package",
+        "op-cli",
+        "--target-dir",
+        FOLDER / "program",
+    ]
     run_process([*cargo, "--", "new", crate, "--source", tree], tree)
     run_process(["cargo", "fetch"], crate)
     return FOLDER / revision

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import shutil
 import signal
 import sys
 import threading
@@ -196,31 +195,6 @@ def imports() -> Iterator[list[str]]:
         yield [f"`import {ours}`", f"`import {theirs}`", *(f"{it:.2f}" for it in times)]
 
 
-def cold_builds() -> Iterator[list[str]]:
-    """The peer is a crate with no code, which only depends on PyO3 and rust-numpy."""
-    run_process([PROGRAM, "new", FOLDER / "new"])
-    manifest = (FOLDER / "new" / "Cargo.toml").read_text()
-    (FOLDER / "bare" / "src").mkdir(parents=True)
-    (FOLDER / "bare" / "src" / "lib.rs").write_text("")
-    bare = (
-        '[dependencies]\nnumpy = "0.30"\npyo3 = { version = "0.30", features = ["abi3-py311"] }\n'
-    )
-    (FOLDER / "bare" / "Cargo.toml").write_text(manifest.partition("[dependencies]")[0] + bare)
-
-    def build(crate: str, *args: str) -> str:
-        run_process(["cargo", "fetch"], FOLDER / crate)
-        seconds, _ = run_process(
-            ["cargo", *args, "--target-dir", FOLDER / "target"], FOLDER / crate
-        )
-        shutil.rmtree(FOLDER / "target")
-        return f"{seconds:.0f}"
-
-    peer = "PyO3 and rust-numpy alone"
-    yield ["A new crate's first `cargo test`", "", build("new", "test"), ""]
-    ours = build("new", "build", "--release", "--features=opwright/extension")
-    yield ["Its first release build", peer, ours, build("bare", "build", "--release")]
-
-
 if __name__ == "__main__":
     print_machine()
     wanted = [it for it in JOBS if any(word in it for word in sys.argv[1:] or [""])]
@@ -229,6 +203,5 @@ if __name__ == "__main__":
     if not sys.argv[1:] or "interrupt" in sys.argv:
         print_table(["Call", "Longest of four waits after Ctrl-C, s"], interrupts())
     if not sys.argv[1:] or "start" in sys.argv:
-        rows = (row for part in (imports, cold_builds) for row in part())
-        print_table(["Job", "Peer", "Opwright, s", "Peer, s"], rows)
+        print_table(["Job", "Peer", "Opwright, s", "Peer, s"], imports())
     targets.finish()

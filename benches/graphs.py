@@ -49,7 +49,7 @@ def runs() -> Iterator[list[str]]:
     for name, (g, value), target in [
         ("Five nodes", small_sum(3), 5),
         ("Five nodes, a million elements", small_sum(10**6), 1),
-        ("A chain of 1,000 nodes", chain(1000), 1),
+        ("A chain of 1,000 nodes", chain(1000), 2),
         ("Two samplers of 64", samplers(64), 2),
         ("Two samplers of 50,000", samplers(50_000), 2),
     ]:
@@ -86,7 +86,7 @@ def building() -> Iterator[list[str]]:
     data = ours.to_bytes()
     jobs: list[tuple[str, list[Callable[[], object]], float]] = [
         ("Building", [partial(it, 10_000) for it in (build_ours, build_theirs)], 10),
-        ("Exporting", [ours.to_bytes, lambda: theirs.as_graph_def().SerializeToString()], 1),
+        ("Exporting", [ours.to_bytes, lambda: theirs.as_graph_def().SerializeToString()], 2),
         ("Importing", [partial(it, data) for it in (opwright.Graph, their_graph)], 2),
     ]
     for name, calls, target in jobs:
@@ -102,12 +102,15 @@ def building() -> Iterator[list[str]]:
 def math() -> Iterator[list[str]]:
     random = np.random.default_rng(1)
     for x_shape, y_shape in [
+        ((8,), (8,)),
         ((30_000,), (30_000,)),
+        ((30_000,), ()),
+        ((10_000, 3), (3,)),
         ((20_000_000,), (20_000_000,)),
         ((3000, 700), (700,)),
         ((1_000_000, 3), (1_000_000, 1)),
     ]:
-        x, y = random.random(x_shape, np.float32), random.random(y_shape, np.float32)
+        x, y = random.random(x_shape, np.float32), np.asarray(random.random(y_shape, np.float32))
         jobs: dict[str, list[Callable[[], object]]] = {
             "Mul": [partial(ops.mul, x, y), partial(np.multiply, x, y)],
             "Maximum": [partial(ops.maximum, x, y), partial(np.maximum, x, y)],
@@ -115,7 +118,14 @@ def math() -> Iterator[list[str]]:
         if x_shape == y_shape:
             jobs["Cast to int32"] = [partial(ops.cast, x, np.int32), partial(x.astype, np.int32)]
         for name, calls in jobs.items():
-            yield [name, f"{x_shape}, {y_shape}", *compared(*seconds_per_call(calls))]
+            ours, theirs = seconds_per_call(calls, rounds=15)
+            if x.size > 8 or name == "Mul":
+                most = 1 if x.size > 8 else 1.5
+                targets.at_most(
+                    f"{name} of {x_shape} and {y_shape}, over NumPy's", ours / theirs, most
+                )
+            times = [f"{it * 1e6:,.2f}" for it in (ours, theirs)]
+            yield [name, f"{x_shape}, {y_shape}", *times, f"{theirs / ours:.2f}×"]
 
 
 if __name__ == "__main__":

@@ -221,7 +221,7 @@ fn an_unwritten_output_is_whole_or_an_error() -> Result<()> {
     let mut run = |how: [u64; 2]| host.run(&ramp, &mut one(lend(&how, &[2])));
     assert_eq!(run([6, 0])?, [[1, 2, 8, 9, 0, 0]]);
     assert_eq!(run([3, 0])?, [[1, 2, 0]]);
-    assert_eq!(run([0, 0])?, [[]]);
+    assert_eq!(run([0, 0])?, [[0; 0]]);
     assert_eq!(run([5, 1])?, [[0, 1, 2, 3, 4]]);
     assert_eq!(run([5, 2])?, [[7]]);
     assert_eq!(

@@ -34,8 +34,9 @@
 //! ```
 //!
 //! [`register_op!`] lists what a spec generates, and [`Kernel`] says how a kernel keeps tables and
-//! state. A [`random`] op gets its numbers from its caller. Callers that know an op only by name use the [`registry`]. With the `graph` feature,
-//! the same ops compose into graphs.
+//! state. A [`random`] op gets its numbers from its caller. Callers that know an op only by name use
+//! the [`registry`], and other frameworks enter through [`call`]. With the `sessions` or the `graph`
+//! feature, the same ops compose into graphs.
 
 #![deny(unsafe_code)]
 

@@ -12,12 +12,12 @@
 /// | `AllowedT` | For each type attr, the trait of its element types, with their arithmetic. |
 /// | `Run` | The trait that a kernel implements. |
 /// | `Inputs` | The inputs as a kernel sees them: `ndarray` views of the declared rank. A [random](crate::random) op also has `rng`. |
-/// | `Buffers` | The outputs that the shape rule sizes, for the kernel to fill. |
+/// | `Buffers` | The outputs that the shape rule sizes, for the kernel to fill. With `.SetWritesOutputs()`, all of them, each [`Unwritten`](crate::Unwritten). |
 /// | `Returned` | The other outputs, which the kernel returns. A single one comes bare. |
 /// | `Instance` | A kernel with its state. Its `run` checks the inputs and calls the kernel. |
 /// | `Outputs`, `Shapes` | What `run` and `infer_shapes` return. A single output comes bare. |
 ///
-/// With the `graph` feature, the struct also has `add_to(&graph, ...)`, which returns the node's
+/// With the `sessions` feature, the struct also has `add_to(&graph, ...)`, which returns the node's
 /// output, or a `NodeOutputs` if there are several.
 ///
 /// `docs/spec-language.md` in the repository describes the clauses.

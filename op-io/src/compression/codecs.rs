@@ -53,6 +53,10 @@ impl<W: Write> Compressor<W> {
         })
     }
 
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::None(_))
+    }
+
     pub fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::None(it) => it,

@@ -15,6 +15,10 @@ impl<W: Write> Compressor<W> {
         if kind.is_some() { Err(missing()) } else { Ok(Self(out)) }
     }
 
+    pub fn is_plain(&self) -> bool {
+        true
+    }
+
     pub fn writer(&mut self) -> &mut dyn Write {
         &mut self.0
     }

@@ -63,7 +63,7 @@ impl PendingOutput {
 
     /// Adds bytes at the end. A plain stream gets them at once, since its reader may be waiting.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let is_awaited = self.staged.is_none() && matches!(self.writer, Compressor::None(_));
+        let is_awaited = self.staged.is_none() && self.writer.is_plain();
         let writer = self.writer.writer();
         let outcome = writer.write_all(bytes);
         let outcome = outcome.and_then(|()| if is_awaited { writer.flush() } else { Ok(()) });

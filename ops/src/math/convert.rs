@@ -45,8 +45,10 @@ fn convert<From: Convert, To: Convert>(
     truncate: bool,
 ) -> Result<()> {
     write_in_parts(y.of(), &|start, y| match To::MANTISSA_DIGITS.filter(|_| truncate) {
-        Some(digits) => y.extend(x[start..].iter().map(|x| To::narrow(x.widen().cut_to(digits)))),
-        None => y.extend(x[start..].iter().map(|x| To::narrow(x.widen()))),
+        Some(digits) => {
+            y.extend(x[start..].iter().map(|x| To::from_wide(x.to_wide().cut_to(digits))))
+        }
+        None => y.extend(x[start..].iter().map(|x| To::from_wide(x.to_wide()))),
     })
 }
 
@@ -86,20 +88,20 @@ impl Wide {
 
 trait Convert: Element {
     const MANTISSA_DIGITS: Option<u32> = None;
-    fn widen(self) -> Wide;
-    fn narrow(wide: Wide) -> Self;
+    fn to_wide(self) -> Wide;
+    fn from_wide(wide: Wide) -> Self;
 }
 
 macro_rules! primitives {
-    ($digits:expr, $widen:expr; $($ty:ty),+) => {$(
+    ($digits:expr, $to_wide:expr; $($ty:ty),+) => {$(
         impl Convert for $ty {
             const MANTISSA_DIGITS: Option<u32> = $digits;
             #[inline]
-            fn widen(self) -> Wide {
-                $widen(self.into())
+            fn to_wide(self) -> Wide {
+                $to_wide(self.into())
             }
             #[inline]
-            fn narrow(wide: Wide) -> Self {
+            fn from_wide(wide: Wide) -> Self {
                 match wide {
                     Wide::Signed(int) => int as Self,
                     Wide::Unsigned(int) => int as Self,
@@ -118,12 +120,12 @@ macro_rules! halves {
         impl Convert for $ty {
             const MANTISSA_DIGITS: Option<u32> = Some(Self::MANTISSA_DIGITS);
             #[inline]
-            fn widen(self) -> Wide {
-                self.to_f32().widen()
+            fn to_wide(self) -> Wide {
+                self.to_f32().to_wide()
             }
             #[inline]
-            fn narrow(wide: Wide) -> Self {
-                Self::from_f32(f32::narrow(wide))
+            fn from_wide(wide: Wide) -> Self {
+                Self::from_f32(f32::from_wide(wide))
             }
         }
     )+};
@@ -135,22 +137,22 @@ where
     Self: Element,
 {
     const MANTISSA_DIGITS: Option<u32> = T::MANTISSA_DIGITS;
-    fn widen(self) -> Wide {
+    fn to_wide(self) -> Wide {
         Wide::Complex(self.re.into(), self.im.into())
     }
-    fn narrow(wide: Wide) -> Self {
+    fn from_wide(wide: Wide) -> Self {
         let im = if let Wide::Complex(_, im) = wide { im } else { 0.0 };
-        Self::new(T::narrow(wide), T::narrow(im.widen()))
+        Self::new(T::from_wide(wide), T::from_wide(im.to_wide()))
     }
 }
 
 impl Convert for bool {
     #[inline]
-    fn widen(self) -> Wide {
-        u8::from(self).widen()
+    fn to_wide(self) -> Wide {
+        u8::from(self).to_wide()
     }
     #[inline]
-    fn narrow(wide: Wide) -> Self {
-        Complex::<f64>::narrow(wide) != Complex::ZERO
+    fn from_wide(wide: Wide) -> Self {
+        Complex::<f64>::from_wide(wide) != Complex::ZERO
     }
 }

@@ -88,8 +88,8 @@ impl Heap {
     ) -> Result<impl Iterator<Item = Owned>> {
         self.outputs.clear();
         execute(plan, kernel, inputs, self)?;
-        // SAFETY: the call has succeeded.
         Ok((0..plan.outputs().len()).map(|output| {
+            // SAFETY: the call has succeeded.
             unsafe { self.take(output) }.expect("the call has delivered each output")
         }))
     }

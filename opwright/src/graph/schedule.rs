@@ -112,9 +112,10 @@ impl Schedule {
             Slots { values: vec![None; self.reads.len()], reads_left: self.reads.clone() };
         let times = self.calls.lend(|calls| {
             calls.resize_with(self.steps.len(), || None);
+            let work = Workspace::new(feeds, heap);
             match self.threads_pay.load(Ordering::Relaxed) {
-                true => self.run_on_threads(&mut slots, calls, feeds, heap),
-                false => self.run_in_order(&mut slots, calls, feeds, heap),
+                true => self.run_on_threads(&mut slots, calls, work),
+                false => self.run_in_order(&mut slots, calls, work),
             }
         })?;
         if self.has_branches {
@@ -129,10 +130,9 @@ impl Schedule {
         &self,
         slots: &mut Slots,
         calls: &mut [CallPlan],
-        feeds: &[RawFeed<'_>],
-        heap: &mut Heap,
+        mut work: Workspace<'_>,
     ) -> Result<Vec<Duration>> {
-        let (mut times, mut work) = (Vec::new(), Workspace::new(feeds, heap));
+        let mut times = Vec::new();
         let mut start = self.has_branches.then(Instant::now);
         let mut unchecked = WORK_BETWEEN_CHECKS;
         for (step, call) in self.steps.iter().zip(calls) {
@@ -160,23 +160,22 @@ impl Schedule {
         &self,
         slots: &mut Slots,
         calls: &mut [CallPlan],
-        feeds: &[RawFeed<'_>],
-        heap: &mut Heap,
+        work: Workspace<'_>,
     ) -> Result<Vec<Duration>> {
         let blockers: Vec<usize> = self.steps.iter().map(|step| step.waits_for.len()).collect();
         let ready = (0..blockers.len()).filter(|&step| blockers[step] == 0).map(Reverse).collect();
         let times = vec![Duration::ZERO; blockers.len()];
         let board = Board { slots, calls, blockers, ready, running: 0, times, failure: None };
         let (board, changed) = (Mutex::new(board), Condvar::new());
-        let (services, work) =
-            (process::current(), |heap: &mut Heap| self.work(&board, &changed, feeds, heap));
-        let help = || process::with_services(services, || work(&mut Heap::default()));
+        let (services, feeds) = (process::current(), work.feeds);
+        let help = || self.work(&board, &changed, Workspace::new(feeds, &mut Heap::default()));
+        let help = || process::with_services(services, help);
         thread::scope(|scope| {
             for _ in 1..process::thread_count(self.steps.len()) {
                 // If the system has no thread to give, the others do the work.
                 _ = thread::Builder::new().spawn_scoped(scope, help);
             }
-            work(heap);
+            self.work(&board, &changed, work);
         });
         let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
         match board.failure {
@@ -186,16 +185,10 @@ impl Schedule {
         }
     }
 
-    fn work(
-        &self,
-        shared: &Mutex<Board<'_>>,
-        changed: &Condvar,
-        feeds: &[RawFeed<'_>],
-        heap: &mut Heap,
-    ) {
+    fn work(&self, shared: &Mutex<Board<'_>>, changed: &Condvar, mut work: Workspace<'_>) {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let must_wait = |it: &mut Board<'_>| it.ready.is_empty() && it.running > 0;
-        let (mut work, mut board) = (Workspace::new(feeds, heap), lock());
+        let mut board = lock();
         loop {
             let waited = changed.wait_timeout_while(board, POLL_INTERVAL, must_wait);
             board = waited.unwrap_or_else(PoisonError::into_inner).0;

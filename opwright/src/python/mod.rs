@@ -65,6 +65,13 @@ impl Package {
         package.ok_or_else(|| Error::value(format!("this build has no `python_module!({name})`")))
     }
 
+    #[cfg(not(feature = "testing"))]
+    pub fn check_files(&self, _: &std::path::Path) -> Result<()> {
+        Err(Error::value(
+            "this test needs opwright's feature `testing`: add it under [dev-dependencies]",
+        ))
+    }
+
     /// Its ops, sorted by name.
     pub fn ops(&self) -> Result<Vec<&'static OpInfo>> {
         let own_crate = crate_of(self.module);

@@ -41,7 +41,7 @@ pub(super) fn prepare<'py>(
     }
     further.into_iter().for_each(|claim| claims.push(claim));
     let held = claims::acquire(py, claims.iter().cloned())?;
-    for (position, arg) in op.inputs.iter().enumerate() {
+    for (position, arg) in op.inputs.iter().enumerate().take(sources.len()) {
         if !sources[position].iter().all(Source::is_settled) {
             settle(op, position, sources).map_err(|error| blame(arg, error))?;
         }
