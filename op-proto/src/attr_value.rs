@@ -1,49 +1,29 @@
 //! TensorFlow's `AttrValue` message, to and from the model's.
 
-use op_model::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message, Value};
+use op_model::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message};
 
-use crate::Typed;
-use crate::schema::{self, ListValue};
+use crate::{Typed, schema};
 
 impl schema::AttrValue {
     /// The message for a value of this kind.
     pub fn new(kind: AttrKind, value: &AttrValue) -> Self {
-        let elements = match value {
-            AttrValue::Ints(_) | AttrValue::Floats(_) | AttrValue::List(_) => &value.elements()[..],
-            _ => std::slice::from_ref(value),
-        };
-        let mut list = ListValue::default();
-        for element in elements {
-            match (element, kind) {
-                (AttrValue::String(bytes), _) => list.s.push(bytes.to_vec()),
-                (&AttrValue::Int(int), _) => list.i.push(int),
-                (&AttrValue::Float(float), _) => list.f.push(float),
-                (&AttrValue::Bool(flag), _) => list.b.push(flag),
-                (&AttrValue::Type(dtype), _) => list.r#type.push(dtype as i32),
-                (AttrValue::Message(it), AttrKind::Shape) => {
-                    list.shape.push(Typed::from_message(it))
-                }
-                (AttrValue::Message(it), AttrKind::Tensor) => {
-                    list.tensor.push(Typed::from_message(it))
-                }
-                (AttrValue::Message(it), _) => list.func.push(Typed::from_message(it)),
-                (AttrValue::Ints(_) | AttrValue::Floats(_) | AttrValue::List(_), _) => {}
+        let mut message = Self::default();
+        match (value, kind) {
+            (AttrValue::String(bytes), _) => message.s = Some(bytes.to_vec()),
+            (&AttrValue::Int(int), _) => message.i = Some(int),
+            (&AttrValue::Float(float), _) => message.f = Some(float),
+            (&AttrValue::Bool(flag), _) => message.b = Some(flag),
+            (&AttrValue::Type(dtype), _) => message.r#type = Some(dtype as i32),
+            (AttrValue::Message(it), AttrKind::Shape) => message.shape = boxed(it),
+            (AttrValue::Message(it), AttrKind::Tensor) => message.tensor = boxed(it),
+            (AttrValue::Message(it), _) => message.func = boxed(it),
+            (AttrValue::Ints(_) | AttrValue::Floats(_) | AttrValue::List(_), _) => {
+                let (mut list, field) = (Message::default(), schema::value_field(kind).name);
+                value.elements().into_iter().for_each(|element| list.push(field, element));
+                message.list = boxed(&list);
             }
         }
-        if let Value::List(_) = value.operand() {
-            return Self { list: Some(list.into()), ..Self::default() };
-        }
-        Self {
-            s: list.s.pop(),
-            i: list.i.pop(),
-            f: list.f.pop(),
-            b: list.b.pop(),
-            r#type: list.r#type.pop(),
-            shape: list.shape.pop().map(Box::new),
-            tensor: list.tensor.pop().map(Box::new),
-            func: list.func.pop().map(Box::new),
-            ..Self::default()
-        }
+        message
     }
 
     /// The content, whatever its type. A message with nothing set is an empty list.
@@ -84,6 +64,10 @@ impl schema::AttrValue {
             .as_ref()
             .map_or_else(|| (false, self.to_message()), |it| (true, it.to_message())))
     }
+}
+
+fn boxed<T: Typed>(message: &Message) -> Option<Box<T>> {
+    Some(T::from_message(message).into())
 }
 
 fn contents(message: Message) -> impl Iterator<Item = AttrValue> {

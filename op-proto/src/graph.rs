@@ -1,7 +1,8 @@
 //! TensorFlow's `GraphDef` message.
 
+use std::borrow::Borrow;
+
 use op_model::Message;
-use prost::Message as _;
 
 use crate::schema::{self, NodeDef, VersionDef};
 use crate::{Typed, binary, text};
@@ -39,28 +40,37 @@ impl GraphDef {
 
     /// Writes the text format.
     pub fn to_text(&self) -> String {
-        let node = |node: &NodeDef| {
-            let mut graph = Message::default();
-            graph.push("node", node.to_message());
-            text::lines(&graph)
-        };
-        self.nodes.iter().map(node).chain([text::write(&self.without_nodes())]).collect()
+        Self::text_of(&self.nodes, self.producer)
     }
 
     /// Writes the binary format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        // Messages that follow each other are merged, so the nodes need not be copied into one.
-        const NODE: u32 = 1;
-        let rest = self.without_nodes();
-        let len = prost::encoding::message::encoded_len_repeated(NODE, &self.nodes);
-        let mut bytes = Vec::with_capacity(len + rest.encoded_len());
-        prost::encoding::message::encode_repeated(NODE, &self.nodes, &mut bytes);
-        bytes.extend(binary::write(&rest));
-        bytes
+        Self::bytes_of(&self.nodes, self.producer)
     }
 
-    fn without_nodes(&self) -> schema::GraphDef {
-        let versions = VersionDef { producer: self.producer, ..VersionDef::default() };
-        schema::GraphDef { versions: Some(versions.into()), ..Default::default() }
+    /// The text of a graph whose nodes come one at a time.
+    pub fn text_of(nodes: impl IntoIterator<Item: Borrow<NodeDef>>, producer: i32) -> String {
+        let nodes = nodes.into_iter().map(|node| {
+            let mut graph = Message::default();
+            graph.push("node", node.borrow().to_message());
+            text::lines(&graph)
+        });
+        nodes.chain([text::write(&without_nodes(producer))]).collect()
     }
+
+    /// The same in binary. Messages that follow each other are merged when they are read.
+    pub fn bytes_of(nodes: impl IntoIterator<Item: Borrow<NodeDef>>, producer: i32) -> Vec<u8> {
+        const NODE: u32 = 1;
+        let mut bytes = Vec::new();
+        for node in nodes {
+            prost::encoding::message::encode(NODE, node.borrow(), &mut bytes);
+        }
+        bytes.extend(binary::write(&without_nodes(producer)));
+        bytes
+    }
+}
+
+fn without_nodes(producer: i32) -> schema::GraphDef {
+    let versions = VersionDef { producer, ..VersionDef::default() };
+    schema::GraphDef { versions: Some(versions.into()), ..Default::default() }
 }

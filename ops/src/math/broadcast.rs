@@ -26,19 +26,16 @@ pub(super) fn zip<T: Element>(
     f: impl Fn(T, T) -> T + Sync,
 ) -> Result<()> {
     zip_slices(x, y, z, &|x, y, z| {
-        let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
-        vectorized!(_simd => {
-            let mut start = 0;
-            while start < longer {
-                let (x, y) = if x.len() == longer { (&x[start..], y) } else { (x, &y[start..]) };
-                z.extend(x.iter().zip(y).map(|(&x, &y)| f(x, y)));
-                start += shorter;
-            }
+        // A loop for each case, so that each vectorises.
+        vectorized!(_simd => match (x, y) {
+            (&[x], _) => z.extend(y.iter().map(|&y| f(x, y))),
+            (_, &[y]) => z.extend(x.iter().map(|&x| f(x, y))),
+            _ => z.extend(x.iter().zip(y).map(|(&x, &y)| f(x, y))),
         });
     })
 }
 
-/// Writes a result for each element of the longer slice. The shorter one repeats.
+/// Writes a result for each pair. The slices have one length, or one has a single element.
 type Loop<'a, T> = &'a (dyn Fn(&[T], &[T], &mut Writer<'_, T>) + Sync);
 
 /// All of [`zip`] that is the same for every op.
@@ -55,18 +52,13 @@ fn zip_slices<T: Element>(
             Ok(())
         });
     }
-    if let (&[scalar], others) | (others, &[scalar]) = (xs, ys) {
-        let copies = [scalar; 256];
+    if let (&[_], others) | (others, &[_]) = (xs, ys) {
         return write_in_parts(z, &|start, z| {
             // The work is all in the stores here, so it pays to align them.
-            let (head, tail) = others[start..][..z.remaining()].split_at(if z.remaining() > 1024 {
-                z.until_aligned()
-            } else {
-                0
-            });
+            let head = if z.remaining() > 1024 { z.until_aligned() } else { 0 };
+            let (head, tail) = others[start..][..z.remaining()].split_at(head);
             for others in [head, tail].into_iter().filter(|it| !it.is_empty()) {
-                let copies = &copies[..copies.len().min(others.len())];
-                if xs.len() == 1 { apply(copies, others, z) } else { apply(others, copies, z) }
+                if xs.len() == 1 { apply(xs, others, z) } else { apply(others, ys, z) }
             }
         });
     }

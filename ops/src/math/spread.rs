@@ -1,7 +1,7 @@
 //! Reads an input as if it had the result's shape.
 //!
-//! An input that is broadcast is written out a tile at a time, so the arithmetic only ever sees two
-//! slices of one length. That needs one vector loop for each op and dtype, however short the rows.
+//! An input that is broadcast is written out a tile at a time, so the arithmetic sees two slices of
+//! one length, and uses whole vectors however short the rows.
 
 /// Elements that stay in the first cache, beside those of the other input and of the result.
 const TILE: usize = 1024;

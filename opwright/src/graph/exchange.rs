@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use op_model::{ArgType, AttrDef, AttrValue, Field, FieldValue, print};
+use op_model::{ArgType, AttrDef, AttrValue, print};
 use op_proto::schema::{self, NamedAttr};
 
 use super::nodes::{Nodes, Options};
@@ -19,17 +19,22 @@ impl Graph {
     /// The graph as TensorFlow stores it. Attrs that hold their defaults are left out, unless the
     /// inputs determine them. The producer is 22, or that of the `GraphDef` that was imported.
     pub fn to_graph_def(&self) -> GraphDef {
+        self.export(|nodes, producer| GraphDef { nodes: nodes.collect(), producer })
+    }
+
+    /// Gives `write` the nodes, each made as it is asked for, and the producer.
+    pub(crate) fn export<T>(
+        &self,
+        write: impl FnOnce(&mut dyn Iterator<Item = NodeDef>, i32) -> T,
+    ) -> T {
         let nodes = self.read();
-        GraphDef {
-            nodes: nodes.iter().map(|record| export(&nodes, record)).collect(),
-            producer: nodes.producer.unwrap_or(FIRST_WITH_SCALAR_PLACEHOLDERS),
-        }
+        let producer = nodes.producer.unwrap_or(FIRST_WITH_SCALAR_PLACEHOLDERS);
+        write(&mut nodes.iter().map(|record| export(&nodes, record)), producer)
     }
 
     /// About how much memory the attrs of its nodes take, constants above all.
     pub fn attr_bytes(&self) -> usize {
-        let nodes = self.read();
-        nodes.iter().flat_map(|record| record.attrs.values().iter().flatten()).map(size).sum()
+        self.read().attr_bytes
     }
 
     /// Checks a `GraphDef` against the specs of all ops in the [`registry`].
@@ -68,19 +73,6 @@ impl Graph {
         }
         drop(nodes);
         Ok(graph)
-    }
-}
-
-fn size(value: &AttrValue) -> usize {
-    let field = |field: &Field| match &field.value {
-        FieldValue::Value(value) => size_of::<Field>() + size(value),
-        _ => size_of::<Field>(),
-    };
-    match value {
-        AttrValue::String(bytes) => bytes.len(),
-        AttrValue::Message(message) => message.fields.iter().map(field).sum(),
-        AttrValue::List(values) => values.iter().map(size).sum(),
-        _ => 0,
     }
 }
 

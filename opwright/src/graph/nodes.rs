@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use op_model::{ArgType, OpDef, names};
+use op_model::{ArgType, AttrValue, Field, FieldValue, OpDef, names};
 
 use super::primitives::downcast;
 use super::record::{Made, Record};
@@ -33,6 +33,8 @@ pub(super) struct Nodes {
     /// The `GraphDef` version that an imported graph had.
     #[cfg_attr(not(feature = "graph"), expect(dead_code))]
     pub producer: Option<i32>,
+    /// About how much memory the attrs of all nodes take.
+    pub attr_bytes: usize,
 }
 
 impl Default for Nodes {
@@ -40,7 +42,7 @@ impl Default for Nodes {
         static GRAPHS: AtomicU64 = AtomicU64::new(0);
         let id = GRAPHS.fetch_add(1, Ordering::Relaxed);
         let (names, ref_edges) = Default::default();
-        Self { id, records: Vec::new(), names, ref_edges, producer: None }
+        Self { id, records: Vec::new(), names, ref_edges, producer: None, attr_bytes: 0 }
     }
 }
 
@@ -128,6 +130,7 @@ impl Nodes {
         }
         let Options { after, device, .. } = options.clone();
         self.names.insert(name.clone(), (node.position, 0));
+        self.attr_bytes += attrs.values().iter().flatten().map(size).sum::<usize>();
         let attrs = attrs.clone();
         let record = Record { node, name, attrs, inputs: edges, after, device, outputs, tensors };
         self.records.push(Arc::new(record));
@@ -209,6 +212,19 @@ impl std::ops::Index<Node> for Nodes {
 
     fn index(&self, node: Node) -> &Arc<Record> {
         &self.records[node.position]
+    }
+}
+
+fn size(value: &AttrValue) -> usize {
+    let field = |field: &Field| match &field.value {
+        FieldValue::Value(value) => size_of::<Field>() + size(value),
+        _ => size_of::<Field>(),
+    };
+    match value {
+        AttrValue::String(bytes) => bytes.len(),
+        AttrValue::Message(message) => message.fields.iter().map(field).sum(),
+        AttrValue::List(values) => values.iter().map(size).sum(),
+        _ => 0,
     }
 }
 

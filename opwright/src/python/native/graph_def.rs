@@ -9,7 +9,7 @@ use crate::graph::{Graph, GraphDef};
 use crate::process::check_memory;
 
 /// The copies of a constant that are in memory while a `GraphDef` is converted. Text escapes bytes.
-const BINARY_COPIES: usize = 3;
+const BINARY_COPIES: usize = 4;
 const TEXT_COPIES: usize = 32;
 
 /// A graph of the ops of the package that has a module of this name.
@@ -25,15 +25,11 @@ pub(super) fn read(data: &Bound<'_, PyAny>, module: &Bound<'_, PyString>) -> PyR
 }
 
 pub(super) fn to_bytes(graph: &Graph, producer: Option<i32>) -> PyResult<Vec<u8>> {
-    Ok(export(graph, producer, BINARY_COPIES)?.to_bytes())
+    check_memory(BINARY_COPIES * graph.attr_bytes(), "this GraphDef")?;
+    Ok(graph.export(|nodes, own| GraphDef::bytes_of(nodes, producer.unwrap_or(own))))
 }
 
 pub(super) fn to_text(graph: &Graph, producer: Option<i32>) -> PyResult<String> {
-    Ok(export(graph, producer, TEXT_COPIES)?.to_text())
-}
-
-fn export(graph: &Graph, producer: Option<i32>, copies: usize) -> PyResult<GraphDef> {
-    check_memory(copies * graph.attr_bytes(), "this GraphDef")?;
-    let def = graph.to_graph_def();
-    Ok(GraphDef { producer: producer.unwrap_or(def.producer), ..def })
+    check_memory(TEXT_COPIES * graph.attr_bytes(), "this GraphDef")?;
+    Ok(graph.export(|nodes, own| GraphDef::text_of(nodes, producer.unwrap_or(own))))
 }

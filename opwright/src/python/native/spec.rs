@@ -17,14 +17,23 @@ pub(super) struct Spec {
     pub op: &'static OpInfo,
     /// The positions of the attrs that callers pass, in the order in which they do.
     parameters: Vec<usize>,
+    /// The attrs of an op that takes none, which all its nodes share.
+    only_attrs: Option<Attrs>,
     shared: Shared,
     last_call: LastCall,
 }
 
 impl Spec {
     pub fn new(op: &'static OpInfo) -> Self {
-        let parameters = op.def.parameters().into_iter().map(|(index, _)| index).collect();
-        Self { op, parameters, shared: Shared::default(), last_call: LastCall::default() }
+        let parameters: Vec<_> = op.def.parameters().into_iter().map(|(index, _)| index).collect();
+        let only_attrs = parameters.is_empty().then(|| op.draft().check().ok()).flatten();
+        Self {
+            op,
+            parameters,
+            only_attrs,
+            shared: Shared::default(),
+            last_call: LastCall::default(),
+        }
     }
 
     fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
@@ -32,7 +41,7 @@ impl Spec {
     }
 
     pub fn attrs(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Attrs> {
-        Ok(self.draft(objects)?.check()?)
+        self.only_attrs.clone().map_or_else(|| Ok(self.draft(objects)?.check()?), Ok)
     }
 
     /// The one kernel for this name, and for the attrs that follow `skipped` other args.
