@@ -47,8 +47,7 @@ def rows() -> Iterator[list[str]]:
         ("Its first wheel", "maturin build --release", "my_ops"),
         ("The README's first command", "cargo run --example tour", "tree"),
     ]:
-        rounds = [[cold_seconds(command, side / folder) for side in sides] for _ in range(2)]
-        now, then = map(min, zip(*rounds, strict=True))
+        now, then = (cold_seconds(command, side / folder) for side in sides)
         targets.at_most(job, now / then, 0.5)
         yield [job, f"{now:.0f}", f"{then:.0f}", f"{now / then:.2f}"]
 
