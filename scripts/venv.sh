@@ -18,8 +18,8 @@ install_wheel() {
   pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
 }
 
-# The same for the tests' wheel, whose Python is generated first.
+# The same for the tests' wheel, whose Python is generated first. `cargo test` builds the generator.
 install_sample_wheel() {
-  OPWRIGHT_REFRESH=1 cargo test --quiet --locked --lib python_files > /dev/null
+  OPWRIGHT_REFRESH=1 "$CARGO_TARGET_DIR/debug/examples/sample_python"
   install_wheel codegen-tests/wheel "$@"
 }
