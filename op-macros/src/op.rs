@@ -52,13 +52,17 @@ pub(crate) fn expand(runtime: &TokenStream, call: TokenStream) -> syn::Result<To
             [TokenTree::Punct(sign), number] => format!("{sign}{number}"),
             _ => value.to_string(),
         };
-        let constant = constant(&written);
-        if constant.is_some() {
-            check_floats(attr, &written)?;
-        }
-        let (operand, members) = constant.unwrap_or((quote!(__rt::Value::Unknown), vec![]));
+        let constant = Constant::of(&written);
+        let literals = constant.as_ref().map_or(&[][..], Constant::literals);
+        let operand =
+            constant.as_ref().and_then(Constant::value).unwrap_or(quote!(__rt::Value::Unknown));
+        let members = literals.iter().filter(|it| matches!(it, Lit::Str(_) | Lit::ByteStr(_)));
+        let members =
+            members.filter(|_| matches!(constant, Some(Constant::List(_)))).filter_map(literal);
+        // rustc would round a tiny literal to 0 without a word.
+        let loss = literals.iter().find_map(|it| lost_in_f32(real(it)?)).unwrap_or_default();
         given.push(quote! {
-            __rt::Given { name: #attr, value: #operand, members: &[#(#members),*], text: #text }
+            __rt::Given { name: #attr, value: #operand, loss: #loss, members: &[#(#members),*], text: #text }
         });
         let span = written.last().map_or(op_span, TokenTree::span);
         checks.push(check(span, quote_spanned!(span=> Some(#position))));
@@ -83,22 +87,6 @@ fn check(span: Span, culprit: TokenStream) -> TokenStream {
     quote_spanned!(span=> const _: () = __rt::assert_given(__OP, __GIVEN, __rt::#culprit);)
 }
 
-/// rustc would round a tiny literal to 0 without a word.
-fn check_floats(attr: &str, written: &[TokenTree]) -> syn::Result<()> {
-    written.iter().try_for_each(|token| match token {
-        TokenTree::Group(list) if list.delimiter() == Delimiter::Bracket => {
-            check_floats(attr, &tokens(&list.stream()))
-        }
-        TokenTree::Literal(literal)
-            if let Lit::Float(float) = Lit::new(literal.clone())
-                && let Some(loss) = float.base10_parse().ok().and_then(lost_in_f32) =>
-        {
-            Err(syn::Error::new(literal.span(), format!("attr `{attr}`: {loss}")))
-        }
-        _ => Ok(()),
-    })
-}
-
 /// The tokens of an expression, without the invisible groups that `macro_rules!` puts around it.
 fn tokens(expression: &TokenStream) -> Vec<TokenTree> {
     let unwrap = |token| match token {
@@ -108,42 +96,81 @@ fn tokens(expression: &TokenStream) -> Vec<TokenTree> {
     expression.clone().into_iter().flat_map(unwrap).collect()
 }
 
-/// The value of a constant expression and the strings in it, if the expression is one.
-fn constant(written: &[TokenTree]) -> Option<(TokenStream, Vec<TokenStream>)> {
-    match written {
-        [TokenTree::Ident(word), TokenTree::Group(block)] if word == "const" => {
-            Some((quote!(__rt::Constant(&#block).value()), Vec::new()))
+/// A constant expression, in the forms that can be told from their tokens.
+enum Constant {
+    Block(Group),
+    List(Vec<Lit>),
+    One(Lit),
+}
+
+impl Constant {
+    fn of(written: &[TokenTree]) -> Option<Self> {
+        match written {
+            [TokenTree::Ident(word), TokenTree::Group(block)] if word == "const" => {
+                Some(Self::Block(block.clone()))
+            }
+            [TokenTree::Punct(mark), rest @ ..] if mark.as_char() == '&' => Self::of(rest),
+            [TokenTree::Ident(word), TokenTree::Punct(_), list @ TokenTree::Group(_)]
+                if word == "vec" =>
+            {
+                Self::of(std::slice::from_ref(list))
+            }
+            [TokenTree::Group(list)] if list.delimiter() == Delimiter::Bracket => {
+                let items = Punctuated::<Lit, Token![,]>::parse_terminated.parse2(list.stream());
+                Some(Self::List(items.ok()?.into_iter().collect()))
+            }
+            _ => syn::parse2(written.iter().cloned().collect()).ok().map(Self::One),
         }
-        [TokenTree::Punct(mark), rest @ ..] if mark.as_char() == '&' => constant(rest),
-        [TokenTree::Ident(word), TokenTree::Punct(_), list @ TokenTree::Group(_)]
-            if word == "vec" =>
-        {
-            constant(std::slice::from_ref(list))
+    }
+
+    fn literals(&self) -> &[Lit] {
+        match self {
+            Self::Block(_) => &[],
+            Self::List(items) => items,
+            Self::One(literal) => std::slice::from_ref(literal),
         }
-        [TokenTree::Group(list)] if list.delimiter() == Delimiter::Bracket => {
-            let items =
-                Punctuated::<Lit, Token![,]>::parse_terminated.parse2(list.stream()).ok()?;
+    }
+
+    /// Its `Value`, in which any floats are doubles.
+    fn value(&self) -> Option<TokenStream> {
+        let items = match self {
+            Self::Block(block) => return Some(quote!(__rt::Constant(&#block).value())),
+            Self::One(one) => return literal(one),
+            Self::List(items) => items,
+        };
+        let numbers = if let Some(reals) = items.iter().map(real).collect::<Option<Vec<_>>>() {
+            quote!(Doubles(__rt::Borrowed(&[#(#reals),*])))
+        } else if let Some(ints) = items.iter().map(int).collect::<Option<Vec<_>>>() {
+            quote!(Ints(__rt::Borrowed(&[#(#ints),*])))
+        } else {
             let len = items.len();
-            let strings = items.iter().filter(|item| matches!(item, Lit::Str(_) | Lit::ByteStr(_)));
-            Some((quote!(__rt::Value::List(#len)), strings.filter_map(literal).collect()))
-        }
-        _ => Some((literal(&syn::parse2(written.iter().cloned().collect()).ok()?)?, Vec::new())),
+            return Some(quote!(__rt::Value::List(#len)));
+        };
+        Some(quote!(__rt::Value::Items(&__rt::AttrValue::#numbers)))
     }
 }
 
-fn literal(literal: &Lit) -> Option<TokenStream> {
-    let float = |digits: &str| {
-        digits.parse().ok().filter(|x: &f32| x.is_finite()).map(|x| quote!(Float(#x)))
+fn int(literal: &Lit) -> Option<i64> {
+    if let Lit::Int(int) = literal { int.base10_parse().ok() } else { None }
+}
+
+fn real(literal: &Lit) -> Option<f64> {
+    let digits = match literal {
+        Lit::Int(int) if int.suffix().starts_with('f') => int.base10_digits(),
+        Lit::Float(float) => float.base10_digits(),
+        _ => return None,
     };
+    digits.parse().ok().filter(|x: &f64| x.is_finite())
+}
+
+fn literal(literal: &Lit) -> Option<TokenStream> {
     let string = |bytes: &[u8]| Some(Literal::byte_string(bytes)).map(|it| quote!(String(#it)));
     let value = match literal {
-        Lit::Int(int) if int.suffix() == "f32" => float(int.base10_digits()),
-        Lit::Int(int) => int.base10_parse::<i64>().ok().map(|int| quote!(Int(#int))),
-        Lit::Float(x) => float(x.base10_digits()),
+        _ if let Some(real) = real(literal) => Some(quote!(Double(#real))),
         Lit::Bool(flag) => Some(quote!(Bool(#flag))),
         Lit::Str(text) => string(text.value().as_bytes()),
         Lit::ByteStr(bytes) => string(&bytes.value()),
-        _ => None,
+        _ => int(literal).map(|int| quote!(Int(#int))),
     }?;
     Some(quote!(__rt::Value::#value))
 }

@@ -46,16 +46,16 @@ impl ConstString {
         self.push_byte(b'0' + (number % 10) as u8);
     }
 
-    /// Adds a value. `const` code cannot format a float, so one is shown as `float_text`.
-    pub(crate) const fn push_value(&mut self, value: Value<'_>, float_text: &str) -> &mut Self {
+    /// Adds a value. `const` code cannot format a float, so one, or a list, is shown as `spelling`.
+    pub(crate) const fn push_value(&mut self, value: Value<'_>, spelling: &str) -> &mut Self {
         match value {
             Value::Int(int) => {
                 self.push(if int < 0 { "-" } else { "" }).push_digits(int.unsigned_abs());
                 self
             }
-            Value::List(len) => self.push_value(Value::Int(len as i64), ""),
-            Value::Float(_) if float_text.is_empty() => self.push("its default"),
-            Value::Float(_) => self.push(float_text),
+            Value::Float(_) | Value::Double(_) | Value::List(_) | Value::Items(_) => {
+                self.push(if spelling.is_empty() { "its default" } else { spelling })
+            }
             Value::Bool(flag) => self.push(if flag { "true" } else { "false" }),
             Value::Type(dtype) => self.push(dtype.name()),
             Value::String(bytes) => {

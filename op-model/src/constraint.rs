@@ -8,13 +8,17 @@ use std::mem::ManuallyDrop;
 use crate::expr::{equal, same_bytes};
 use crate::limits::MAX_ITEMS;
 use crate::model::{items, text};
-use crate::{AttrDef, AttrValue, ConstString, Expr, OpDef, Requirement, Scope, Str, Value};
+use crate::{
+    AttrDef, AttrKind, AttrValue, ConstString, Expr, OpDef, Requirement, Scope, Str, Value, print,
+};
 
 /// Checks a value against an attr's minimum and set. Of a list, pass the length and each member.
 pub const fn check_bounds(attr: &AttrDef, value: Value<'_>) -> Option<ConstString> {
     let allowed = items(&attr.allowed);
+    let len = value.list_len();
+    let value = if let Some(len) = len { Value::Int(len as i64) } else { value };
     let (demand, outcome) = match (value, attr.minimum) {
-        (Value::List(len), Some(minimum)) if (len as i64) < minimum => {
+        (Value::Int(int), Some(minimum)) if int < minimum && len.is_some() => {
             ("` must have a length of at least ", ", but has ")
         }
         (Value::Int(int), Some(minimum)) if int < minimum && !attr.is_list => {
@@ -31,7 +35,7 @@ pub const fn check_bounds(attr: &AttrDef, value: Value<'_>) -> Option<ConstStrin
     };
     let mut message = ConstString::new();
     message.push("attr `").push(text(&attr.name)).push(demand);
-    if let (Value::List(_) | Value::Int(_), Some(minimum)) = (value, attr.minimum) {
+    if let (Value::Int(_), Some(minimum)) = (value, attr.minimum) {
         message.push_value(Value::Int(minimum), "");
     } else {
         let mut index = 0;
@@ -77,9 +81,13 @@ pub fn check_requirement(
     if !is_broken(requirement, scope) {
         return Ok(());
     }
-    let float_text =
-        |value: &Value<'_>| if let Value::Float(x) = value { format!("{x:?}") } else { "".into() };
-    let texts: Vec<String> = scope.attrs.iter().map(float_text).collect();
+    let spelling = |value: &Value<'_>| match value {
+        Value::Float(x) => format!("{x:?}"),
+        Value::Double(x) => format!("{x:?}"),
+        Value::Items(list) => print::brief(list),
+        _ => String::new(),
+    };
+    let texts: Vec<String> = scope.attrs.iter().map(spelling).collect();
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     Err(explain(&op.attrs, &op.dims, requirement, scope, &texts).to_string())
 }
@@ -101,7 +109,7 @@ const fn explain(
     let mut separator = ", but ";
     let mut index = 0;
     while index < attrs.len() + dims.len() {
-        let (name, value, float_text) = match index.checked_sub(attrs.len()) {
+        let (name, value, spelling) = match index.checked_sub(attrs.len()) {
             None if mentions_attr(&broken.condition, index) => {
                 (&attrs[index].name, scope.attrs[index], texts[index])
             }
@@ -111,9 +119,14 @@ const fn explain(
             _ => (&broken.text, Value::Unknown, ""),
         };
         if !matches!(value, Value::Unknown) {
-            let (open, close) = if let Value::List(_) = value { ("len(", ")") } else { ("", "") };
+            let is_indexed = mentions(&broken.condition, Expr::Attr(index));
+            let (open, close, value) = match (value.list_len(), value) {
+                (Some(_), Value::Items(_)) if is_indexed => ("", "", value),
+                (Some(len), _) => ("len(", ")", Value::Int(len as i64)),
+                (None, _) => ("", "", value),
+            };
             message.push(separator).push(open).push(text(name)).push(close).push(" is ");
-            message.push_value(value, float_text);
+            message.push_value(value, spelling);
             separator = " and ";
         }
         index += 1;
@@ -139,6 +152,7 @@ pub struct Constraints {
     /// The op's name.
     pub op: &'static str,
     /// Attrs, by the positions that `requirements` use. Those that inputs determine have no default.
+    /// Every `double` attr is among them.
     pub attrs: &'static [AttrDef],
     /// The `Require`s.
     pub requirements: &'static [Requirement],
@@ -149,8 +163,11 @@ pub struct Constraints {
 pub struct Given<'a> {
     /// The attr's name.
     pub name: &'a str,
-    /// The value, or `Unknown` if only the running program has it.
+    /// The value, or `Unknown` if only the running program has it. The macro cannot tell which type a
+    /// literal will have, so it makes doubles of all that have a fraction.
     pub value: Value<'a>,
+    /// What a `float` attr would lose of it, if anything.
+    pub loss: &'a str,
     /// The strings of a list.
     pub members: &'a [Value<'a>],
     /// The value as the source spells it.
@@ -166,8 +183,10 @@ pub struct Given<'a> {
 pub const fn assert_given(op: &Constraints, given: &[Given<'_>], culprit: Option<usize>) {
     if let Some(fault) = find_fault(op, given, culprit) {
         let mut message = ConstString::new();
-        message.push("op ").push(op.op).push(": ").push(fault.as_str());
-        panic!("{}", message.as_str());
+        if !op.op.is_empty() {
+            message.push("op ").push(op.op).push(": ");
+        }
+        panic!("{}", message.push(fault.as_str()).as_str());
     }
 }
 
@@ -180,6 +199,7 @@ const fn find_fault(
     let mut values = [Value::Unknown; MAX_ITEMS];
     let mut texts = [""; MAX_ITEMS];
     let mut positions = [None; MAX_ITEMS];
+    let mut is_blamed_a_double = false;
     let mut index = 0;
     while index < attrs.len() {
         let attr = &attrs[index];
@@ -187,7 +207,20 @@ const fn find_fault(
         match (positions[index], &attr.default) {
             (Some(position), _) => match check_given(attr, &given[position]) {
                 None => {
-                    (values[index], texts[index]) = (given[position].value, given[position].text)
+                    let (given, is_double) =
+                        (&given[position], matches!(attr.kind, AttrKind::Double));
+                    is_blamed_a_double |= is_double && same_position(culprit, Some(position));
+                    values[index] = match (is_double, given.value) {
+                        (true, value) => value,
+                        (false, _) if !given.loss.is_empty() => Value::Unknown,
+                        (false, Value::Double(double)) => Value::Float(double as f32),
+                        // `const` code has nowhere to put the floats, so `build` will judge those.
+                        (false, Value::Items(AttrValue::Doubles(list))) => {
+                            Value::List(items(list).len())
+                        }
+                        (false, value) => value,
+                    };
+                    texts[index] = given.text;
                 }
                 fault if same_position(culprit, Some(position)) => return fault,
                 Some(_) => {}
@@ -196,6 +229,14 @@ const fn find_fault(
             (None, None) => {}
         }
         index += 1;
+    }
+    if let Some(position) = culprit
+        && !is_blamed_a_double
+        && !given[position].loss.is_empty()
+    {
+        let mut message = ConstString::new();
+        message.push("attr `").push(given[position].name).push("`: ").push(given[position].loss);
+        return Some(message);
     }
 
     let scope = Scope { attrs: &values, dims: &[] };

@@ -7,7 +7,7 @@ use crate::{ArgDef, ArgType, AttrDef, AttrValue, DType, DimRule, OpDef};
 pub enum Form {
     /// An array of one element type.
     Array(DType),
-    /// An array of the generic element type that the attr at this position chooses.
+    /// An array of the generic element type that the attr at this position chooses, or of its `acc`.
     Generic(usize),
     /// A string tensor.
     Strings,
@@ -20,7 +20,9 @@ pub fn form(op: &OpDef, arg: &ArgDef) -> Form {
     match arg.ty {
         ArgType::Fixed(DType::String) => Form::Strings,
         ArgType::Fixed(dtype) if dtype.is_element() => Form::Array(dtype),
-        ArgType::Attr(attr) if is_generic(&op.attrs[attr]) => Form::Generic(attr),
+        ArgType::Attr(attr) | ArgType::Acc(attr) if is_generic(&op.attrs[attr]) => {
+            Form::Generic(attr)
+        }
         _ => Form::Erased,
     }
 }
@@ -58,9 +60,8 @@ pub fn delivery(op: &OpDef, output: &ArgDef) -> Delivery {
 }
 
 /// Whether this output is an array of which the shape rule gives every size.
-pub fn is_sized_array(op: &OpDef, output: &ArgDef) -> bool {
-    let is_sized = |item: &DimRule| matches!(item, DimRule::Size(_) | DimRule::Group(_));
-    output.shape.as_ref().is_some_and(|rule| rule.iter().all(is_sized))
+fn is_sized_array(op: &OpDef, output: &ArgDef) -> bool {
+    output.shape.as_ref().is_some_and(|rule| !rule.iter().any(DimRule::is_open))
         && matches!(form(op, output), Form::Array(_) | Form::Generic(_))
 }
 
@@ -70,10 +71,35 @@ pub fn admits_kernel(op: &OpDef) -> bool {
     let has_values = |arg: &ArgDef| match arg.ty {
         ArgType::Fixed(DType::String) => !arg.is_ref,
         ArgType::Fixed(dtype) => dtype.is_element(),
-        ArgType::Attr(attr) | ArgType::AttrList(attr) => {
-            let dtypes = op.attrs[attr].allowed_dtypes();
+        _ => {
+            let dtypes = op.dtypes(arg);
             dtypes.is_empty() || dtypes.iter().any(|&it| it.is_element() || it == DType::String)
         }
     };
     op.all_args().all(has_values) && !op.outputs.iter().any(|output| output.is_ref)
+}
+
+/// The inputs that share a leading `..batch` with every output, if the op has one.
+///
+/// By that name, a spec says that the op treats each index of those dims alone. So a host maps the op
+/// over an axis of these inputs by one call, with that axis in front.
+pub fn batched_inputs(op: &OpDef) -> Option<Vec<usize>> {
+    let name = op.dims.iter().position(|name| name == "..batch")?;
+    let is_used_in = |rule: &[DimRule]| {
+        rule.iter().any(|item| match item {
+            DimRule::Broadcast(groups) => groups.contains(&name),
+            _ => *item == DimRule::Group(name),
+        })
+    };
+    // A new axis must not become the one that is sorted.
+    let leads = |arg: &ArgDef| match arg.rule() {
+        [DimRule::Group(first), rest @ ..] if *first == name && !is_used_in(rest) => {
+            !arg.domain.as_ref().is_some_and(|it| it.is_sorted)
+                || rest.iter().any(DimRule::is_one_dim)
+        }
+        _ => false,
+    };
+    let is_apart = op.inputs.iter().all(|input| leads(input) || !is_used_in(input.rule()))
+        && op.outputs.iter().all(|it| leads(it) && !it.rule().iter().any(DimRule::is_open));
+    is_apart.then(|| (0..op.inputs.len()).filter(|&input| leads(&op.inputs[input])).collect())
 }

@@ -135,6 +135,11 @@ impl DType {
         self == Self::Bool || self.is_integer() || self.is_float() || self.is_complex()
     }
 
+    /// The dtype in which to sum it, `acc(T)`: `float` for the 16-bit floats, and otherwise itself.
+    pub fn acc(self) -> Self {
+        if let Self::Half | Self::BFloat16 = self { Self::Float } else { self }
+    }
+
     /// The name of its scalar type in NumPy, if it has one.
     pub fn numpy_name(self) -> Option<&'static str> {
         match self {

@@ -9,10 +9,10 @@ pub struct Gradient {
     pub op: Str,
     /// What each of its inputs is.
     pub inputs: List<GradientInput>,
-    /// For each of its outputs, the forward input whose gradient that is.
-    pub outputs: List<usize>,
-    /// For each of its attrs, the forward attr that gives the value.
-    pub attrs: List<usize>,
+    /// What each of its results is.
+    pub outputs: List<GradientOutput>,
+    /// Where each of its attrs gets its value.
+    pub attrs: List<GradientAttr>,
 }
 
 /// What a gradient op takes from the forward op.
@@ -26,7 +26,45 @@ pub enum GradientInput {
     GradientOf(usize),
 }
 
+/// What a gradient op gives for the forward input at a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GradientOutput {
+    /// Its gradient, or some rows of that.
+    Values(usize),
+    /// Which rows those are. Rows that are named twice add up.
+    Rows(usize),
+}
+
+/// What a gradient op's attr takes from the forward call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GradientAttr {
+    /// The attr at this position.
+    Attr(usize),
+    /// The size of a tensor along an axis, which counts from the end if it is negative.
+    Size(GradientInput, i64),
+    /// The sizes of a tensor, without so many at the start and so many at the end.
+    Sizes(GradientInput, usize, usize),
+}
+
 impl Gradient {
+    /// The position among the gradient op's outputs of this one.
+    pub fn position(&self, output: GradientOutput) -> Option<usize> {
+        self.outputs.iter().position(|&it| it == output)
+    }
+
+    /// The forward inputs that it gives a gradient for.
+    pub fn covered(&self) -> impl Iterator<Item = usize> {
+        self.outputs.iter().filter_map(|output| match *output {
+            GradientOutput::Values(input) => Some(input),
+            GradientOutput::Rows(_) => None,
+        })
+    }
+
+    /// Whether it gives any gradient in rows.
+    pub fn has_rows(&self) -> bool {
+        self.outputs.iter().any(|output| matches!(output, GradientOutput::Rows(_)))
+    }
+
     /// Whether a gradient flows back through this output of the forward op.
     pub fn flows_through(&self, output: usize) -> bool {
         self.inputs.contains(&GradientInput::GradientOf(output))

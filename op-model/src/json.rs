@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{AttrValue, DType, Gradient};
+use crate::{DType, Gradient};
 
 impl Serialize for DType {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -34,9 +34,12 @@ where
     if wide.is_finite() { float.serialize(serializer) } else { serializer.collect_str(&wide) }
 }
 
-pub(crate) fn numbers_or_words<S: Serializer>(
-    floats: &[f32],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(floats.iter().copied().map(AttrValue::Float))
+pub(crate) fn numbers_or_words<F, S>(floats: &[F], serializer: S) -> Result<S::Ok, S::Error>
+where
+    F: Copy + Into<f64> + Serialize,
+    S: Serializer,
+{
+    #[derive(Serialize)]
+    struct Element<F: Copy + Into<f64> + Serialize>(#[serde(serialize_with = "number_or_word")] F);
+    serializer.collect_seq(floats.iter().copied().map(Element))
 }

@@ -10,7 +10,9 @@ pub mod limits;
 pub mod names;
 pub mod packed;
 pub mod print;
+pub mod tensorflow;
 
+mod arg;
 mod const_string;
 mod dtype;
 mod expr;
@@ -20,18 +22,18 @@ mod gradient;
 mod json;
 mod model;
 mod shape;
+mod size;
 mod solver;
 mod value;
 
+pub use arg::{ArgDef, ArgType, DimRule, Domain, Role};
 pub use const_string::ConstString;
 pub use dtype::DType;
 pub use expr::{Expr, Operator, Scope, Value};
 pub use float::{lost_in_f32, parse_float};
-pub use gradient::{Gradient, GradientInput};
-pub use model::{
-    ArgDef, ArgType, AttrDef, AttrKind, Deprecation, DimRule, Flag, List, OpDef, Requirement, Role,
-    SEED_ATTRS, Str,
-};
+pub use gradient::{Gradient, GradientAttr, GradientInput, GradientOutput};
+pub use model::{AttrDef, AttrKind, Deprecation, Flag, List, OpDef, Requirement, SEED_ATTRS, Str};
 pub use shape::{Dim, Shape};
-pub use solver::{Dims, Size, Solver};
+pub use size::{Dims, Size};
+pub use solver::Solver;
 pub use value::{AttrValue, Field, FieldValue, Message};

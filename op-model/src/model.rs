@@ -4,9 +4,8 @@
 //! loaded at run time. Cross-references are indices, which `const` code can follow.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use crate::{AttrValue, DType, Expr, Gradient};
+use crate::{ArgDef, ArgType, AttrValue, DType, Expr, Gradient, Role};
 
 /// Text that is either compiled in or loaded.
 pub type Str = Cow<'static, str>;
@@ -28,7 +27,7 @@ pub struct OpDef {
     pub description: Str,
     /// Its inputs, in order.
     pub inputs: List<ArgDef>,
-    /// Its outputs, in order.
+    /// Its outputs, in order, and then those that are `Saved`.
     pub outputs: List<ArgDef>,
     /// Its attrs, in order.
     pub attrs: List<AttrDef>,
@@ -55,6 +54,23 @@ impl OpDef {
         match role {
             Role::Input => &self.inputs,
             Role::Output => &self.outputs,
+        }
+    }
+
+    /// The outputs that callers see, which are all but the `Saved` ones.
+    #[inline]
+    pub fn results(&self) -> &[ArgDef] {
+        &self.outputs[..self.outputs.iter().take_while(|output| !output.is_saved).count()]
+    }
+
+    /// The dtypes that an arg may have, each once. None at all means any.
+    pub fn dtypes(&self, arg: &ArgDef) -> Vec<DType> {
+        match arg.ty {
+            ArgType::Fixed(dtype) => vec![dtype],
+            ArgType::Attr(attr) | ArgType::AttrList(attr) => self.attrs[attr].allowed_dtypes(),
+            ArgType::Acc(attr) => {
+                distinct(self.attrs[attr].allowed_dtypes().into_iter().map(DType::acc))
+            }
         }
     }
 
@@ -96,112 +112,6 @@ impl OpDef {
     pub fn seed_attrs(&self) -> Option<[usize; 2]> {
         let [seed, seed2] = SEED_ATTRS;
         self.is_random().then(|| Some([self.attr_index(seed)?, self.attr_index(seed2)?]))?
-    }
-}
-
-/// Which side of an op an arg is on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// The op reads it.
-    Input,
-    /// The op makes it.
-    Output,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Input => "input",
-            Self::Output => "output",
-        })
-    }
-}
-
-/// An input or an output: one tensor, or a list of them.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ArgDef {
-    /// Its name.
-    pub name: Str,
-    /// Its docs.
-    pub description: Str,
-    /// Where its dtype comes from.
-    #[cfg_attr(feature = "serde", serde(rename = "type"))]
-    pub ty: ArgType,
-    /// The attr `N` of `N * T`.
-    pub count: Option<usize>,
-    /// Whether it is mutable.
-    pub is_ref: bool,
-    /// The shape of each of its tensors, where the spec gives one.
-    pub shape: Option<List<DimRule>>,
-}
-
-impl ArgDef {
-    /// Whether it holds any number of tensors.
-    pub fn is_list(&self) -> bool {
-        self.count.is_some() || matches!(self.ty, ArgType::AttrList(_))
-    }
-
-    /// Whether this attr gives its type or its length.
-    pub fn uses(&self, attr: usize) -> bool {
-        self.count == Some(attr) || self.ty.attr() == Some(attr)
-    }
-
-    /// Its rank, where its shape fixes one.
-    pub fn rank(&self) -> Option<usize> {
-        let dims = self.shape.as_ref()?;
-        dims.iter().all(|dim| !matches!(dim, DimRule::Group(_))).then_some(dims.len())
-    }
-}
-
-/// Where an arg's dtype comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
-pub enum ArgType {
-    /// The spec names it.
-    Fixed(DType),
-    /// The `type` attr at this position.
-    Attr(usize),
-    /// The `list(type)` attr at this position, with one tensor for each element.
-    AttrList(usize),
-}
-
-impl ArgType {
-    /// The attr that gives the dtype, if one does.
-    pub const fn attr(self) -> Option<usize> {
-        match self {
-            Self::Fixed(_) => None,
-            Self::Attr(index) | Self::AttrList(index) => Some(index),
-        }
-    }
-}
-
-/// One item between the brackets of a shape.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
-pub enum DimRule {
-    /// A number, an attr, a name or arithmetic on those.
-    Size(Expr),
-    /// `?`: any size.
-    Any,
-    /// `?name`: a size that the kernel chooses, by position in [`OpDef::dims`].
-    Chosen(usize),
-    /// `..name`: any number of dims, by position in [`OpDef::dims`].
-    Group(usize),
-}
-
-impl DimRule {
-    /// Pairs each item of a rule with the dims that it stands for.
-    pub fn align<'a, T>(
-        rule: &'a [Self],
-        mut dims: &'a [T],
-    ) -> impl Iterator<Item = (&'a Self, &'a [T])> {
-        // A rule has at most one group.
-        let group_len = (dims.len() + 1).saturating_sub(rule.len());
-        rule.iter().map_while(move |item| {
-            let len = if let Self::Group(_) = item { group_len } else { 1 };
-            Some((item, dims.split_off(..len)?))
-        })
     }
 }
 
@@ -260,18 +170,25 @@ pub enum AttrKind {
     Shape,
     Tensor,
     Func,
+    Double,
 }
 
 impl AttrKind {
     /// Every kind.
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use AttrKind::*;
-        [String, Int, Float, Bool, Type, Shape, Tensor, Func]
+        [String, Int, Float, Bool, Type, Shape, Tensor, Func, Double]
     };
 
     /// The name in a spec.
     pub const fn name(self) -> &'static str {
-        ["string", "int", "float", "bool", "type", "shape", "tensor", "func"][self as usize]
+        ["string", "int", "float", "bool", "type", "shape", "tensor", "func", "double"]
+            [self as usize]
+    }
+
+    /// Whether it is `int`, `float` or `double`, whose lists are packed.
+    pub const fn is_number(self) -> bool {
+        matches!(self, Self::Int | Self::Float | Self::Double)
     }
 }
 

@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 
 use crate::{
-    ArgDef, ArgType, AttrDef, AttrKind, AttrValue, DType, Deprecation, DimRule, Expr, Field,
-    FieldValue, Flag, Gradient, GradientInput, Message, OpDef, Operator, Requirement,
+    ArgDef, ArgType, AttrDef, AttrKind, AttrValue, DType, Deprecation, DimRule, Domain, Expr,
+    Field, FieldValue, Flag, Gradient, GradientAttr, GradientInput, GradientOutput, Message, OpDef,
+    Operator, Requirement,
 };
 
 /// The bytes of an op.
@@ -72,7 +73,7 @@ converted! {
     DType as u8: |&it| it as u8, |it| DType::from_number(it.into()).expect(FOREIGN);
     AttrKind as u8: |&it| it as u8, |it| AttrKind::ALL[usize::from(it)];
     Flag as u8: |&it| it as u8, |it| Flag::ALL[usize::from(it)].0;
-    Operator as u8: |&it| it as u8, |it| Operator::ALL[usize::from(it)];
+    Operator as u8: |&it| it as u8, |it| Operator::ALL[usize::from(it)].0;
     Cow<'static, str> as Cow<'static, [u8]>:
         |it| it.as_bytes().to_vec().into(), |it| String::from_utf8(it.into()).expect(FOREIGN).into();
 }
@@ -123,7 +124,8 @@ macro_rules! structs {
 }
 structs! {
     OpDef { name, summary, description, inputs, outputs, attrs, dims, requirements, gradient, flags, deprecation }
-    ArgDef { name, description, ty, count, is_ref, shape }
+    ArgDef { name, description, ty, count, is_ref, optional_with, is_saved, shape, domain }
+    Domain { start, end, includes_end, is_sorted }
     AttrDef { name, description, kind, is_list, minimum, allowed, default }
     Requirement { text, condition }
     Gradient { op, inputs, outputs, attrs }
@@ -157,10 +159,12 @@ macro_rules! enums {
     )*};
 }
 enums! {
-    ArgType { 0 Fixed(it), 1 Attr(it), 2 AttrList(it) }
-    DimRule { 0 Size(it), 1 Any, 2 Chosen(it), 3 Group(it) }
+    ArgType { 0 Fixed(it), 1 Attr(it), 2 AttrList(it), 3 Acc(it) }
+    DimRule { 0 Size(it), 1 Any, 2 Chosen(it), 3 Group(it), 4 Bounded(name, bound), 5 Broadcast(it), 6 Listed(it) }
     Expr { 0 Literal(it), 1 Attr(it), 2 Len(it), 3 Dim(it), 4 Apply(operator, operands) }
     GradientInput { 0 Input(it), 1 Output(it), 2 GradientOf(it) }
-    AttrValue { 0 String(it), 1 Int(it), 2 Float(it), 3 Bool(it), 4 Type(it), 5 Message(it), 6 Ints(it), 7 Floats(it), 8 List(it) }
+    GradientOutput { 0 Values(it), 1 Rows(it) }
+    GradientAttr { 0 Attr(it), 1 Size(tensor, axis), 2 Sizes(tensor, before, after) }
+    AttrValue { 0 String(it), 1 Int(it), 2 Float(it), 3 Bool(it), 4 Type(it), 5 Message(it), 6 Ints(it), 7 Floats(it), 8 List(it), 9 Double(it), 10 Doubles(it) }
     FieldValue { 0 Int(it), 1 Double(it), 2 Value(it) }
 }

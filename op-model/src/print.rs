@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use crate::{
-    ArgDef, ArgType, AttrDef, AttrValue, DimRule, Expr, Field, FieldValue, Message, OpDef, Operator,
+    ArgDef, ArgType, AttrDef, AttrValue, DimRule, Domain, Expr, Field, FieldValue, Message, OpDef,
+    Operator,
 };
 
 /// Joins items with commas.
@@ -35,7 +36,9 @@ pub fn chain(op: &OpDef, shape_fn: Option<&str>) -> String {
     text += &format!("REGISTER_OP({:?})", op.name);
     let mut clause = |name: &str, arguments: String| text += &format!("\n    .{name}({arguments})");
     op.inputs.iter().for_each(|input| clause("Input", format!("{:?}", arg(op, input))));
-    op.outputs.iter().for_each(|output| clause("Output", format!("{:?}", arg(op, output))));
+    for output in op.outputs.iter() {
+        clause(if output.is_saved { "Saved" } else { "Output" }, format!("{:?}", arg(op, output)));
+    }
     op.attrs.iter().for_each(|def| clause("Attr", format!("{:?}", attr(def))));
     op.requirements.iter().for_each(|rule| clause("Require", format!("{:?}", rule.text)));
     op.gradient.iter().for_each(|gradient| clause("Gradient", format!("{:?}", gradient.op)));
@@ -82,23 +85,55 @@ pub fn arg(op: &OpDef, arg: &ArgDef) -> String {
 
 /// What follows the colon of an input or an output.
 pub fn arg_type(op: &OpDef, arg: &ArgDef) -> String {
-    let count = arg.count.map_or(String::new(), |attr| format!("{} * ", op.attrs[attr].name));
-    let dtype = match arg.ty {
-        ArgType::Fixed(dtype) => dtype.name(),
-        ArgType::Attr(attr) | ArgType::AttrList(attr) => &op.attrs[attr].name,
-    };
     let dims = arg.shape.as_ref().map_or(String::new(), |rule| shape(op, rule));
-    if arg.is_ref { format!("Ref({count}{dtype}{dims})") } else { format!("{count}{dtype}{dims}") }
+    let tensors = tensor_type(op, arg) + &dims;
+    let optional = arg.is_optional().then(|| "optional".into());
+    let tensors = if arg.is_ref { format!("Ref({tensors})") } else { tensors };
+    let parts = [optional, Some(tensors), arg.domain.as_ref().map(|it| domain(op, it))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// An arg's number of tensors and their dtype, such as `N * T`.
+pub fn tensor_type(op: &OpDef, arg: &ArgDef) -> String {
+    let count = arg.count.map_or(String::new(), |attr| format!("{} * ", op.attrs[attr].name));
+    match arg.ty {
+        ArgType::Fixed(dtype) => format!("{count}{dtype}"),
+        ArgType::Attr(attr) | ArgType::AttrList(attr) => format!("{count}{}", op.attrs[attr].name),
+        ArgType::Acc(attr) => format!("{count}acc({})", op.attrs[attr].name),
+    }
+}
+
+/// A domain, such as `in 0..=n sorted`.
+pub fn domain(op: &OpDef, domain: &Domain) -> String {
+    let end = |end: &Option<Expr>| end.as_ref().map_or(String::new(), |it| expr(op, it));
+    let dots = if domain.includes_end { "..=" } else { ".." };
+    let range = domain
+        .ends()
+        .next()
+        .map(|_| format!("in {}{dots}{}", end(&domain.start), end(&domain.end)));
+    let parts = [range, domain.is_sorted.then(|| "sorted".into())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// A shape rule, such as `[..batch, n + 1]`.
 pub fn shape(op: &OpDef, rule: &[DimRule]) -> String {
-    let item = |item: &DimRule| match item {
+    format!("[{}]", join(rule.iter().map(|item| dim(op, item))))
+}
+
+/// One item of a shape rule.
+pub fn dim(op: &OpDef, item: &DimRule) -> String {
+    match item {
         DimRule::Size(size) => expr(op, size),
         DimRule::Any => "?".into(),
         DimRule::Chosen(name) | DimRule::Group(name) => op.dims[*name].to_string(),
-    };
-    format!("[{}]", join(rule.iter().map(item)))
+        DimRule::Bounded(name, bound) => {
+            format!("{} <= {}", name.map_or("?", |name| &op.dims[name]), expr(op, bound))
+        }
+        DimRule::Broadcast(groups) => {
+            format!("..broadcast({})", join(groups.iter().map(|&name| &op.dims[name][2..])))
+        }
+        DimRule::Listed(attr) => format!("..{}", op.attrs[*attr].name),
+    }
 }
 
 /// An attr, such as `n: int >= 1 = 2`.
@@ -127,10 +162,19 @@ pub fn value(value: &AttrValue) -> String {
         AttrValue::String(bytes) => quoted(bytes, '\''),
         AttrValue::Int(int) => int.to_string(),
         AttrValue::Float(float) => format!("{float:?}").to_lowercase(),
+        AttrValue::Double(double) => format!("{double:?}").to_lowercase(),
         AttrValue::Bool(flag) => flag.to_string(),
         AttrValue::Type(dtype) => dtype.enum_name().into(),
         AttrValue::Message(fields) => message(fields),
         list => format!("[{}]", join(list.elements().iter().map(self::value))),
+    }
+}
+
+/// The same, but a long list only by its length.
+pub fn brief(of: &AttrValue) -> String {
+    match of.operand().list_len() {
+        Some(len @ 17..) => format!("[{len} values]"),
+        _ => value(of),
     }
 }
 
@@ -187,6 +231,12 @@ pub fn expr(op: &OpDef, expr: &Expr) -> String {
         Expr::Apply(operator, operands) => {
             let (symbol, level) = (operator.symbol(), operator.precedence());
             match &**operands {
+                all if operator.is_function() => {
+                    format!("{symbol}({})", join(all.iter().map(|it| self::expr(op, it))))
+                }
+                [list, index] if *operator == Operator::Index => {
+                    format!("{}[{}]", self::expr(op, list), self::expr(op, index))
+                }
                 [left, right] => {
                     let left = operand(left, level + u8::from(operator.is_comparison()));
                     format!("{left} {symbol} {}", operand(right, level + 1))

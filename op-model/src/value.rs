@@ -21,6 +21,10 @@ pub enum AttrValue {
     Float(
         #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::number_or_word"))] f32,
     ),
+    /// A `double`.
+    Double(
+        #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::number_or_word"))] f64,
+    ),
     /// A `bool`.
     Bool(bool),
     /// A `type`.
@@ -33,6 +37,11 @@ pub enum AttrValue {
     Floats(
         #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::numbers_or_words"))]
         List<f32>,
+    ),
+    /// A `list(double)`, packed likewise.
+    Doubles(
+        #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::numbers_or_words"))]
+        List<f64>,
     ),
     /// Any other list.
     List(List<AttrValue>),
@@ -47,6 +56,9 @@ impl AttrValue {
             AttrKind::Float => {
                 Self::Floats(elements.filter_map(|value| value.as_float()).collect())
             }
+            AttrKind::Double => {
+                Self::Doubles(elements.filter_map(|value| value.as_double()).collect())
+            }
             _ => Self::List(elements.collect()),
         }
     }
@@ -56,6 +68,7 @@ impl AttrValue {
         match self {
             Self::Ints(ints) => ints.iter().copied().map(Self::Int).collect(),
             Self::Floats(floats) => floats.iter().copied().map(Self::Float).collect(),
+            Self::Doubles(doubles) => doubles.iter().copied().map(Self::Double).collect(),
             Self::List(values) => values.to_vec(),
             _ => vec![self.clone()],
         }
@@ -67,12 +80,13 @@ impl AttrValue {
             Self::String(bytes) => Value::String(items(bytes)),
             Self::Int(int) => Value::Int(*int),
             Self::Float(float) => Value::Float(*float),
+            Self::Double(double) => Value::Double(*double),
             Self::Bool(flag) => Value::Bool(*flag),
             Self::Type(dtype) => Value::Type(*dtype),
             Self::Message(_) => Value::Unknown,
-            Self::Ints(list) => Value::List(items(list).len()),
-            Self::Floats(list) => Value::List(items(list).len()),
-            Self::List(list) => Value::List(items(list).len()),
+            Self::Ints(_) | Self::Floats(_) | Self::Doubles(_) | Self::List(_) => {
+                Value::Items(self)
+            }
         }
     }
 
@@ -91,6 +105,11 @@ impl AttrValue {
         if let Self::Float(float) = *self { Some(float) } else { None }
     }
 
+    /// The value of a `double`.
+    pub fn as_double(&self) -> Option<f64> {
+        if let Self::Double(double) = *self { Some(double) } else { None }
+    }
+
     /// The value of a `type`.
     pub fn as_dtype(&self) -> Option<DType> {
         if let Self::Type(dtype) = *self { Some(dtype) } else { None }
@@ -106,12 +125,17 @@ fn bits(float: f32) -> u32 {
     if float.is_nan() { f32::NAN.to_bits() } else { float.to_bits() }
 }
 
+fn wide_bits(double: &f64) -> u64 {
+    if double.is_nan() { f64::NAN.to_bits() } else { double.to_bits() }
+}
+
 impl PartialEq for AttrValue {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::String(a), Self::String(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => bits(*a) == bits(*b),
+            (Self::Double(a), Self::Double(b)) => wide_bits(a) == wide_bits(b),
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Type(a), Self::Type(b)) => a == b,
             (Self::Message(a), Self::Message(b)) => a == b,
@@ -122,6 +146,9 @@ impl PartialEq for AttrValue {
                     && a.iter()
                         .zip(b.iter())
                         .fold(true, |same, (a, b)| same & (bits(*a) == bits(*b)))
+            }
+            (Self::Doubles(a), Self::Doubles(b)) => {
+                a.iter().map(wide_bits).eq(b.iter().map(wide_bits))
             }
             (Self::List(a), Self::List(b)) => a == b,
             _ => false,
@@ -139,6 +166,7 @@ impl Hash for AttrValue {
             Self::String(bytes) => bytes.hash(state),
             Self::Int(int) => int.hash(state),
             Self::Float(float) => bits(*float).hash(state),
+            Self::Double(double) => wide_bits(double).hash(state),
             Self::Bool(flag) => flag.hash(state),
             Self::Type(dtype) => dtype.hash(state),
             Self::Message(message) => message.fields.iter().for_each(|field| match &field.value {
@@ -150,6 +178,9 @@ impl Hash for AttrValue {
             Self::Floats(list) => {
                 let ends = [list.first(), list.last()].map(|end| end.copied().map(bits));
                 (list.len(), ends).hash(state);
+            }
+            Self::Doubles(list) => {
+                (list.len(), [list.first(), list.last()].map(|end| end.map(wide_bits))).hash(state);
             }
             Self::List(list) => list.hash(state),
         }
@@ -274,6 +305,7 @@ impl From<AttrValue> for FieldValue {
     fn from(value: AttrValue) -> Self {
         match value {
             AttrValue::Int(int) => Self::Int(int.into()),
+            AttrValue::Double(double) => Self::Double(double),
             value => Self::Value(value),
         }
     }

@@ -1,6 +1,6 @@
 //! TensorFlow's `AttrValue` message, to and from the model's.
 
-use op_model::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message};
+use op_model::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message, Shape};
 
 use crate::{Typed, schema};
 
@@ -14,6 +14,12 @@ impl schema::AttrValue {
             (&AttrValue::Float(float), _) => message.f = Some(float),
             (&AttrValue::Bool(flag), _) => message.b = Some(flag),
             (&AttrValue::Type(dtype), _) => message.r#type = Some(dtype as i32),
+            (&AttrValue::Double(double), _) => {
+                message.tensor = boxed(&tensor_of(Shape::scalar(), &[double]))
+            }
+            (AttrValue::Doubles(list), _) => {
+                message.tensor = boxed(&tensor_of([list.len()].into(), list))
+            }
             (AttrValue::Message(it), AttrKind::Shape) => message.shape = boxed(it),
             (AttrValue::Message(it), AttrKind::Tensor) => message.tensor = boxed(it),
             (AttrValue::Message(it), _) => message.func = boxed(it),
@@ -40,6 +46,10 @@ impl schema::AttrValue {
         let is_typed = values.fields.iter().all(|it| it.name == field);
         let value = match (attr.is_list, is_list) {
             _ if !is_typed => None,
+            (_, false) if attr.kind == AttrKind::Double => {
+                values.messages(field).next().and_then(|tensor| doubles_in(tensor, attr.is_list))
+            }
+            _ if attr.kind == AttrKind::Double => None,
             (false, false) => contents(values).last(),
             (true, _) if is_list || values.fields.is_empty() => {
                 Some(AttrValue::list(attr.kind, contents(values)))
@@ -66,6 +76,31 @@ impl schema::AttrValue {
     }
 }
 
+/// TensorFlow has no `double` attr, and a `tensor` is the one kind that holds such a value exactly.
+fn tensor_of(shape: Shape, doubles: &[f64]) -> Message {
+    let mut tensor = Message::default();
+    tensor.push("dtype", AttrValue::Type(DType::Double));
+    tensor.push("tensor_shape", Message::from_shape(&shape));
+    doubles.iter().for_each(|&double| tensor.push("double_val", FieldValue::Double(double)));
+    tensor
+}
+
+/// Undoes [`tensor_of`]. TensorFlow itself writes several values as bytes.
+fn doubles_in(tensor: &Message, is_list: bool) -> Option<AttrValue> {
+    let listed = tensor.get("double_val").filter_map(|it| content(it.clone()).as_double());
+    let bytes = tensor.values("tensor_content").find_map(AttrValue::as_bytes).unwrap_or_default();
+    let packed = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes);
+    let doubles: Vec<f64> = listed.chain(packed).collect();
+    let shape =
+        tensor.messages("tensor_shape").next().map_or_else(Shape::scalar, Message::to_shape);
+    match (is_list, &shape.sizes()?[..], &doubles[..]) {
+        _ if tensor.values("dtype").next() != Some(&AttrValue::Type(DType::Double)) => None,
+        (false, [], &[double]) => Some(AttrValue::Double(double)),
+        (true, &[len], _) if len == doubles.len() => Some(AttrValue::Doubles(doubles.into())),
+        _ => None,
+    }
+}
+
 fn boxed<T: Typed>(message: &Message) -> Option<Box<T>> {
     Some(T::from_message(message).into())
 }
@@ -77,7 +112,7 @@ fn contents(message: Message) -> impl Iterator<Item = AttrValue> {
 fn content(value: FieldValue) -> AttrValue {
     match value {
         FieldValue::Int(int) => AttrValue::Int(int as i64),
-        FieldValue::Double(double) => AttrValue::Float(double as f32),
+        FieldValue::Double(double) => AttrValue::Double(double),
         FieldValue::Value(value) => value,
     }
 }

@@ -226,7 +226,7 @@ pub fn fields(name: &str) -> &'static [Field] {
 
 /// The field of an `AttrValue` or a `ListValue` that holds values of this kind.
 pub fn value_field(kind: AttrKind) -> Field {
-    let name = ["s", "i", "f", "b", "type", "shape", "tensor", "func"][kind as usize];
+    let name = ["s", "i", "f", "b", "type", "shape", "tensor", "func", "tensor"][kind as usize];
     let field = fields("AttrValue").iter().find(|field| field.name == name);
     *field.expect("the table has a field for each kind")
 }

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ OUTSIDE = ROOT.parent / "shared" / "data" / "outside"
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "opwright"
 RECORDED = ROOT / "testdata" / "tensorflow"
 RELEASES = sorted(it for it in (ROOT / "testdata" / "stored").iterdir() if it.is_dir())
+
+
+def pytest_configure():
+    # A shell's background job starts out deaf to Ctrl-C, for which some tests would wait for days.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

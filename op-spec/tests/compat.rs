@@ -39,6 +39,30 @@ fn widening_changes_are_compatible() {
         ("Attr r: float; Require r > 0 && r < 1", "Attr r: float; Require 0 <= r"),
         ("Attr n: int >= 1", "Attr n: int; Require n > 0"),
         ("Attr n: int", "Attr n: int; Attr strict: bool = false; Require !strict || n > 0"),
+        (
+            "Input x: float; Output y: float",
+            "Input x: float; Input w: optional float[d]; Output y: float; Output z: optional float",
+        ),
+        ("Input x: float; Input w: float", "Input x: float; Input w: optional float"),
+        ("Input x: int32[n] in 0..n sorted", "Input x: int32[m] in -1..=m"),
+        ("Input x: float in 0..1", "Input x: float in ..1.5"),
+        ("Output y: int32 in 0..9", "Output y: int32 in 1..=8 sorted"),
+        (
+            "Input x: float[n]; Output y: float[?k <= n]",
+            "Input x: float[m]; Output y: float[? <= m]",
+        ),
+        ("Output y: float[?]", "Output y: float[? <= 4]"),
+        ("Output y: float[? <= 4]", "Output y: float[3]"),
+        (
+            "Input x: float[n + 1]; Output y: float[n]",
+            "Input x: float[bags + 1]; Output y: float[bags]",
+        ),
+        (
+            "Input x: float[n]; Output y: float[n / 2]",
+            "Input x: float[n]; Attr up: bool = false; Output y: float[if(up, ceil_div(n, 2), n / 2)]",
+        ),
+        ("Output y: float[2, 3]", "Attr s: list(int) = [2, 3]; Output y: float[..s]"),
+        ("Input x: half; Output y: float", "Attr T: type = DT_HALF; Input x: T; Output y: acc(T)"),
     ] {
         assert_eq!(breaks(old, new), [""; 0], "{old} to {new}");
     }
@@ -94,8 +118,75 @@ fn each_break_is_explained() {
             "Attr r: float; Require r > 0",
             "it now requires `r > 0`, which old callers need not meet",
         ),
+        ("Attr e: float", "Attr e: double", "attr `e` changed type from float to double"),
+        ("Input w: optional float", "Input w: float", "input `w` is no longer optional"),
+        (
+            "Input w: float; Attr k: int",
+            "Input w: optional float; Attr k: int",
+            "input `w` is now optional, which moves it among Python's parameters",
+        ),
+        (
+            "Input w: optional float; Output y: float",
+            "Input w: optional float; Output y: optional float",
+            "output `y` is now optional",
+        ),
+        (
+            "Attr T: type; Output y: T",
+            "Attr T: type; Output y: acc(T)",
+            "output `y` changed type from T to acc(T)",
+        ),
+        (
+            "Input x: int32",
+            "Input x: int32 in 0..",
+            "input `x` must now be `in 0..`, where it could have any values",
+        ),
+        (
+            "Input x: int32[n] in 0..=n",
+            "Input x: int32[n] in 0..n",
+            "input `x` must now be `in 0..n`, where it could have `in 0..=n`",
+        ),
+        (
+            "Output y: int32 sorted",
+            "Output y: int32",
+            "output `y` was `sorted`, and may now have any values",
+        ),
+        (
+            "Output y: float[? <= 4]",
+            "Output y: float[? <= 5]",
+            "output `y` changed shape from [? <= 4] to [? <= 5]",
+        ),
     ] {
         assert_eq!(breaks(old, new), [format!("op X: {sentence}")]);
     }
     assert_eq!(op_spec::compat::breaks(&[op("").unwrap()], &[]), ["op X was removed"]);
+}
+
+#[test]
+fn any_op_is_compatible_with_itself() {
+    let clauses = "Attr s: list(int); Attr T: {half, float}; Input x: T[..a, ..s]; Input w: optional acc(T)[..b];
+        Input o: int64[2 * n + 1, m - n] in 0..=n sorted; Input g: float[..broadcast(a, b)];
+        Output y: optional T[..broadcast(a, b), ..s, min(n, s[0]), ?k <= m] in 0..1; Output z: T[?k]";
+    assert_eq!(breaks(clauses, clauses), [""; 0]);
+}
+
+#[test]
+fn what_is_saved_may_change_but_no_gradient_may_go() {
+    let pair = |saved: &str, gradients: &str| {
+        let forward = format!(
+            r#"REGISTER_OP("F").Input("x: float").Input("t: float"){saved}.Gradient("G");"#
+        );
+        common::ops(&format!(r#"{forward} REGISTER_OP("G").Output("grad_t: float"){gradients};"#))
+            .unwrap()
+    };
+    let old = pair(
+        r#".Saved("s: float")"#,
+        r#".Output("grad_x: float").Output("grad_t_rows: int64[?]")"#,
+    );
+    assert_eq!(
+        op_spec::compat::breaks(&old[..1], &pair("", "")),
+        [
+            "op F: input `x` no longer has a gradient",
+            "op F: its gradient is no longer in rows, so `sparse` is gone"
+        ]
+    );
 }

@@ -1,6 +1,6 @@
 //! A gradient op against its forward op: the resolved names, and the shapes.
 
-use op_spec::{GradientInput, OpDef, read};
+use op_spec::{GradientAttr, GradientInput, GradientOutput, OpDef, read};
 
 /// The ops `F`, `G` and so on, each with the next as its gradient. Clauses are written as
 /// `Input x: float[n]`, and set off by `;`.
@@ -40,7 +40,8 @@ fn names_become_positions() {
     let gradient = ops.unwrap().remove(0).gradient.unwrap();
     use GradientInput::*;
     assert_eq!(*gradient.inputs, [GradientOf(1), Output(0), Input(1)]);
-    assert_eq!((&*gradient.outputs, &*gradient.attrs), (&[1][..], &[2, 0][..]));
+    assert_eq!(*gradient.outputs, [GradientOutput::Values(1)]);
+    assert_eq!(*gradient.attrs, [2, 0].map(GradientAttr::Attr));
     assert!(!gradient.flows_through(0) && gradient.flows_through(1));
 }
 
@@ -60,6 +61,10 @@ fn shapes_that_mean_the_same_fit() {
         (["[n]", "[?]", "SetShapeFn f"], ["[n]", "[n]", ""]),
         (["[n, d]", "[n, d]", ""], ["", "[?, ?]", ""]),
         (["", "", ""], ["[n]", "[n]", ""]),
+        (["[n + 1]", "[n]", ""], ["[m]", "[m + 1]", ""]),
+        (["[..a, n]", "[]", ""], ["[]", "[..a, n]", "Attr a: list(int); Attr n: int"]),
+        (["[..s]", "[s[0]]", "Attr s: list(int)"], ["[s[0]]", "[..s]", "Attr s: list(int)"]),
+        (["[n]", "[?k <= n]", ""], ["[k]", "[n]", "Attr k: int; Attr n: int"]),
     ] {
         assert_eq!(pair(forward, backward), Ok(()), "{forward:?} with {backward:?}");
     }
@@ -83,6 +88,9 @@ fn shapes_that_differ_for_any_call_do_not() {
         (["[n, d]", "[n, d]", ""], ["[n]", "[n, ?]", ""], wrong_input),
         (["[..a]", "[..a]", ""], ["[n]", "[n]", ""], wrong_input),
         (["[n, d]", "[n, d]", ""], ["[n, 3]", "[n, 3]", ""], wrong_input),
+        (["[h, w]", "[]", ""], ["[]", "[w, h]", "Attr h: int; Attr w: int"], wrong_output),
+        (["[n]", "[if(m == 'b', n, 1)]", "Attr m: {'a', 'b'}"], ["[n]", "[n]", ""], wrong_output),
+        (["[n]", "[ceil_div(n, s[0])]", "Attr s: list(int)"], ["[n]", "[n]", ""], wrong_output),
     ] {
         let error = pair(forward, backward).expect_err(&format!("{forward:?} with {backward:?}"));
         assert!(
@@ -103,4 +111,55 @@ fn a_second_derivative_may_not_end_at_an_output_without_a_gradient() {
     };
     assert!(ops("grad_x").is_ok());
     assert!(ops("grad_scale").unwrap_err().contains("`grad_scale`, which would be lost"));
+}
+
+#[test]
+fn rows_and_forward_dims_become_positions_too() {
+    let ops = chain(&[
+        "Input w: optional float[h]; Input x: float[h, ..mid, c]; Input offsets: int64[bags + 1];
+         Output y: float[bags]; Saved picked: int64[?k]",
+        "Input picked: int64[k]; Output grad_x_rows: int64[k]; Output grad_x: float[k, ..mid, c];
+         Attr h: int; Attr c: int; Attr mid: list(int); Attr bags: int",
+    ]);
+    let gradient = ops.unwrap().remove(0).gradient.unwrap();
+    let (x, y) = (GradientInput::Input(1), GradientInput::Output(0));
+    use GradientAttr::{Size, Sizes};
+    assert_eq!(*gradient.outputs, [GradientOutput::Rows(1), GradientOutput::Values(1)]);
+    assert_eq!(*gradient.attrs, [Size(x, 0), Size(x, -1), Sizes(x, 1, 1), Size(y, 0)]);
+}
+
+#[test]
+fn a_gradient_that_would_be_missing_or_misplaced_is_refused() {
+    let forward = "Input t: float[r, d]; Input w: optional float[d]; Input v: optional float[e];
+                   Input s: float[]; Output y: float[d]";
+    for (backward, words) in [
+        ("Input w: float[d]; Output grad_w: float[d]", "`w` of op G must be optional, as `w` is"),
+        (
+            "Input v: optional float; Output grad_w: optional float",
+            "be there whenever `w` is, but comes with `v`",
+        ),
+        ("Output grad_t_rows: int64[?]", "must come with `grad_t`"),
+        ("Output grad_t: float; Output grad_t_rows: float[?]", "must be `int64[n]` or `int32[n]`"),
+        ("Output grad_s: float; Output grad_s_rows: int64[?]", "`s` of op F has no rows"),
+        (
+            "Input y: float[d]; Output grad_t: float[3, d]; Output grad_t_rows: int64[4]",
+            "a row of `t` for each of",
+        ),
+        (
+            "Input y: float[d]; Output grad_t: float[4, d + 1]; Output grad_t_rows: int64[4]",
+            "must have shape [4, ",
+        ),
+        ("Attr e: int; Output grad_t: float", "a tensor that every call of op F has"),
+        ("Attr d: list(int); Output grad_t: float", "as neither an attr nor a dim"),
+    ] {
+        let error = chain(&[forward, backward]).expect_err(backward);
+        assert!(error.contains(words), "{error}");
+    }
+    let rows = "Output grad_t: float; Output grad_t_rows: int64[?]";
+    assert!(chain(&[forward, rows]).is_ok());
+    assert!(
+        chain(&[&format!("{forward}; Attr sparse: bool"), rows])
+            .unwrap_err()
+            .contains("gets `sparse`")
+    );
 }

@@ -16,13 +16,45 @@ fn each_mistake_gives_one_error() {
     for (clauses, words) in [
         ("Attr T: tpye; Input x: T[n]; Output y: T[n]; Require n > 0", "did you mean `type`?"),
         ("Input x: flaot[n]; Output y: float[n]", "did you mean `float`?"),
-        ("Input x: float[n + 1]", "no input binds `n` as a dim of its own"),
+        ("Input x: float[n / 2]", "no input gives `n`"),
+        ("Input x: float[n * n]", "no input gives `n`"),
+        ("Input x: float[..broadcast(a, b)]; Input y: float[..a]", "no input gives `..b`"),
+        ("Input x: float[..a]; Output y: float[..broadcast(a, c)]", "no input binds it"),
+        ("Input x: float[..a]; Output y: float[..broadcast(a)]", "two groups or more"),
+        ("Input x: float[? <= 4]", "only a size that the kernel chooses has a bound"),
+        ("Output y: float[?k <= -1]", "this is not a size"),
+        ("Input x: float[n]; Output y: float[ceildiv(n, 2)]", "did you mean `ceil_div`?"),
+        ("Input x: float[n]; Output y: float[min(n)]", "`min` takes two values or more"),
+        ("Input x: float[n]; Output y: float[if(n, 1, 2)]", "expected bool, found int"),
+        ("Input x: float[n]; Output y: float[if(n > 1, 1)]", "a condition and two values"),
+        ("Attr b: bool; Require if(b, 1, 0.5) > 0", "expected int, found float"),
+        ("Attr k: int; Output y: float[k[0]]", "a list of numbers has elements"),
+        ("Attr l: list(float); Output y: float[l[0]]", "expected int, found float"),
+        ("Attr N: int; Input x: optional N * float", "a list cannot be optional"),
+        ("Input x: float; Output y: optional float", "this op has none"),
+        (
+            "Input a: optional float; Input b: optional float; Output y: optional float",
+            "it is unclear which",
+        ),
+        ("Input w: optional float[d]; Output y: float[d]", "only an optional input gives `d`"),
+        ("Attr T: type; Input w: optional T", "give `T` a default"),
+        ("Input x: acc(half)", "write `float`"),
+        ("Attr Ts: list(type); Input x: acc(Ts)", "not a list of types"),
+        ("Saved s: float", "saved for a gradient op, but there is none"),
+        ("Input x: string in 0..3", "only integers and floats have a domain"),
+        ("Attr T: type; Input x: T sorted", "only integers and floats have a domain"),
+        ("Input x: int32 in 0..0.5", "expected int, found float"),
+        ("Input x: int32 in 3..3", "no value lies in this range"),
+        ("Input x: int32 in 0..=", "this range has no end"),
+        ("Input x: int32[] sorted", "a scalar has no axis"),
+        ("Input t: float[rows]; Input x: int32 in 0..row", "did you mean `rows`?"),
+        ("Input x: int32[n] from 0..n", "a domain is written `in 0..n`"),
         ("Input x: float[..a, ..b]", "only one `..` group"),
         ("Input x: float[?n]", "only outputs can share"),
         ("Input x: float[-1]", "this is not a size"),
         ("Input x: float[1 / 0]", "this is not a size"),
         ("Attr r: float; Input x: float[r]", "expected int, found float"),
-        ("Attr l: list(int); Input x: float[l]", "its length is `len(l)`"),
+        ("Attr l: list(int); Input x: float[l]", "write `l[0]` for an element, or `len(l)`"),
         ("Output y: float[..batch]", "no input binds it"),
         ("Attr n: int; Require n", "expected bool, found int"),
         ("Attr n: int; Require 0 < n < 5", "comparisons do not chain"),
@@ -72,6 +104,12 @@ fn expressions_follow_the_usual_rules() {
         ("later > 0 || a < 0", Value::Bool(true)),
         ("later > 0 && a < 0", Value::Unknown),
         ("b != 4 && a / (b - 4) > 0", Value::Bool(false)),
+        ("ceil_div(a, 2) == -3 && ceil_div(b, 3) == 2 && ceil_div(b, 4) == 1", Value::Bool(true)),
+        ("ceil_div(a, b - 5) > 0", Value::Undefined),
+        ("min(b, a, 0) == a && max(a, rate) == 0.1 && broadcast(1, b, b) == b", Value::Bool(true)),
+        ("min(bad, 1) <= 1 || max(0, bad) >= 0", Value::Bool(false)),
+        ("if(b == 4, 1, a / (b - 4)) == 1 && if(later > 0, b, 4) == 4", Value::Bool(true)),
+        ("if(later > 0, 1, 2) > 0", Value::Unknown),
         ("a * 9223372036854775807 < 0", Value::Undefined),
     ] {
         let attrs = "Attr a: int; Attr b: int; Attr rate: float; Attr bad: float; Attr later: int";
@@ -82,6 +120,61 @@ fn expressions_follow_the_usual_rules() {
             due,
             "{condition}"
         );
+    }
+}
+
+#[test]
+fn a_literal_is_as_exact_as_the_attr_that_it_meets() {
+    let holds = |clauses: &str| op(clauses).is_ok();
+    assert!(holds("Attr e: double = 1e-60; Require e >= 1e-60 && e < 2e-60"));
+    assert!(holds(
+        "Attr f: float = 0.1; Attr d: double = 0.1; Require f == 0.1 && d == 0.1 && f != d"
+    ));
+    assert!(!holds("Attr d: double = 0.10000000001; Require d <= 0.1"));
+    assert!(holds("Attr l: list(double) = [0.1, 1e300]; Require l[0] == 0.1 && l[-1] > 1e299"));
+    assert_one_error(op("Attr l: list(int) = [3, 0]; Require l[1] > 0"), "but l is [3, 0]");
+}
+
+#[test]
+fn the_new_words_may_still_be_names() {
+    let op =
+        op("Attr optional: type; Attr acc: type; Attr sorted: int; Attr N: int; Attr min: int;
+                 Input a: optional; Input b: N * optional [if, max]; Input c: acc[min, ..broadcast];
+                 Input d: int32 in min..sorted sorted; Input e: int32 in 0.. sorted")
+        .unwrap();
+    assert!(op.inputs.iter().all(|input| !input.is_optional()));
+    let printed = op.inputs[3..].iter().map(|input| op_spec::print::arg_type(&op, input));
+    assert_eq!(printed.collect::<Vec<_>>(), ["int32 in min..sorted sorted", "int32 in 0.. sorted"]);
+}
+
+#[test]
+fn tensorflow_gets_the_nearest_that_it_accepts() {
+    let as_tensorflow = |clauses: &str| op_spec::proto::OpList::from_ops(&[op(clauses).unwrap()]);
+    for (ours, theirs) in [
+        (
+            "Input w: optional float[n] in 0..=1; Output grad_w: optional float[n]",
+            "Input w: has_w * float; Output grad_w: has_w * float; Attr has_w: int >= 0 = 0",
+        ),
+        (
+            "Attr has_w: bool; Input w: optional float",
+            "Attr has_w: bool; Attr has_w_: int >= 0 = 0; Input w: has_w_ * float",
+        ),
+        ("Attr T: {half, float}; Output y: acc(T)", "Attr T: {half, float}; Output y: float"),
+        ("Attr T: {float, int32}; Output y: acc(T)", "Attr T: {float, int32}; Output y: T"),
+        (
+            "Attr T: {half, double} = DT_HALF; Output y: acc(T)",
+            "Attr T: {half, double} = DT_HALF; Attr T_acc: {float, double} = DT_FLOAT; Output y: T_acc",
+        ),
+        (
+            "Attr e: double = 1e-60",
+            "Attr e: tensor = { dtype: DT_DOUBLE tensor_shape {} double_val: 1e-60 }",
+        ),
+        (
+            "Attr l: list(double) >= 1 = [0.1, 2]",
+            "Attr l: tensor = { dtype: DT_DOUBLE tensor_shape { dim { size: 2 } } double_val: [0.1, 2] }",
+        ),
+    ] {
+        assert_eq!(as_tensorflow(ours).to_text(), as_tensorflow(theirs).to_text());
     }
 }
 
@@ -129,7 +222,7 @@ fn a_gradient_must_fit_its_op() {
     );
     assert_one_error(
         pair("", &format!(r#"{good}.Attr("k: float")"#)),
-        "attr `k: float`, which op F lacks",
+        "attr `k: float`, which op F has as neither an attr nor a dim",
     );
     assert_one_error(op("Gradient Missing"), "declares no op `Missing`");
 }

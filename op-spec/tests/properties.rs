@@ -54,6 +54,7 @@ fn attr() -> impl Strategy<Value = String> {
     let typed = prop_oneof![
         (words(&["int"]), any::<i64>().prop_map(|int| int.to_string())),
         (words(&["float"]), float),
+        (words(&["double"]), any::<u64>().prop_map(|bits| format!("{:e}", f64::from_bits(bits)))),
         (words(&["bool"]), words(&["0", "True"])),
         (words(&["string"]), quoted()),
         quoted().prop_map(|text| (format!("{{'a', {text}}}"), text)),
@@ -72,9 +73,14 @@ fn attr() -> impl Strategy<Value = String> {
 
 /// Every term holds a name, so that no expression is a constant that could be refused.
 fn size() -> impl Strategy<Value = String> {
-    words(&["n", "N", "len(Ts)", "n * 2", "-n"]).prop_recursive(3, 8, 2, |inner| {
-        (inner.clone(), words(&["+", "-", "*", "/", "%"]), inner)
-            .prop_map(|(a, op, b)| format!("({a}){op}({b})"))
+    words(&["n", "N", "len(Ts)", "n * 2", "-n", "s[-1]", "s[n]"]).prop_recursive(3, 8, 2, |inner| {
+        let operators =
+            words(&["+", "-", "*", "/", "%", "min", "max", "ceil_div", "broadcast", "if"]);
+        (inner.clone(), operators, inner).prop_map(|(a, op, b)| match &*op {
+            "if" => format!("if(n > 1.5, {a}, {b})"),
+            _ if op.len() > 1 => format!("{op}({a}, {b})"),
+            _ => format!("({a}){op}({b})"),
+        })
     })
 }
 
@@ -92,12 +98,19 @@ fn condition() -> impl Strategy<Value = String> {
 
 fn arg(unknowns: &'static [&'static str]) -> impl Strategy<Value = String> {
     let dims = prop::option::of(join(prop_oneof![size(), words(unknowns)], ","));
-    (words(&["float", "string", "resource", "T", "N * T", "Ts"]), dims, any::<bool>()).prop_map(
-        |(ty, dims, is_ref)| {
-            let tensors = format!("{ty}{}", dims.map_or(String::new(), |dims| format!("[{dims}]")));
-            if is_ref { format!("Ref({tensors})") } else { tensors }
-        },
+    let domain = words(&["", " sorted", " in 0..n", " in -n..=N sorted", " in ..s[0]", " in 1.."]);
+    (
+        words(&["float", "string", "resource", "T", "N * T", "Ts", "acc(T)"]),
+        dims,
+        any::<bool>(),
+        domain,
     )
+        .prop_map(|(ty, dims, is_ref, domain)| {
+            let domain =
+                if ty.ends_with('T') && dims.as_deref() != Some("") { domain } else { "".into() };
+            let tensors = format!("{ty}{}", dims.map_or(String::new(), |dims| format!("[{dims}]")));
+            if is_ref { format!("Ref({tensors}){domain}") } else { tensors + &domain }
+        })
 }
 
 /// The clauses of a valid op, as `(clause, text)`.
@@ -117,8 +130,12 @@ fn clauses() -> impl Strategy<Value = Vec<(&'static str, String)>> {
     }
     let lists = (
         named("Attr", "a", attr()),
-        named("Input", "x", arg(&["?", "3"])),
-        named("Output", "y", arg(&["?", "?k", "..b"])),
+        named("Input", "x", arg(&["?", "3", "..s"])),
+        named(
+            "Output",
+            "y",
+            arg(&["?", "?k", "..b", "..s", "?k <= n", "? <= 3", "..broadcast(b, b)"]),
+        ),
     );
     (lists, condition(), "[^\n:]{1,20}", "[^\n]{0,20}").prop_map(
         |((attrs, inputs, outputs), condition, summary, text)| {
@@ -126,7 +143,10 @@ fn clauses() -> impl Strategy<Value = Vec<(&'static str, String)>> {
                 ("Attr", "T: {float, int32}"),
                 ("Attr", "N: int"),
                 ("Attr", "Ts: list(type)"),
+                ("Attr", "s: list(int)"),
                 ("Input", "x: T[..b, n]"),
+                ("Input", "w: optional T[n + m]"),
+                ("Output", "grad_w: optional T[m]"),
             ];
             let rest = vec![
                 ("Require", condition),

@@ -10,6 +10,9 @@ use serde_json::Value;
 /// TensorFlow makes these infinity and 0. We refuse them.
 const LOST_DEFAULTS: [&str; 2] = ["rate: float = 1e39", "rate: float = 1e-50"];
 
+/// TensorFlow refuses this, and we have added it.
+const OUR_OWN: &str = "rate: double";
+
 fn read(case: &Value) -> Option<OpDef> {
     let text = |value: &Value| Text::new(value.as_str().unwrap(), ());
     let mut chain = Chain::new(text(&case["name"]));
@@ -41,7 +44,7 @@ fn read(case: &Value) -> Option<OpDef> {
 
 fn check_cases(path: &Path) -> usize {
     let cases = testdata::cases(path);
-    for case in &cases {
+    for case in cases.iter().filter(|case| case["attrs"][0] != OUR_OWN) {
         let is_lost = LOST_DEFAULTS.iter().any(|&attr| case["attrs"][0] == attr);
         let is_valid = case["accepted"] == true && case["drops_text"] != true && !is_lost;
         let theirs = is_valid.then(|| {
@@ -66,7 +69,7 @@ fn third_party_cases_get_the_same_verdict_and_op_def() {
 #[test]
 fn every_recorded_op_def_reads_back_as_the_op_that_made_it() {
     for case in testdata::cases(&testdata::tensorflow("spec_cases.jsonl")) {
-        let Some(op) = read(&case) else { continue };
+        let Some(op) = read(&case).filter(|_| case["accepted"] == true) else { continue };
         let list = OpList::from_ops(std::slice::from_ref(&op));
         for list in [
             OpList::from_text(&list.to_text()).unwrap(),

@@ -36,7 +36,6 @@ pub mod text;
 #[cfg(feature = "word2vec")]
 pub mod word2vec;
 
-mod ids;
 #[cfg(any(feature = "text", feature = "word2vec"))]
 mod pages;
 mod random;

@@ -1,5 +1,7 @@
 //! The one error type of ops.
 
+use std::convert::Infallible;
+use std::num::TryFromIntError;
 use std::path::Path;
 use std::{fmt, io};
 
@@ -60,6 +62,27 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// So that a kernel can write `usize::try_from(id)?`.
+impl From<TryFromIntError> for Error {
+    fn from(_: TryFromIntError) -> Self {
+        Self::value("an integer is negative or too large for its use")
+    }
+}
+
+/// The same, where a generic kernel's conversion cannot fail for some of its types.
+impl From<Infallible> for Error {
+    fn from(never: Infallible) -> Self {
+        match never {}
+    }
+}
+
+/// So that a kernel can reshape an array with `?`.
+impl From<ndarray::ShapeError> for Error {
+    fn from(error: ndarray::ShapeError) -> Self {
+        Self::value(error.to_string())
+    }
+}
 
 /// The sentence alone, since this is what `unwrap` and a failing `main` print.
 impl fmt::Debug for Error {

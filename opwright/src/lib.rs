@@ -62,7 +62,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use op_model::{self as spec, DType, Dim, Shape};
 pub use tensor::{
     Element, Flat, Float, Group, Input, Integer, Number, Real, Strings, Tensor, TensorView,
-    TensorViewMut, try_zeros,
+    TensorViewMut, count as element_count, try_zeros,
 };
 pub use {bstr, half, ndarray, num_complex, num_traits, rand, rayon, serde};
 
@@ -73,7 +73,7 @@ pub mod __private {
     pub use std::convert::{AsRef, Into};
     pub use std::iter::IntoIterator;
     pub use std::marker::PhantomData;
-    pub use std::option::Option::{None, Some};
+    pub use std::option::Option::{self, None, Some};
     pub use std::result::Result::{Err, Ok};
     pub use std::vec::Vec;
 
@@ -96,10 +96,10 @@ pub mod __private {
     pub use crate::call::attr_types::Constant;
     pub use crate::call::attrs::{Set, Unset};
     pub use crate::call::glue::Call;
-    pub use crate::call::kernel::{Invoke, NoState, Runnable};
-    pub use crate::call::typed::{Instance, Many, infer_shapes, run};
+    pub use crate::call::kernel::{Covered, Invoke, NoState, Runnable, Uncovered};
+    pub use crate::call::typed::{Instance, Many, Maybe, infer_shapes, optional, run};
     #[cfg(feature = "sessions")]
-    pub use crate::graph::typed::{add_node, add_target, operand, operands};
+    pub use crate::graph::typed::{add_node, add_target, operand, operands, optional_operand};
     #[cfg(feature = "sessions")]
     pub use crate::graph::{Graph, IntoOperand, Kind, Node, Output};
     pub use crate::random::{Philox, RandomState};

@@ -15,7 +15,7 @@
 /// | `Buffers` | The outputs that the shape rule sizes, for the kernel to fill. With `.SetWritesOutputs()`, all of them, each [`Unwritten`](crate::Unwritten). |
 /// | `Returned` | The other outputs, which the kernel returns. A single one comes bare. |
 /// | `Instance` | A kernel with its state. Its `run` checks the inputs and calls the kernel. |
-/// | `Outputs`, `Shapes` | What `run` and `infer_shapes` return. A single output comes bare. |
+/// | `Outputs`, `Shapes` | What `run` and `infer_shapes` return: all but what is `Saved`. A single output comes bare. |
 ///
 /// With the `sessions` feature, the struct also has `add_to(&graph, ...)`, which returns the node's
 /// output, or a `NodeOutputs` if there are several.
@@ -80,11 +80,15 @@ macro_rules! register_kernel {
     };
     ($op:ty => $kernel:ty $(, types = $([$($element:ty),+])+)?, device = $device:expr $(,)?) => {
         $crate::__private::submit! {
-            $crate::__private::Registration::new::<
-                $op,
-                $kernel,
-                $crate::register_kernel!(@choices $op, $kernel; $($([$($element),+])+)?),
-            >($device)
+            $crate::__private::Registration::new::<$op, $kernel, _>($device, {
+                #[allow(unused_imports)]
+                use $crate::__private::Uncovered as _;
+                $crate::__private::Covered::<
+                    $op,
+                    $kernel,
+                    $crate::register_kernel!(@choices $op, $kernel; $($([$($element),+])+)?),
+                >::CHOICES
+            })
         }
     };
 }

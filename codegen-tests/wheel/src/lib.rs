@@ -2,6 +2,20 @@
 
 #![forbid(unsafe_code)]
 
+/// Implements `Run` for ops that are their own kernels and have no type attr.
+macro_rules! kernels {
+    ($($op:ident in $module:ident($this:ident $(, $arg:ident: $ty:ident)*) -> $result:ty $body:block)*) => {$(
+        impl $module::Run for $op {
+            #[allow(unused_mut)]
+            fn run(&$this, _: &mut () $(, mut $arg: $module::$ty)*) -> Result<$result> {
+                Ok($body)
+            }
+        }
+        opwright::register_kernel!($op);
+    )*};
+}
+
+mod language;
 mod probes;
 
 use std::time::Duration;
@@ -47,19 +61,6 @@ opwright::register_op! {
         .Attr("self: list(int) = []").Attr("name: list(float) = [inf]").Attr("int: string = 'a\"\\'\\\\\\n'")
         .Attr("out: {int32, int64} = DT_INT32").Attr("shape: shape = { dim { size: -1 } dim { size: 2 } }")
         .Attr("tensor: tensor = { dtype: DT_INT32 int_val: 5 }").Attr("property: {'a', '\\377'} = 'a'");
-}
-
-/// Implements `Run` for ops that are their own kernels and have no type attr.
-macro_rules! kernels {
-    ($($op:ident in $module:ident($this:ident $(, $arg:ident: $ty:ident)*) -> $result:ty $body:block)*) => {$(
-        impl $module::Run for $op {
-            #[allow(unused_mut)]
-            fn run(&$this, _: &mut () $(, mut $arg: $module::$ty)*) -> Result<$result> {
-                Ok($body)
-            }
-        }
-        opwright::register_kernel!($op);
-    )*};
 }
 
 kernels! {

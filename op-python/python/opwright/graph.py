@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("cb00893a33da79ec")
+_SPECS = _native.specs("edbeb0895b62874e")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -188,13 +188,13 @@ class Graph(GraphBase):
         """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["Add"], name, x, y)
 
@@ -202,13 +202,13 @@ class Graph(GraphBase):
         """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["AddV2"], name, x, y)
 
@@ -229,7 +229,7 @@ class Graph(GraphBase):
         Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..num_sampled`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Has no effect, since the classes always differ.
@@ -260,14 +260,14 @@ class Graph(GraphBase):
         as 0. A complex number gives its real part, and whatever is not 0 is true.
 
         Args:
-            x: `SrcT[..shape]`.
+            x: `SrcT[..batch]`.
                 Gives `SrcT`: `type`.
             DstT: `type`.
             Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            y: `DstT[..shape]`.
+            y: `DstT[..batch]`.
         """
         return self._add(_SPECS["Cast"], name, x, DstT, Truncate)
 
@@ -340,7 +340,7 @@ class Graph(GraphBase):
         Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -401,7 +401,7 @@ class Graph(GraphBase):
         Stateful: equal calls may give different results.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -446,7 +446,7 @@ class Graph(GraphBase):
         Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -476,13 +476,13 @@ class Graph(GraphBase):
         """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["Maximum"], name, x, y)
 
@@ -490,13 +490,13 @@ class Graph(GraphBase):
         """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["Mul"], name, x, y)
 
@@ -524,8 +524,8 @@ class Graph(GraphBase):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            examples: `int32[batch]`. The centre word of each pair.
-            labels: `int32[batch]`. Its neighbour.
+            examples: `int32[batch] in 0..len(vocab_count)`. The centre word of each pair.
+            labels: `int32[batch] in 0..len(vocab_count)`. Its neighbour.
             lr: `float[]`. The learning rate.
             vocab_count: `list(int)`. How often each word occurs.
             num_negative_samples: `int`. Negatives a pair.
@@ -556,13 +556,13 @@ class Graph(GraphBase):
         As in TensorFlow, the spec allows integers, but there is no kernel for them.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["RealDiv"], name, x, y)
 
@@ -625,13 +625,13 @@ class Graph(GraphBase):
         """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._add(_SPECS["Sub"], name, x, y)
 
@@ -689,7 +689,7 @@ class Graph(GraphBase):
         Stateful: equal calls may give different results.
 
         Args:
-            seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+            seek: `int64[seek_len] in 0..`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
             batch_size: `int >= 1`. Samples a batch, in each shard.
             files: `list(string)`, default `[]`. Each field's file, or `''` if it is part of `lines`.
             vocab_file: `string`, default `''`. A token a line, perhaps followed by a score. A token's id is its position. The
@@ -803,7 +803,7 @@ class Graph(GraphBase):
         Stateful: equal calls may give different results.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -846,7 +846,7 @@ class Graph(GraphBase):
         Random: each call draws anew, or takes the next draws of its seeds.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             num_true: `int >= 1`. True classes an example.
             num_sampled: `int >= 1`. Classes to draw.
             unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -907,7 +907,7 @@ class Graph(GraphBase):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            words: `int32[n]`. Word ids, with -1 between lines.
+            words: `int32[n] in -1..len(vocab_count)`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
             vocab_count: `list(int) >= 1`. How often each word occurs.
             model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
@@ -958,18 +958,17 @@ class Graph(GraphBase):
         spelled, and an id out of range as `<unk>`.
 
         Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
-        Requires `splits >= 1`.
 
         Args:
             ids: `int32[?]`. The pieces of all sentences, end to end.
-            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
             vocab_file: `string`, default `''`. As for `WpmEncode`.
             vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
             threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            text: `string[splits - 1]`. The sentences.
+            text: `string[rows]`. The sentences.
         """
         return self._add(_SPECS["WpmDecode"], name, ids, row_splits, vocab_file, vocab, threads)
 
@@ -1039,11 +1038,10 @@ class Graph(GraphBase):
 
         Requires `max_length <= 1048576`.
         Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
-        Requires `splits >= 1`.
 
         Args:
             ids: `int32[?]`. The pieces of all sentences, end to end.
-            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
             max_length: `int >= 1`. The width of the rows.
             bos_id: `int >= 0`, default `1`. The id of `<s>`.
             eos_id: `int >= 0`, default `2`. The id of `</s>`.
@@ -1051,9 +1049,9 @@ class Graph(GraphBase):
             name: The node's name. One that is taken gets a suffix.
 
         Returns:
-            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
-            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
-            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+            padded_ids: `int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
         """
         return WpmPadOutputs._make(self._add(
             _SPECS["WpmPad"],

@@ -272,11 +272,11 @@ class WpmEncodeOutputs(NamedTuple):
 
 class WpmPadOutputs(NamedTuple):
     padded_ids: Output[np.int32]
-    """`int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
+    """`int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
     labels: Output[np.int32]
-    """`int32[splits - 1, max_length]`. The pieces, padded with `eos_id`."""
+    """`int32[rows, max_length]`. The pieces, padded with `eos_id`."""
     paddings: Output[np.float32]
-    """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
+    """`float[rows, max_length]`. 0 over the labels, and 1 after them."""
 
 
 class Graph(GraphBase):

@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("cb00893a33da79ec")
+_SPECS = _native.specs("edbeb0895b62874e")
 
 __all__ = [
     "Add",
@@ -103,12 +103,12 @@ class Add(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -122,13 +122,13 @@ def add(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["Add"].run(name, x, y)
 
@@ -143,12 +143,12 @@ class AddV2(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -162,13 +162,13 @@ def add_v2(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["AddV2"].run(name, x, y)
 
@@ -219,7 +219,7 @@ class AllCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..num_sampled`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -252,7 +252,7 @@ def all_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..num_sampled`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Has no effect, since the classes always differ.
@@ -299,11 +299,11 @@ class Cast(_Op):
         """Runs the op.
 
         Args:
-            x: `SrcT[..shape]`.
+            x: `SrcT[..batch]`.
                 Gives `SrcT`: `type`.
 
         Returns:
-            y: `DstT[..shape]`.
+            y: `DstT[..batch]`.
         """
         return self._kernel.run(x)
 
@@ -319,14 +319,14 @@ def cast(x, DstT, Truncate=False, name=None):
     as 0. A complex number gives its real part, and whatever is not 0 is true.
 
     Args:
-        x: `SrcT[..shape]`.
+        x: `SrcT[..batch]`.
             Gives `SrcT`: `type`.
         DstT: `type`.
         Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
         name: Has no effect on an op without state.
 
     Returns:
-        y: `DstT[..shape]`.
+        y: `DstT[..batch]`.
     """
     return _SPECS["Cast"].run(name, x, DstT, Truncate)
 
@@ -514,7 +514,7 @@ class FixedUnigramCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -561,7 +561,7 @@ def fixed_unigram_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -655,7 +655,7 @@ class LearnedUnigramCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -696,7 +696,7 @@ def learned_unigram_candidate_sampler(
     Stateful: equal calls may give different results.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -774,7 +774,7 @@ class LogUniformCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -809,7 +809,7 @@ def log_uniform_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -847,12 +847,12 @@ class Maximum(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -866,13 +866,13 @@ def maximum(x, y, name=None):
     """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["Maximum"].run(name, x, y)
 
@@ -887,12 +887,12 @@ class Mul(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -906,13 +906,13 @@ def mul(x, y, name=None):
     """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["Mul"].run(name, x, y)
 
@@ -947,8 +947,8 @@ class NegTrain(_Op):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            examples: `int32[batch]`. The centre word of each pair.
-            labels: `int32[batch]`. Its neighbour.
+            examples: `int32[batch] in 0..len(vocab_count)`. The centre word of each pair.
+            labels: `int32[batch] in 0..len(vocab_count)`. Its neighbour.
             lr: `float[]`. The learning rate.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
         """
@@ -984,8 +984,8 @@ def neg_train(
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
         w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-        examples: `int32[batch]`. The centre word of each pair.
-        labels: `int32[batch]`. Its neighbour.
+        examples: `int32[batch] in 0..len(vocab_count)`. The centre word of each pair.
+        labels: `int32[batch] in 0..len(vocab_count)`. Its neighbour.
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
@@ -1022,12 +1022,12 @@ class RealDiv(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -1043,13 +1043,13 @@ def real_div(x, y, name=None):
     As in TensorFlow, the spec allows integers, but there is no kernel for them.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["RealDiv"].run(name, x, y)
 
@@ -1201,12 +1201,12 @@ class Sub(_Op):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return self._kernel.run(x, y)
 
@@ -1220,13 +1220,13 @@ def sub(x, y, name=None):
     """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _SPECS["Sub"].run(name, x, y)
 
@@ -1404,7 +1404,7 @@ class TextBatch(_Op):
         """Runs the op.
 
         Args:
-            seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+            seek: `int64[seek_len] in 0..`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
 
         Returns:
             x: `int32[?batch, ?]`. The source and `</s>`.
@@ -1483,7 +1483,7 @@ def text_batch(
     Stateful: equal calls may give different results.
 
     Args:
-        seek: `int64[seek_len]`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
+        seek: `int64[seek_len] in 0..`. Empty for the next batch, or `[epoch, step]` to go on from that step of that pass.
         batch_size: `int >= 1`. Samples a batch, in each shard.
         files: `list(string)`, default `[]`. Each field's file, or `''` if it is part of `lines`.
         vocab_file: `string`, default `''`. A token a line, perhaps followed by a score. A token's id is its position. The
@@ -1628,7 +1628,7 @@ class ThreadUnsafeUnigramCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -1670,7 +1670,7 @@ def thread_unsafe_unigram_candidate_sampler(
     Stateful: equal calls may give different results.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -1746,7 +1746,7 @@ class UniformCandidateSampler(_Op):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
         Returns:
@@ -1779,7 +1779,7 @@ def uniform_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -1881,7 +1881,7 @@ class Word2vecStep(_Op):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            words: `int32[n]`. Word ids, with -1 between lines.
+            words: `int32[n] in -1..len(vocab_count)`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
             rng: A NumPy generator to draw from, or a seed for one. By default, the system.
 
@@ -1933,7 +1933,7 @@ def word2vec_step(
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
         w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-        words: `int32[n]`. Word ids, with -1 between lines.
+        words: `int32[n] in -1..len(vocab_count)`. Word ids, with -1 between lines.
         lr: `float[2]`. The learning rate at the first word and at the last.
         vocab_count: `list(int) >= 1`. How often each word occurs.
         model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
@@ -1978,7 +1978,6 @@ class WpmDecode(_Op):
     spelled, and an id out of range as `<unk>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
-    Requires `splits >= 1`.
 
     Args:
         vocab_file: `string`, default `''`. As for `WpmEncode`.
@@ -2003,10 +2002,10 @@ class WpmDecode(_Op):
 
         Args:
             ids: `int32[?]`. The pieces of all sentences, end to end.
-            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
 
         Returns:
-            text: `string[splits - 1]`. The sentences.
+            text: `string[rows]`. The sentences.
         """
         return self._kernel.run(ids, row_splits)
 
@@ -2029,18 +2028,17 @@ def wpm_decode(
     spelled, and an id out of range as `<unk>`.
 
     Requires `(len(vocab_file) > 0) != (len(vocab) > 0)`.
-    Requires `splits >= 1`.
 
     Args:
         ids: `int32[?]`. The pieces of all sentences, end to end.
-        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
         vocab_file: `string`, default `''`. As for `WpmEncode`.
         vocab: `list(string)`, default `[]`. The pieces, in place of `vocab_file`.
         threads: `int >= 0`, default `0`. The most threads to use, or 0 for one a core.
         name: Has no effect on an op without state.
 
     Returns:
-        text: `string[splits - 1]`. The sentences.
+        text: `string[rows]`. The sentences.
     """
     return _SPECS["WpmDecode"].run(name, ids, row_splits, vocab_file, vocab, threads)
 
@@ -2183,7 +2181,6 @@ class WpmPad(_Op):
 
     Requires `max_length <= 1048576`.
     Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
-    Requires `splits >= 1`.
 
     Args:
         max_length: `int >= 1`. The width of the rows.
@@ -2205,12 +2202,12 @@ class WpmPad(_Op):
 
         Args:
             ids: `int32[?]`. The pieces of all sentences, end to end.
-            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
 
         Returns:
-            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
-            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
-            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+            padded_ids: `int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
         """
         return _new(WpmPadOutputs, self._kernel.run(ids, row_splits))
 
@@ -2226,11 +2223,10 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
 
     Requires `max_length <= 1048576`.
     Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
-    Requires `splits >= 1`.
 
     Args:
         ids: `int32[?]`. The pieces of all sentences, end to end.
-        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
         max_length: `int >= 1`. The width of the rows.
         bos_id: `int >= 0`, default `1`. The id of `<s>`.
         eos_id: `int >= 0`, default `2`. The id of `</s>`.
@@ -2238,9 +2234,9 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
         name: Has no effect on an op without state.
 
     Returns:
-        padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
-        labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
-        paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        padded_ids: `int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+        labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
+        paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
     """
     return _new(WpmPadOutputs, _SPECS["WpmPad"].run(
         name,

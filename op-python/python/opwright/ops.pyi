@@ -1422,20 +1422,20 @@ def wpm_encode(
 
 class WpmPadOutputs(NamedTuple):
     padded_ids: NDArray[np.int32]
-    """`int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
+    """`int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
     labels: NDArray[np.int32]
-    """`int32[splits - 1, max_length]`. The pieces, padded with `eos_id`."""
+    """`int32[rows, max_length]`. The pieces, padded with `eos_id`."""
     paddings: NDArray[np.float32]
-    """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
+    """`float[rows, max_length]`. 0 over the labels, and 1 after them."""
 
 
 class WpmPadShapes(NamedTuple):
     padded_ids: _Shape
-    """`int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
+    """`int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
     labels: _Shape
-    """`int32[splits - 1, max_length]`. The pieces, padded with `eos_id`."""
+    """`int32[rows, max_length]`. The pieces, padded with `eos_id`."""
     paddings: _Shape
-    """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
+    """`float[rows, max_length]`. 0 over the labels, and 1 after them."""
 
 
 class WpmPad:

@@ -69,7 +69,7 @@ OPS = {
 @pytest.mark.parametrize("op", OPS)
 @pytest.mark.parametrize("mode", FORWARD)
 def test_forward_mode_is_an_error(mode, op):
-    # `vmap` itself refuses a list, and a random op unless it is told how to draw.
+    # `vmap` itself refuses to update in place, and a random op unless it is told how to draw.
     words = "has no forward-mode derivative|Batching rule not implemented|vmap: called random"
     with pytest.raises(RuntimeError, match=words):
         FORWARD[mode](lambda x: OPS[op](x) + x)
@@ -108,13 +108,49 @@ def test_a_second_derivative_without_its_own_gradient_op_is_an_error():
         lambda f: func.grad(lambda x: f(x).sum())(X),
         lambda f: func.jacrev(f)(X).diagonal(),
         lambda f: func.vmap(func.grad(lambda x: f(x).sum()))(X[None])[0],
-        lambda f: func.hessian(lambda x: f(x).sum())(X),
+        lambda f: func.vjp(f, X)[1](ONES)[0],
+        lambda f: torch.compile(func.grad(lambda x: f(x).sum()), backend="aot_eager")(X),
     ],
-    ids=["grad", "jacrev", "per sample", "hessian"],
+    ids=["grad", "jacrev", "per sample", "vjp", "compiled"],
 )
-def test_functional_reverse_mode_is_an_error(derive):
-    with pytest.raises(NotImplementedError, match="op Powers "):
-        derive(lambda x: sample.powers(x).square + x)
+def test_functional_reverse_mode_is_right_or_names_the_op(derive):
+    assert derive(lambda x: sample.powers(x).square + x).tolist() == [3, 5]
+    with pytest.raises(RuntimeError, match="op Mul has no gradient"):
+        derive(lambda x: ours.mul(x, x) + x)
+
+
+def test_functional_second_derivatives_that_are_missing_are_errors():
+    def loss(x):
+        return sample.powers(x).square.sum() + x.pow(3).sum()
+
+    with pytest.raises(NotImplementedError, match="op Powers has no forward-mode"):
+        func.hessian(loss)(X)
+    with pytest.raises(RuntimeError, match="op PowersGrad has no gradient"):
+        func.jacrev(func.grad(loss))(X)
+
+
+def test_no_second_derivative_is_lost_in_what_is_saved():
+    x = tracked()
+    (slope,) = torch.autograd.grad(
+        sample.growth(x, 2.0).sum() + x.pow(3).sum(), x, None, True, True
+    )
+    torch.testing.assert_close(slope, 2 * (2 * X).exp() + 3 * X**2)
+    with pytest.raises(RuntimeError, match="op GrowthGrad has no gradient for input `copy`"):
+        torch.autograd.grad(slope.sum(), x)
+    with pytest.raises(RuntimeError, match="op Growth has no gradient through what it has saved"):
+        torch.ops.sample_ops.growth(None, x, 2.0, [])[1].sum().backward()
+
+
+@pytest.mark.filterwarnings("ignore:The .grad attribute")
+def test_optional_args_and_forward_dims_reach_the_gradient_op():
+    x = torch.randn(2, 3, 2, dtype=torch.double, requires_grad=True)
+    for other in (tracked(), None):
+        assert torch.autograd.gradcheck(sample.growth, (x, 0.5, other))
+        assert torch.autograd.gradcheck(
+            lambda *it: sample.sums(*it)[: 1 + (it[1] is not None)], (x, other)
+        )
+        torch.library.opcheck(torch.ops.sample_ops.sums.default, (x, other))
+    assert sample.sums(x).z is None
 
 
 @pytest.mark.filterwarnings("ignore:There is a performance drop")

@@ -1,13 +1,14 @@
 //! Whether a new version of an op still serves the callers of an old one.
 //!
 //! These are TensorFlow's rules, and also what those miss: defaults, input names, shapes,
-//! `Require`s and gradients.
+//! domains, `Require`s and gradients.
 
+mod logic;
 mod rules;
 
 use std::collections::HashMap;
 
-use crate::{ArgDef, ArgType, AttrDef, AttrValue, OpDef, Role, print};
+use crate::{ArgDef, ArgType, AttrDef, AttrValue, OpDef, Role, Str, print};
 
 /// One sentence for each way in which `new` breaks a caller of `old`.
 pub fn breaks(old: &[OpDef], new: &[OpDef]) -> Vec<String> {
@@ -39,7 +40,7 @@ fn op_breaks(old: &OpDef, new: &OpDef) -> Vec<String> {
         let (before, after) = (slots(old, old, role), slots(new, old, role));
         if before.len() != after.len() {
             let list =
-                |op: &OpDef| print::join(op.args(role).iter().map(|arg| print::arg(op, arg)));
+                |op: &OpDef| print::join(visible(op, role).iter().map(|arg| print::arg(op, arg)));
             breaks.push(format!("the {role}s changed from ({}) to ({})", list(old), list(new)));
             continue;
         }
@@ -52,11 +53,43 @@ fn op_breaks(old: &OpDef, new: &OpDef) -> Vec<String> {
     if pairs.len() == slots(old, old, Role::Input).len() + slots(old, old, Role::Output).len() {
         breaks.extend(rules::breaks(old, new, &pairs));
     }
-    if let (Some(gradient), None) = (&old.gradient, &new.gradient) {
-        breaks.push(format!("its gradient {} was removed", gradient.op));
-    }
+    breaks.extend(order_break(old, new));
+    breaks.extend(gradient_breaks(old, new));
     breaks.dedup();
     breaks
+}
+
+/// Callers never see what is saved, so that may change.
+fn visible(op: &OpDef, role: Role) -> &[ArgDef] {
+    if role == Role::Input { &op.inputs } else { op.results() }
+}
+
+/// Python takes the optional inputs after the others, so one that becomes optional may move.
+fn order_break(old: &OpDef, new: &OpDef) -> Option<String> {
+    let is_optional =
+        |op: &OpDef, name| op.inputs.iter().any(|it| it.name == name && it.is_optional());
+    let moved = old.inputs.iter().enumerate().find(|(position, input)| {
+        let mut later = old.inputs[position + 1..].iter();
+        let is_passed = later.any(|it| !is_optional(new, it.name.clone()))
+            || old.parameters().iter().any(|it| it.1.default.is_none());
+        !input.is_optional() && is_optional(new, input.name.clone()) && is_passed
+    });
+    moved.map(|(_, input)| {
+        format!("input `{}` is now optional, which moves it among Python's parameters", input.name)
+    })
+}
+
+fn gradient_breaks(old: &OpDef, new: &OpDef) -> Vec<String> {
+    let (was, now) = match (&old.gradient, &new.gradient) {
+        (None, _) => return Vec::new(),
+        (Some(was), None) => return vec![format!("its gradient {} was removed", was.op)],
+        (Some(was), Some(now)) => (was, now),
+    };
+    let is_lost = |name: &&Str| !now.covered().any(|it| new.inputs[it].name == **name);
+    let lost = was.covered().map(|it| &old.inputs[it].name).filter(is_lost);
+    let rows = (was.has_rows() && !now.has_rows())
+        .then(|| "its gradient is no longer in rows, so `sparse` is gone".into());
+    lost.map(|name| format!("input `{name}` no longer has a gradient")).chain(rows).collect()
 }
 
 fn attr_breaks(old: &AttrDef, new: &AttrDef) -> Vec<String> {
@@ -115,9 +148,15 @@ fn slots<'a>(op: &'a OpDef, old: &OpDef, role: Role) -> Vec<Slot<'a>> {
     let dtype_name =
         |value: &AttrValue| value.as_dtype().map_or("", |dtype| dtype.name()).to_owned();
     let mut slots = Vec::new();
-    for arg in op.args(role) {
+    // An old caller leaves out a new optional input, and so gets no output that comes with it.
+    let is_old = |input: usize| old.inputs.iter().any(|it| it.name == op.inputs[input].name);
+    for arg in visible(op, role).iter().filter(|arg| arg.optional_with.is_none_or(is_old)) {
         let (mut types, mut is_spread) = match (arg.ty, arg.ty.attr().and_then(new_default)) {
             (ArgType::Fixed(dtype), _) => (vec![dtype.to_string()], false),
+            (ArgType::Acc(_), Some(default)) => {
+                (default.as_dtype().iter().map(|it| it.acc().to_string()).collect(), false)
+            }
+            (ArgType::Acc(attr), None) => (vec![format!("acc({})", op.attrs[attr].name)], false),
             (_, Some(default)) => {
                 (default.elements().iter().map(dtype_name).collect(), arg.is_list())
             }
@@ -151,6 +190,11 @@ fn slot_breaks(role: Role, old: &Slot<'_>, new: &Slot<'_>) -> Vec<String> {
     match (role, old.arg.is_ref, new.arg.is_ref) {
         (Role::Input, false, true) => breaks.push(format!("input `{name}` must now be a `Ref`")),
         (Role::Output, true, false) => breaks.push(format!("output `{name}` is no longer a `Ref`")),
+        _ => {}
+    }
+    match (role, old.arg.is_optional(), new.arg.is_optional()) {
+        (Role::Input, true, false) => breaks.push(format!("input `{name}` is no longer optional")),
+        (Role::Output, false, true) => breaks.push(format!("output `{name}` is now optional")),
         _ => {}
     }
     breaks

@@ -1,18 +1,20 @@
-//! Compares the shapes and `Require`s of two versions of an op.
+//! Compares the shapes, domains and `Require`s of two versions of an op.
 //!
 //! The new op's dims are matched to the old one's by where they stand, so renaming one is no
 //! break. What cannot be shown to follow from the old spec is reported as a break.
 
 use std::collections::HashMap;
 
-use crate::{
-    ArgDef, AttrKind, AttrValue, DimRule, Expr, OpDef, Operator, Role, Scope, Value, print,
-};
+use super::logic::{facts, follows};
+use crate::{ArgDef, AttrValue, DimRule, Domain, Expr, OpDef, Operator, Role, Scope, Value, print};
 
 pub(super) fn breaks(old: &OpDef, new: &OpDef, pairs: &[(Role, &ArgDef, &ArgDef)]) -> Vec<String> {
-    let mut matcher = Matcher { old, new, dims: HashMap::new() };
+    let mut matcher = Matcher { old, new, dims: HashMap::new(), facts: facts(old) };
     for (_, before, after) in pairs.iter().filter(|(role, ..)| *role == Role::Input) {
         matcher.learn(before, after);
+    }
+    for (_, before, after) in pairs.iter().filter(|(role, ..)| *role == Role::Input) {
+        matcher.learn_solved(before, after);
     }
     let mut breaks = Vec::new();
     for (position, &(role, before, after)) in pairs.iter().enumerate() {
@@ -31,10 +33,26 @@ pub(super) fn breaks(old: &OpDef, new: &OpDef, pairs: &[(Role, &ArgDef, &ArgDef)
                 Role::Output => format!("output `{name}` changed shape from {was} to {now}"),
             });
         }
+        if !matcher.keeps_domain(role, before, after) {
+            let domain = |op, arg: &ArgDef| {
+                arg.domain
+                    .as_ref()
+                    .map_or("any values".into(), |it| format!("`{}`", print::domain(op, it)))
+            };
+            let (name, was, now) = (&before.name, domain(old, before), domain(new, after));
+            breaks.push(match role {
+                Role::Input => {
+                    format!("input `{name}` must now be {now}, where it could have {was}")
+                }
+                Role::Output => format!("output `{name}` was {was}, and may now have {now}"),
+            });
+        }
     }
-    let facts = facts(old);
     for requirement in new.requirements.iter() {
-        if !matcher.translate(&requirement.condition).is_some_and(|claim| follows(&claim, &facts)) {
+        if !matcher
+            .translate(&requirement.condition)
+            .is_some_and(|claim| follows(&claim, &matcher.facts))
+        {
             breaks.push(format!(
                 "it now requires `{}`, which old callers need not meet",
                 requirement.text
@@ -49,6 +67,7 @@ struct Matcher<'a> {
     new: &'a OpDef,
     /// What stood in the old op where each of the new op's names first stands.
     dims: HashMap<usize, Option<Vec<DimRule>>>,
+    facts: Vec<Expr>,
 }
 
 /// Pairs each item of `rule` with the items of `other` that it covers, if it can cover them all.
@@ -56,12 +75,12 @@ fn align<'r>(
     rule: &'r [DimRule],
     mut other: &'r [DimRule],
 ) -> Option<Vec<(&'r DimRule, &'r [DimRule])>> {
-    let is_group = |item: &DimRule| matches!(item, DimRule::Group(_));
+    let is_group = |item: &DimRule| matches!(item, DimRule::Group(_) | DimRule::Broadcast(_));
     let spare = (other.len() + 1).checked_sub(rule.len())?;
     let mut pairs = Vec::new();
     for item in rule {
         let covered = other.split_off(..if is_group(item) { spare } else { 1 })?;
-        if !is_group(item) && is_group(&covered[0]) {
+        if item.is_one_dim() && !covered[0].is_one_dim() {
             return None;
         }
         pairs.push((item, covered));
@@ -69,24 +88,65 @@ fn align<'r>(
     other.is_empty().then_some(pairs)
 }
 
-fn name_of(item: &DimRule) -> Option<usize> {
-    match item {
-        DimRule::Size(Expr::Dim(name)) | DimRule::Group(name) | DimRule::Chosen(name) => {
-            Some(*name)
-        }
-        _ => None,
-    }
-}
-
 impl Matcher<'_> {
     fn learn(&mut self, before: &ArgDef, after: &ArgDef) {
         let (Some(was), Some(now)) = (&before.shape, &after.shape) else { return };
         for (item, covered) in align(now, was).unwrap_or_default() {
-            if let Some(name) = name_of(item) {
+            if let Some(name) = item.name() {
                 let is_definite = !covered.contains(&DimRule::Any);
                 self.dims.entry(name).or_insert(is_definite.then(|| covered.to_vec()));
             }
         }
+    }
+
+    /// Matches the names that stand only in arithmetic, as `bags` does in `bags + 1`.
+    fn learn_solved(&mut self, before: &ArgDef, after: &ArgDef) {
+        for (item, covered) in align(after.rule(), before.rule()).unwrap_or_default() {
+            let (DimRule::Size(now), [DimRule::Size(was)]) = (item, covered) else { continue };
+            let in_old = (0..self.old.dims.len()).map(Expr::Dim).filter(|dim| was.mentions(dim));
+            for (name, old_name) in
+                (0..self.new.dims.len()).flat_map(|it| in_old.clone().map(move |old| (it, old)))
+            {
+                if now.mentions(&Expr::Dim(name)) && !self.dims.contains_key(&name) {
+                    self.dims.insert(name, Some(vec![DimRule::Size(old_name)]));
+                    if self.translate(now).as_ref() != Some(was) {
+                        self.dims.remove(&name);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether an input takes all the values that it took, or an output gives none that it did not.
+    fn keeps_domain(&self, role: Role, before: &ArgDef, after: &ArgDef) -> bool {
+        let (was, now) =
+            (before.domain.clone().unwrap_or_default(), after.domain.clone().unwrap_or_default());
+        let [start, end] =
+            [&now.start, &now.end].map(|it| it.as_ref().and_then(|it| self.translate(it)));
+        let ends = now.ends().count();
+        let now = Domain { start, end, ..now };
+        match role {
+            Role::Input => now.ends().count() == ends && self.includes(&now, &was),
+            Role::Output => self.includes(&was, &now),
+        }
+    }
+
+    fn includes(&self, outer: &Domain, inner: &Domain) -> bool {
+        let before_end =
+            if inner.includes_end && !outer.includes_end { Operator::Lt } else { Operator::Le };
+        let starts = match (&outer.start, &inner.start) {
+            (Some(outer), Some(inner)) => self.holds(outer, Operator::Le, inner),
+            (outer, _) => outer.is_none(),
+        };
+        let ends = match (&outer.end, &inner.end) {
+            (Some(outer), Some(inner)) => self.holds(inner, before_end, outer),
+            (outer, _) => outer.is_none(),
+        };
+        starts && ends && (inner.is_sorted || !outer.is_sorted)
+    }
+
+    fn holds(&self, left: &Expr, operator: Operator, right: &Expr) -> bool {
+        follows(&Expr::apply(operator, [left.clone(), right.clone()]), &self.facts)
     }
 
     /// Whether every shape that the old input took is still taken.
@@ -103,7 +163,7 @@ impl Matcher<'_> {
             let earlier = pairs[..position]
                 .iter()
                 .flat_map(|(.., arg)| arg.shape.as_deref().unwrap_or_default());
-            name_of(item).is_some()
+            item.name().is_some()
                 && !after.is_list()
                 && earlier.chain(now).filter(|it| *it == item).count() == 1
         };
@@ -125,10 +185,11 @@ impl Matcher<'_> {
         let Some(now) = after.shape.as_deref() else { return false };
         let now: Vec<DimRule> =
             now.iter().flat_map(|it| self.in_old_terms(it).unwrap_or(vec![DimRule::Any])).collect();
-        let is_kept = |(was, now): (&DimRule, &DimRule)| {
-            was == now
-                || matches!(was, DimRule::Any | DimRule::Chosen(_))
-                    && !matches!(now, DimRule::Group(_))
+        let is_kept = |(was, now): (&DimRule, &DimRule)| match was {
+            DimRule::Bounded(_, bound) => {
+                now.expr().is_some_and(|most| self.holds(most, Operator::Le, bound))
+            }
+            _ => was == now || was.is_open() && now.is_one_dim(),
         };
         was.len() == now.len() && was.iter().zip(&now).all(is_kept)
     }
@@ -137,6 +198,27 @@ impl Matcher<'_> {
         match item {
             DimRule::Size(size) => Some(vec![DimRule::Size(self.translate(size)?)]),
             DimRule::Group(name) => self.dims.get(name)?.clone(),
+            DimRule::Bounded(_, bound) => {
+                Some(vec![DimRule::Bounded(None, self.translate(bound)?)])
+            }
+            DimRule::Broadcast(groups) => {
+                let group = |name| match self.dims.get(name)?.as_deref()? {
+                    [DimRule::Group(name)] => Some(*name),
+                    _ => None,
+                };
+                Some(vec![DimRule::Broadcast(groups.iter().map(group).collect::<Option<_>>()?)])
+            }
+            DimRule::Listed(attr) => match self.translate(&Expr::Attr(*attr))? {
+                Expr::Attr(attr) => Some(vec![DimRule::Listed(attr)]),
+                Expr::Literal(sizes) => Some(
+                    sizes
+                        .elements()
+                        .into_iter()
+                        .map(|it| DimRule::Size(Expr::Literal(it)))
+                        .collect(),
+                ),
+                _ => None,
+            },
             DimRule::Any | DimRule::Chosen(_) => None,
         }
     }
@@ -162,84 +244,24 @@ impl Matcher<'_> {
             Expr::Apply(operator, operands) => {
                 let operands: Option<Vec<Expr>> =
                     operands.iter().map(|it| self.translate(it)).collect();
-                Some(Expr::Apply(*operator, operands?.into()))
+                Some(simplified(Expr::apply(*operator, operands?)))
             }
         }
     }
 }
 
-/// What every old caller has met: the `Require`s, the minimums, and that no size is negative.
-fn facts(op: &OpDef) -> Vec<Expr> {
-    let at_least = |expr, bound| {
-        Expr::Apply(Operator::Ge, vec![expr, Expr::Literal(AttrValue::Int(bound))].into())
-    };
-    let mut facts: Vec<Expr> = op.requirements.iter().map(|it| it.condition.clone()).collect();
-    for (index, attr) in op.attrs.iter().enumerate() {
-        match attr.minimum {
-            _ if attr.is_list => facts.push(at_least(Expr::Len(index), attr.minimum.unwrap_or(0))),
-            Some(minimum) if attr.kind == AttrKind::Int => {
-                facts.push(at_least(Expr::Attr(index), minimum))
-            }
-            _ => {}
+/// Drops what a new attr's default has decided, as in `if(ceil_mode, a, b)`.
+fn simplified(expr: Expr) -> Expr {
+    let nothing = Scope { attrs: &[], dims: &[] };
+    match &expr {
+        Expr::Apply(Operator::If, operands)
+            if let Value::Bool(holds) = operands[0].eval(nothing) =>
+        {
+            operands[if holds { 1 } else { 2 }].clone()
         }
-    }
-    facts.extend((0..op.dims.len()).map(|dim| at_least(Expr::Dim(dim), 0)));
-    facts
-}
-
-fn split(expr: &Expr) -> Option<(Operator, &Expr, &Expr)> {
-    let Expr::Apply(operator, operands) = expr else { return None };
-    let [left, right] = &**operands else { return None };
-    Some((*operator, left, right))
-}
-
-fn constant(expr: &Expr) -> Value<'_> {
-    expr.eval(Scope { attrs: &[], dims: &[] })
-}
-
-fn follows(claim: &Expr, facts: &[Expr]) -> bool {
-    constant(claim) == Value::Bool(true)
-        || facts.iter().any(|fact| implies(fact, claim))
-        || match split(claim) {
-            Some((Operator::And, left, right)) => follows(left, facts) && follows(right, facts),
-            Some((Operator::Or, left, right)) => follows(left, facts) || follows(right, facts),
-            _ => false,
+        Expr::Apply(Operator::Index, _) if let Value::Int(element) = expr.eval(nothing) => {
+            Expr::Literal(AttrValue::Int(element))
         }
-}
-
-fn implies(fact: &Expr, claim: &Expr) -> bool {
-    let at_most = |low: &Expr, high: &Expr, operator| {
-        constant(&Expr::Apply(operator, vec![low.clone(), high.clone()].into()))
-            == Value::Bool(true)
-    };
-    match (split(fact), split(claim)) {
-        _ if fact == claim => true,
-        (Some((Operator::And, left, right)), _) => implies(left, claim) || implies(right, claim),
-        (Some((Operator::Or, left, right)), _) => {
-            [left, right].into_iter().all(|case| follows(claim, std::slice::from_ref(case)))
-        }
-        (Some(fact), Some(claim)) => {
-            let (Some((low, high, is_strict)), Some((due_low, due_high, must_be_strict))) =
-                (ordered(fact), ordered(claim))
-            else {
-                return false;
-            };
-            let margin = if must_be_strict && !is_strict { Operator::Lt } else { Operator::Le };
-            low == due_low && high == due_high && margin == Operator::Le
-                || low == due_low && at_most(high, due_high, margin)
-                || high == due_high && at_most(due_low, low, margin)
-        }
-        _ => false,
-    }
-}
-
-/// A comparison as its lesser side, its greater side, and whether they must differ.
-fn ordered<'e>(
-    (operator, left, right): (Operator, &'e Expr, &'e Expr),
-) -> Option<(&'e Expr, &'e Expr, bool)> {
-    match operator {
-        Operator::Lt | Operator::Le => Some((left, right, operator == Operator::Lt)),
-        Operator::Gt | Operator::Ge => Some((right, left, operator == Operator::Gt)),
-        _ => None,
+        _ => expr,
     }
 }

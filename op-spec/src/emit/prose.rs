@@ -21,7 +21,16 @@ pub(super) fn remarks(op: &OpDef) -> Vec<String> {
     let stateful =
         op.is_stateful().then(|| "Stateful: equal calls may give different results.".into());
     let gradient = op.gradient.iter().map(|it| format!("Its gradient is {}.", code(&it.op)));
-    requirements.chain(random).chain(stateful).chain(gradient).chain(deprecation(op)).collect()
+    let saved = op.outputs[op.results().len()..].iter().map(|it| code(&it.name));
+    let saved =
+        (saved.len() > 0).then(|| format!("For that alone, it also makes {}.", print::join(saved)));
+    requirements
+        .chain(random)
+        .chain(stateful)
+        .chain(gradient)
+        .chain(saved)
+        .chain(deprecation(op))
+        .collect()
 }
 
 pub(super) fn deprecation(op: &OpDef) -> Option<String> {
@@ -57,7 +66,7 @@ pub(super) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 
 /// An op's whole reference in Markdown. `heading` marks its section titles.
 #[cfg(any(feature = "markdown", feature = "rust"))]
-pub(super) fn reference_parts(op: &OpDef, heading: &str) -> [String; 5] {
+pub(super) fn reference_parts(op: &OpDef, heading: &str) -> [String; 6] {
     let section = |title: &str, items: Vec<(&str, String)>| {
         let item = |(name, text): (&str, String)| {
             format!("- {}: {}", code(name), print::indent(&text, "  ").trim())
@@ -79,7 +88,8 @@ pub(super) fn reference_parts(op: &OpDef, heading: &str) -> [String; 5] {
         introduction(op),
         remarks(op).join("\n"),
         args("Inputs", &op.inputs),
-        args("Outputs", &op.outputs),
+        args("Outputs", op.results()),
+        args("Saved", &op.outputs[op.results().len()..]),
         section("Attrs", attrs.collect()),
     ]
 }

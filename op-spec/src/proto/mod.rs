@@ -25,7 +25,8 @@ impl OpList {
         binary::read(bytes).map(Self)
     }
 
-    /// Describes these ops, as far as TensorFlow can: without shapes, `Require` or `Gradient`.
+    /// Describes these ops, as far as TensorFlow can: without shapes, domains, `Require` or
+    /// `Gradient`, and with the attrs that [`crate::tensorflow`] adds.
     pub fn from_ops(ops: &[OpDef]) -> Self {
         Self(schema::OpList { op: ops.iter().map(write::op).collect() })
     }

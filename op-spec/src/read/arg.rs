@@ -1,13 +1,23 @@
-//! Reads an input or an output: `name: Ref(N * T[dims])`.
+//! Reads an input or an output: `name: optional Ref(N * T[dims]) in 0..n sorted`.
 
 use super::diagnostic::Fault;
-use super::expr::{self, Names};
+use super::expr;
 use super::grammar::{self, Node, Rule, children, fault, first_child};
-use crate::{ArgDef, ArgType, AttrKind, DType, DimRule, Role, Scope, Value};
+use super::scope::Names;
+use super::shape;
+use crate::{ArgDef, ArgType, AttrKind, DType, Domain, Role, Scope, Value};
 
-pub(super) fn read(text: &str, role: Role, names: &mut Names) -> Result<ArgDef, Fault> {
-    let mut nodes = children(&grammar::parse(Rule::arg, text)?);
-    let (Some(name), Some(body)) = (nodes.next(), nodes.next()) else {
+/// `position` is that among the op's inputs or outputs. An optional output is left to come with the
+/// input at its own position, until the inputs are at hand.
+pub(super) fn read(
+    text: &str,
+    role: Role,
+    position: usize,
+    names: &mut Names,
+) -> Result<ArgDef, Fault> {
+    let mut nodes = children(&grammar::parse(Rule::arg, text)?).peekable();
+    let (name, optional) = (nodes.next(), nodes.next_if(|node| node.as_rule() == Rule::optional));
+    let (Some(name), Some(body)) = (name, nodes.next()) else {
         unreachable!("the grammar requires a name and a type")
     };
     let word = name.as_str();
@@ -27,8 +37,75 @@ pub(super) fn read(text: &str, role: Role, names: &mut Names) -> Result<ArgDef, 
             format!("`{}` is a list of types, so it has its own length", type_name.as_str());
         return Err(fault(&type_name, message));
     }
-    let shape = parts.next().map(|node| shape(&node, role, names)).transpose()?.map(Into::into);
-    Ok(ArgDef { name: word.to_owned().into(), description: "".into(), ty, count, is_ref, shape })
+    let mut arg = ArgDef {
+        name: word.to_owned().into(),
+        description: "".into(),
+        ty,
+        count,
+        is_ref,
+        optional_with: optional.as_ref().map(|_| position),
+        is_saved: false,
+        shape: parts
+            .next()
+            .map(|node| shape::read(&node, role, names))
+            .transpose()?
+            .map(Into::into),
+        domain: None,
+    };
+    if let Some(optional) = optional.filter(|_| arg.is_list()) {
+        let help = "give its length a minimum of 0, so that it may be empty";
+        return Err(fault(&optional, "a list cannot be optional").help(help));
+    }
+    for node in nodes {
+        add_to_domain(&mut arg, &node, names)?;
+    }
+    Ok(arg)
+}
+
+/// Reads a `range` or a `sorted` node.
+fn add_to_domain(arg: &mut ArgDef, node: &Node<'_>, names: &mut Names) -> Result<(), Fault> {
+    let dtypes = match arg.ty {
+        ArgType::Fixed(dtype) => vec![dtype],
+        ArgType::Attr(attr) | ArgType::AttrList(attr) | ArgType::Acc(attr) => {
+            names.attrs[attr].allowed_dtypes()
+        }
+    };
+    if dtypes.is_empty() || !dtypes.iter().all(|it| it.is_integer() || it.is_float()) {
+        let message =
+            format!("only integers and floats have a domain, but `{}` may hold others", arg.name);
+        return Err(fault(node, message));
+    }
+    if node.as_rule() == Rule::sorted {
+        if arg.rank() == Some(0) {
+            return Err(fault(node, "a scalar has no axis to be sorted along"));
+        }
+        arg.domain.get_or_insert_default().is_sorted = true;
+        return Ok(());
+    }
+    let kinds =
+        if dtypes.iter().all(|it| it.is_float()) { expr::NUMBERS } else { &[AttrKind::Int] };
+    let (mut domain, mut is_past_dots) = (Domain::default(), false);
+    for part in children(node) {
+        match part.as_rule() {
+            Rule::dots => (is_past_dots, domain.includes_end) = (true, part.as_str() == "..="),
+            Rule::expr if is_past_dots => domain.end = Some(expr::read(&part, kinds, names)?),
+            Rule::expr => domain.start = Some(expr::read(&part, kinds, names)?),
+            _ => {}
+        }
+    }
+    if domain.end.is_none() && (domain.start.is_none() || domain.includes_end) {
+        return Err(
+            fault(node, "this range has no end").help("write `0..n`, `0..=n`, `0..` or `..n`")
+        );
+    }
+    if domain
+        .holds_any()
+        .is_some_and(|it| it.eval(Scope { attrs: &[], dims: &[] }) == Value::Bool(false))
+    {
+        return Err(fault(node, "no value lies in this range"));
+    }
+    arg.domain = Some(domain);
+    Ok(())
 }
 
 fn length_attr(node: &Node<'_>, names: &Names) -> Result<usize, Fault> {
@@ -54,6 +131,16 @@ fn length_attr(node: &Node<'_>, names: &Names) -> Result<usize, Fault> {
 }
 
 fn arg_type(node: &Node<'_>, names: &Names) -> Result<ArgType, Fault> {
+    if node.as_rule() == Rule::acc {
+        return match arg_type(&first_child(node), names)? {
+            ArgType::Attr(attr) => Ok(ArgType::Acc(attr)),
+            ArgType::Fixed(dtype) => {
+                Err(fault(node, "`acc` takes a `type` attr")
+                    .help(format!("write `{}`", dtype.acc())))
+            }
+            _ => Err(fault(node, "`acc` takes a `type` attr, and not a list of types")),
+        };
+    }
     let word = node.as_str();
     if let Some(dtype) = DType::from_name(word) {
         return Ok(ArgType::Fixed(dtype));
@@ -78,33 +165,4 @@ fn arg_type(node: &Node<'_>, names: &Names) -> Result<ArgType, Fault> {
         attr if attr.is_list => Ok(ArgType::AttrList(index)),
         _ => Ok(ArgType::Attr(index)),
     }
-}
-
-fn shape(node: &Node<'_>, role: Role, names: &mut Names) -> Result<Vec<DimRule>, Fault> {
-    let is_input = role == Role::Input;
-    let mut rule = Vec::new();
-    for item in children(node) {
-        rule.push(match item.as_rule() {
-            Rule::group if is_input && rule.iter().any(|it| matches!(it, DimRule::Group(_))) => {
-                return Err(fault(&item, "an input's shape can have only one `..` group"));
-            }
-            Rule::group => DimRule::Group(names.dim(&item, is_input)?),
-            Rule::unknown if item.as_str() == "?" => DimRule::Any,
-            Rule::unknown if is_input => {
-                let help = format!("an input binds a plain name: `{}`", &item.as_str()[1..]);
-                return Err(fault(&item, "only outputs can share an unknown size").help(help));
-            }
-            Rule::unknown => DimRule::Chosen(names.dim(&item, true)?),
-            _ => {
-                let size = expr::read(&item, AttrKind::Int, names)?;
-                if let Value::Int(..0) | Value::Undefined =
-                    size.eval(Scope { attrs: &[], dims: &[] })
-                {
-                    return Err(fault(&item, "this is not a size").help("`?` stands for any size"));
-                }
-                DimRule::Size(size)
-            }
-        });
-    }
-    Ok(rule)
 }

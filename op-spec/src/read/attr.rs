@@ -60,7 +60,9 @@ fn element(node: &Node<'_>) -> Result<(AttrKind, Vec<AttrValue>), Fault> {
     let kinds = AttrKind::ALL.map(AttrKind::name);
     Err(match DType::from_name(word) {
         Some(dtype) if dtype.is_integer() => unknown.help("an attr's integer type is `int`"),
-        Some(dtype) if dtype.is_float() => unknown.help("an attr's real type is `float`"),
+        Some(dtype) if dtype.is_float() => {
+            unknown.help("an attr's real type is `float` or `double`")
+        }
         _ if word == "list" => unknown.help("a list is written `list(int)`"),
         _ => unknown
             .help(format!("the types are {} and list(...)", kinds.join(", ")))

@@ -71,6 +71,7 @@ pub struct Chain<S> {
     pub name: Text<S>,
     pub(crate) inputs: Vec<Text<S>>,
     pub(crate) outputs: Vec<Text<S>>,
+    pub(crate) saved: Vec<Text<S>>,
     pub(crate) attrs: Vec<Text<S>>,
     pub(crate) requirements: Vec<Text<S>>,
     pub(crate) doc: Option<Text<S>>,
@@ -82,7 +83,7 @@ pub struct Chain<S> {
     pub(crate) is_incomplete: bool,
 }
 
-const TEXT_CLAUSES: [&str; 6] = ["Input", "Output", "Attr", "Require", "Doc", "Gradient"];
+const TEXT_CLAUSES: [&str; 7] = ["Input", "Output", "Saved", "Attr", "Require", "Doc", "Gradient"];
 /// Full types, which only TensorFlow's own graph passes heed.
 const IGNORED_CLAUSES: [&str; 3] = ["SetTypeConstructor", "SetForwardTypeFn", "SetReverseTypeFn"];
 
@@ -93,6 +94,7 @@ impl<S: Clone> Chain<S> {
             name,
             inputs: Vec::new(),
             outputs: Vec::new(),
+            saved: Vec::new(),
             attrs: Vec::new(),
             requirements: Vec::new(),
             doc: None,
@@ -119,6 +121,7 @@ impl<S: Clone> Chain<S> {
         let is_repeat = match (name, arguments) {
             ("Input", [Argument::Text(text)]) => return push(&mut self.inputs, text),
             ("Output", [Argument::Text(text)]) => return push(&mut self.outputs, text),
+            ("Saved", [Argument::Text(text)]) => return push(&mut self.saved, text),
             ("Attr", [Argument::Text(text)]) => return push(&mut self.attrs, text),
             ("Require", [Argument::Text(text)]) => return push(&mut self.requirements, text),
             ("Doc", [Argument::Text(text)]) => self.doc.replace(text.clone()).is_some(),

@@ -6,15 +6,18 @@ use op_proto::schema::{self, Count, Type};
 
 use super::diagnostic::Fault;
 use super::grammar::{Node, Rule, children, fault, unquote};
-use crate::{AttrDef, AttrValue, DType, FieldValue, Message, lost_in_f32, parse_float};
+use crate::{AttrDef, AttrKind, AttrValue, DType, FieldValue, Message, lost_in_f32, parse_float};
 
 pub(super) fn read(attr: &AttrDef, node: &Node<'_>) -> Result<AttrValue, Fault> {
-    let ty = schema::value_field(attr.kind).ty;
+    let ty = match attr.kind {
+        AttrKind::Double => Type::Double,
+        kind => schema::value_field(kind).ty,
+    };
     let element = |node: Node<'_>| {
         Ok(match value(ty, &node)? {
             FieldValue::Value(value) => value,
             FieldValue::Int(int) => AttrValue::Int(int as i64),
-            FieldValue::Double(_) => unreachable!("no attr is a double"),
+            FieldValue::Double(double) => AttrValue::Double(double),
         })
     };
     if !attr.is_list {

@@ -7,68 +7,18 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::diagnostic::Fault;
 use super::grammar::{self, Node, Rule, children, fault, first_child, range};
+use super::scope::Names;
 use crate::constraint::check_value;
 use crate::limits::MAX_NESTING;
-use crate::{
-    AttrDef, AttrKind, AttrValue, DType, Expr, Operator, Str, lost_in_f32, names, parse_float,
-};
-
-/// The names that the strings of one op can use.
-#[derive(Default)]
-pub(super) struct Names {
-    pub attrs: Vec<AttrDef>,
-    pub dims: Vec<Str>,
-    /// Words of strings that did not parse. Failing to find one of these is no new mistake.
-    pub lost: Vec<String>,
-    /// Whether a whole clause was lost, which may have declared any name.
-    pub is_incomplete: bool,
-    /// Whether an unknown name is a new dim, as it is in an input.
-    pub declares_dims: bool,
-}
-
-impl Names {
-    pub fn attr(&self, name: &str) -> Option<usize> {
-        self.attrs.iter().position(|attr| attr.name == name)
-    }
-
-    pub fn attr_names(&self) -> impl Iterator<Item = &str> {
-        self.attrs.iter().map(|attr| &*attr.name)
-    }
-
-    /// Passes on the failure to find `name`, unless an earlier mistake explains it.
-    pub fn unknown(&self, name: &str, fault: Fault) -> Fault {
-        let name = name.trim_start_matches('.');
-        if self.is_incomplete || self.lost.iter().any(|lost| lost == name) {
-            Fault::silent()
-        } else {
-            fault
-        }
-    }
-
-    /// The position of a dim, which is declared if need be and if `may_declare`.
-    pub fn dim(&mut self, node: &Node<'_>, may_declare: bool) -> Result<usize, Fault> {
-        let name = node.as_str();
-        if let Some(position) = self.dims.iter().position(|dim| dim == name) {
-            return Ok(position);
-        }
-        if !names::is_item_name(name.trim_start_matches(['.', '?'])) {
-            return Err(fault(node, "a dim's name must start with a letter"));
-        }
-        if may_declare && !self.lost.iter().any(|lost| lost == name && self.declares_dims) {
-            self.dims.push(name.to_owned().into());
-            return Ok(self.dims.len() - 1);
-        }
-        let known = self.dims.iter().map(|dim| &**dim).chain(self.attr_names());
-        let fault = fault(node, format!("`{name}` is not an attr, and no input binds it"));
-        Err(self.unknown(name, fault.suggest(name, known)))
-    }
-}
+use crate::{AttrDef, AttrKind, AttrValue, DType, Expr, Operator, lost_in_f32, parse_float};
 
 struct Typed {
     expr: Expr,
     kind: AttrKind,
     range: Range<usize>,
     depth: usize,
+    /// The literals in it that a `float` cannot hold, which are mistakes unless they meet a `double`.
+    losses: Vec<Fault>,
 }
 
 static PRATT: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -78,10 +28,10 @@ static PRATT: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::prefix(Rule::prefix))
 });
 
-/// Reads an `expr` node whose value must be of this `kind`.
-pub(super) fn read(node: &Node<'_>, kind: AttrKind, names: &mut Names) -> Result<Expr, Fault> {
+/// Reads an `expr` node whose value must be of one of these `kinds`.
+pub(super) fn read(node: &Node<'_>, kinds: &[AttrKind], names: &mut Names) -> Result<Expr, Fault> {
     let typed = expression(node, names)?;
-    expect(&typed, &[kind])?;
+    expect(&typed, kinds)?;
     Ok(typed.expr)
 }
 
@@ -97,6 +47,7 @@ fn expression(node: &Node<'_>, names: &mut Names) -> Result<Typed, Fault> {
 fn operand(node: &Node<'_>, names: &mut Names) -> Result<Typed, Fault> {
     let word = node.as_str();
     let literal = |value, kind| (Expr::Literal(value), kind);
+    let mut losses = Vec::new();
     let (expr, kind) = match node.as_rule() {
         Rule::expr => return expression(node, names),
         Rule::quoted => {
@@ -106,25 +57,79 @@ fn operand(node: &Node<'_>, names: &mut Names) -> Result<Typed, Fault> {
             let int = word.parse().map_err(|_| fault(node, "this does not fit in 64 bits"))?;
             literal(AttrValue::Int(int), AttrKind::Int)
         }
-        Rule::number if let Some(loss) = parse_float(word).and_then(lost_in_f32) => {
-            return Err(fault(node, loss));
-        }
+        // It stays a double until a comparison shows that no other is near.
         Rule::number => {
-            let float = parse_float(word).filter(|float: &f32| float.is_finite());
-            let float = float.ok_or_else(|| fault(node, format!("`{word}` is not a number")))?;
-            literal(AttrValue::Float(float), AttrKind::Float)
+            let double = parse_float(word).filter(|double: &f64| double.is_finite());
+            let double = double.ok_or_else(|| fault(node, format!("`{word}` is not a number")))?;
+            losses.extend(lost_in_f32(double).map(|loss| fault(node, loss)));
+            literal(AttrValue::Double(double), AttrKind::Float)
         }
-        Rule::len => (Expr::Len(measured(&first_child(node), names)?), AttrKind::Int),
-        _ => identifier(node, names)?,
+        _ => match (first_child(node), children(node).nth(1)) {
+            (name, None) => identifier(&name, names)?,
+            (name, Some(index)) if index.as_rule() == Rule::index => {
+                let (list, kind) = indexed(&name, names)?;
+                let index = expression(&first_child(&index), names)?;
+                expect(&index, &[AttrKind::Int])?;
+                let list =
+                    Typed { expr: Expr::Attr(list), kind, range: range(&name), depth: 0, losses };
+                return apply(Operator::Index, node, kind, vec![list, index]);
+            }
+            (name, Some(arguments)) if name.as_str() == "len" => {
+                (Expr::Len(measured(&arguments, names)?), AttrKind::Int)
+            }
+            (name, Some(arguments)) => return call(node, &name, &arguments, names),
+        },
     };
-    Ok(Typed { expr, kind, range: range(node), depth: 0 })
+    Ok(Typed { expr, kind, range: range(node), depth: 0, losses })
+}
+
+fn call(
+    whole: &Node<'_>,
+    name: &Node<'_>,
+    arguments: &Node<'_>,
+    names: &mut Names,
+) -> Result<Typed, Fault> {
+    let word = name.as_str();
+    let functions = || Operator::ALL.into_iter().filter(|(operator, _)| operator.is_function());
+    let Some((operator, _)) = functions().find(|(_, name)| *name == word) else {
+        let known = || functions().map(|(_, name)| name).chain(["len"]);
+        let help = format!("the functions are {}", crate::print::join(known()));
+        return Err(fault(name, format!("unknown function `{word}`"))
+            .help(help)
+            .suggest(word, known()));
+    };
+    let operands = children(arguments).map(|it| expression(&it, names));
+    let mut operands = operands.collect::<Result<Vec<_>, _>>()?;
+    let (takes, kinds) = match (operator, &operands[..]) {
+        (Operator::If, [condition, yes, no]) => {
+            expect(condition, &[AttrKind::Bool])?;
+            let is_real = |kind| REALS.contains(&kind);
+            expect(no, if is_real(yes.kind) { REALS } else { std::slice::from_ref(&yes.kind) })?;
+            return apply(operator, whole, wider(yes.kind, no.kind), operands);
+        }
+        (Operator::If, _) => (Some("a condition and two values"), NUMBERS),
+        (Operator::CeilDiv, [_, _]) | (Operator::Broadcast, [_, _, ..]) => {
+            (None, &[AttrKind::Int][..])
+        }
+        (Operator::CeilDiv, _) => (Some("two values"), NUMBERS),
+        (_, [_]) => (Some("two values or more"), NUMBERS),
+        _ => (None, NUMBERS),
+    };
+    if let Some(takes) = takes {
+        return Err(fault(whole, format!("`{word}` takes {takes}")));
+    }
+    operands.iter().try_for_each(|operand| expect(operand, kinds))?;
+    let first = operands.remove(0);
+    operands.into_iter().try_fold(first, |left, right| {
+        apply(operator, whole, wider(left.kind, right.kind), vec![left, right])
+    })
 }
 
 fn identifier(node: &Node<'_>, names: &mut Names) -> Result<(Expr, AttrKind), Fault> {
     let word = node.as_str();
     Ok(if let Some(index) = names.attr(word) {
         if names.attrs[index].is_list {
-            let help = format!("its length is `len({word})`");
+            let help = format!("write `{word}[0]` for an element, or `len({word})`");
             return Err(fault(node, format!("attr `{word}` is a list")).help(help));
         }
         (Expr::Attr(index), names.attrs[index].kind)
@@ -133,14 +138,30 @@ fn identifier(node: &Node<'_>, names: &mut Names) -> Result<(Expr, AttrKind), Fa
     } else if let Some(dtype) = DType::from_enum_name(word) {
         (Expr::Literal(AttrValue::Type(dtype)), AttrKind::Type)
     } else if word == "inf" {
-        (Expr::Literal(AttrValue::Float(f32::INFINITY)), AttrKind::Float)
+        (Expr::Literal(AttrValue::Double(f64::INFINITY)), AttrKind::Float)
     } else {
         (Expr::Dim(names.dim(node, names.declares_dims)?), AttrKind::Int)
     })
 }
 
-fn measured(node: &Node<'_>, names: &Names) -> Result<usize, Fault> {
+fn indexed(node: &Node<'_>, names: &Names) -> Result<(usize, AttrKind), Fault> {
     let word = node.as_str();
+    let has_elements = |attr: &AttrDef| attr.is_list && attr.kind.is_number();
+    let index = names.attr(word).filter(|&index| has_elements(&names.attrs[index]));
+    index.map(|index| (index, names.attrs[index].kind)).ok_or_else(|| {
+        let known = names.attrs.iter().filter(|attr| has_elements(attr)).map(|attr| &*attr.name);
+        let message =
+            format!("only an attr that is a list of numbers has elements, and `{word}` is not one");
+        names.unknown(word, fault(node, message).suggest(word, known))
+    })
+}
+
+fn measured(arguments: &Node<'_>, names: &Names) -> Result<usize, Fault> {
+    let node = &first_child(arguments);
+    if children(arguments).count() > 1 {
+        return Err(fault(arguments, "`len` takes one attr"));
+    }
+    let word = node.as_str().trim_end();
     let has_length = |attr: &AttrDef| attr.is_list || attr.kind == AttrKind::String;
     names.attr(word).filter(|&index| has_length(&names.attrs[index])).ok_or_else(|| {
         let known = names.attrs.iter().filter(|attr| has_length(attr)).map(|attr| &*attr.name);
@@ -149,13 +170,20 @@ fn measured(node: &Node<'_>, names: &Names) -> Result<usize, Fault> {
     })
 }
 
-const NUMBERS: &[AttrKind] = &[AttrKind::Int, AttrKind::Float];
+pub(super) const NUMBERS: &[AttrKind] = &[AttrKind::Int, AttrKind::Float, AttrKind::Double];
+const REALS: &[AttrKind] = &[AttrKind::Float, AttrKind::Double];
+
+/// The type of arithmetic on two values.
+fn wider(left: AttrKind, right: AttrKind) -> AttrKind {
+    if left == AttrKind::Int || right == AttrKind::Double { right } else { left }
+}
 
 fn expect(typed: &Typed, kinds: &[AttrKind]) -> Result<(), Fault> {
     if kinds.contains(&typed.kind) {
         return Ok(());
     }
-    let wanted = kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" or ");
+    let named = kinds.iter().filter(|&&kind| kind != AttrKind::Double);
+    let wanted = named.map(|kind| kind.name()).collect::<Vec<_>>().join(" or ");
     Err(Fault::new(typed.range.clone(), format!("expected {wanted}, found {}", typed.kind.name())))
 }
 
@@ -167,9 +195,9 @@ fn unary(symbol: &Node<'_>, operand: Typed) -> Result<Typed, Fault> {
 
 fn binary(left: Typed, symbol: &Node<'_>, right: Typed, attrs: &[AttrDef]) -> Result<Typed, Fault> {
     use Operator::*;
-    let operator = Operator::ALL
+    let (operator, _) = Operator::ALL
         .into_iter()
-        .find(|operator| operator.symbol() == symbol.as_str())
+        .find(|(_, written)| *written == symbol.as_str())
         .expect("the grammar has no other operator");
     if left.kind == AttrKind::Bool && matches!(operator, Lt | Le | Gt | Ge) {
         return Err(fault(symbol, "comparisons do not chain").help("join them with `&&`"));
@@ -191,25 +219,50 @@ fn binary(left: Typed, symbol: &Node<'_>, right: Typed, attrs: &[AttrDef]) -> Re
             return Err(Fault::new(other.range.clone(), sentence.as_str()));
         }
     }
-    let kind = match (left.kind, right.kind) {
-        _ if operator.is_comparison() => AttrKind::Bool,
-        (AttrKind::Int, kind) | (kind, _) => kind,
-    };
-    apply(operator, symbol, kind, vec![left, right])
+    let kind = wider(left.kind, right.kind);
+    if !operator.is_comparison() {
+        return apply(operator, symbol, kind, vec![left, right]);
+    }
+    let mut operands = vec![left, right];
+    for operand in &mut operands {
+        let losses = std::mem::take(&mut operand.losses);
+        if kind == AttrKind::Float {
+            losses.into_iter().next().map_or(Ok(()), Err)?;
+            narrow(&mut operand.expr);
+        }
+    }
+    apply(operator, symbol, AttrKind::Bool, operands)
 }
 
+/// Makes floats of the literals, so that `rate <= 0.1` holds for the float nearest to 0.1.
+fn narrow(expr: &mut Expr) {
+    match expr {
+        // By way of its digits, so that it is rounded only once.
+        Expr::Literal(literal) if let AttrValue::Double(double) = *literal => {
+            *literal =
+                AttrValue::Float(parse_float(&format!("{double:e}")).unwrap_or(double as f32));
+        }
+        Expr::Apply(operator, operands) if !operator.is_comparison() => {
+            operands.to_mut().iter_mut().for_each(narrow)
+        }
+        _ => {}
+    }
+}
+
+/// `written` is the operator's symbol, or the whole of a call.
 fn apply(
     operator: Operator,
-    symbol: &Node<'_>,
+    written: &Node<'_>,
     kind: AttrKind,
-    operands: Vec<Typed>,
+    mut operands: Vec<Typed>,
 ) -> Result<Typed, Fault> {
     let depth = 1 + operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
+    let Range { start, end } = range(written);
     if depth > MAX_NESTING {
-        return Err(grammar::too_deep(range(symbol).start));
+        return Err(grammar::too_deep(start));
     }
-    let range =
-        operands[0].range.start.min(range(symbol).start)..operands[operands.len() - 1].range.end;
-    let expr = Expr::Apply(operator, operands.into_iter().map(|operand| operand.expr).collect());
-    Ok(Typed { expr, kind, range, depth })
+    let range = operands[0].range.start.min(start)..operands[operands.len() - 1].range.end.max(end);
+    let losses = operands.iter_mut().flat_map(|operand| operand.losses.drain(..)).collect();
+    let expr = Expr::apply(operator, operands.into_iter().map(|operand| operand.expr));
+    Ok(Typed { expr, kind, range, depth, losses })
 }

@@ -89,6 +89,9 @@ fn syntax_fault(text: &str, error: &pest::error::Error<Rule>) -> Fault {
     if rules.contains(&Rule::minimum) && rest.starts_with(['<', '>']) {
         return fault.help("`>=` is the only bound here; put others in `.Require(...)`");
     }
+    if rules.contains(&Rule::within) && !found.is_empty() {
+        return fault.help("a domain is written `in 0..n`, `sorted` or both");
+    }
     fault
 }
 
@@ -96,15 +99,18 @@ fn describe(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::attr | Rule::arg | Rule::name => "a name",
         Rule::list_type | Rule::set | Rule::type_name => "a type",
-        Rule::reference | Rule::tensors | Rule::count => "a type",
+        Rule::optional | Rule::reference | Rule::tensors | Rule::count | Rule::acc => "a type",
         Rule::shape => "a shape",
-        Rule::group | Rule::unknown | Rule::requirement | Rule::expr => "a value",
-        Rule::len | Rule::prefix | Rule::number | Rule::identifier => "a value",
+        Rule::broadcast | Rule::group | Rule::unknown | Rule::requirement | Rule::expr => "a value",
+        Rule::named | Rule::prefix | Rule::number | Rule::identifier => "a value",
         Rule::list | Rule::message | Rule::scalar | Rule::quoted => "a value",
         Rule::or | Rule::and | Rule::comparison | Rule::sum | Rule::product => "an operator",
         Rule::field | Rule::field_name => "a field",
         Rule::integer => "a decimal integer",
         Rule::minimum => "`>=`",
+        Rule::range | Rule::within | Rule::sorted => "a domain",
+        Rule::dots => "`..`",
+        Rule::bound => "`<=`",
         Rule::colon => "`:`",
         Rule::comma => "`,`",
         Rule::equals => "`=`",

@@ -18,7 +18,10 @@ mod doc;
 mod expr;
 mod gradient;
 mod grammar;
+mod links;
 mod op;
+mod scope;
+mod shape;
 
 use std::collections::HashMap;
 

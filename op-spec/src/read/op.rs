@@ -4,24 +4,25 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::diagnostic::Fault;
-use super::expr::Names;
 use super::grammar::{self, Rule, first_child};
-use super::{Chain, Diagnostic, Text, Verdict, arg, attr, doc, expr};
+use super::scope::Names;
+use super::{Chain, Diagnostic, Text, Verdict, arg, attr, doc, expr, links};
 use crate::constraint::{check_requirement, check_value};
 use crate::limits::{MAX_ITEMS, MAX_RULE_BYTES};
 use crate::{
-    ArgDef, ArgType, AttrKind, DType, DimRule, Expr, Flag, OpDef, Requirement, Role, SEED_ATTRS,
-    Scope, Value, names, print,
+    ArgDef, ArgType, AttrKind, DType, Expr, Flag, OpDef, Requirement, Role, SEED_ATTRS, Scope,
+    Value, names, print,
 };
 
 pub(super) fn read<S: Clone>(chain: &Chain<S>) -> Verdict<S> {
-    let lists = [&chain.inputs, &chain.outputs, &chain.attrs, &chain.requirements];
+    let outputs = [&chain.outputs[..], &chain.saved].concat();
+    let lists = [&chain.inputs, &outputs, &chain.attrs, &chain.requirements];
     if let Some(surplus) = lists.iter().find_map(|texts| texts.get(MAX_ITEMS)) {
         return Err(vec![surplus.error(format!("an op can have {MAX_ITEMS} of these at most"))]);
     }
     let names = Names { is_incomplete: chain.is_incomplete, ..Names::default() };
     let mut reader = Reader { names, errors: Vec::new(), has_failed: chain.is_incomplete };
-    let op = reader.op(chain);
+    let op = reader.op(chain, &outputs);
     if reader.has_failed { Err(reader.errors) } else { Ok(op) }
 }
 
@@ -39,7 +40,8 @@ impl<S: Clone> Reader<S> {
         }
     }
 
-    fn op(&mut self, chain: &Chain<S>) -> OpDef {
+    /// `output_texts` are those of its outputs, and then of those that are saved.
+    fn op(&mut self, chain: &Chain<S>, output_texts: &[Text<S>]) -> OpDef {
         if let Err(fault) = check_op_name(chain.name.as_str()) {
             self.report(&chain.name, fault);
         }
@@ -48,10 +50,7 @@ impl<S: Clone> Reader<S> {
         self.names.declares_dims = true;
         let inputs = self.args(&chain.inputs, Role::Input);
         self.names.declares_dims = false;
-        if inputs.len() == chain.inputs.len() && !chain.is_incomplete {
-            self.check_dims_are_bound(&inputs, &chain.inputs);
-        }
-        let outputs = self.args(&chain.outputs, Role::Output);
+        let outputs = self.args(output_texts, Role::Output);
         let conditions: Vec<_> = chain
             .requirements
             .iter()
@@ -69,6 +68,9 @@ impl<S: Clone> Reader<S> {
             ..OpDef::default()
         };
         apply_implicit_rules(&mut op);
+        if op.inputs.len() == chain.inputs.len() && !chain.is_incomplete {
+            self.link_args(&mut op, chain, output_texts);
+        }
         if op.is_random() {
             self.check_random_op(chain, &op);
         }
@@ -114,8 +116,8 @@ impl<S: Clone> Reader<S> {
 
     fn args(&mut self, texts: &[Text<S>], role: Role) -> Vec<ArgDef> {
         let (mut args, mut lost) = (Vec::new(), Vec::new());
-        for text in texts {
-            match arg::read(text.as_str(), role, &mut self.names) {
+        for (position, text) in texts.iter().enumerate() {
+            match arg::read(text.as_str(), role, position, &mut self.names) {
                 Ok(arg) => args.push(arg),
                 Err(fault) => {
                     let shape = text.as_str().split_once('[').filter(|_| role == Role::Input);
@@ -131,7 +133,7 @@ impl<S: Clone> Reader<S> {
 
     fn condition(&mut self, text: &Text<S>) -> Option<Expr> {
         grammar::parse(Rule::requirement, text.as_str())
-            .and_then(|node| expr::read(&first_child(&node), AttrKind::Bool, &mut self.names))
+            .and_then(|node| expr::read(&first_child(&node), &[AttrKind::Bool], &mut self.names))
             .map_err(|fault| self.report(text, fault))
             .ok()
     }
@@ -139,9 +141,10 @@ impl<S: Clone> Reader<S> {
     /// Attrs and args share one namespace, in the spec and once escaped for Rust or Python.
     fn check_item_names(&mut self, chain: &Chain<S>) {
         type Escape = fn(&str) -> String;
-        let escapes: [(&[Text<S>], [Escape; 2]); 3] = [
+        let escapes: [(&[Text<S>], [Escape; 2]); 4] = [
             (&chain.inputs, [names::rust_arg, names::python_parameter]),
             (&chain.outputs, [names::rust_arg, names::python_field]),
+            (&chain.saved, [names::rust_arg, names::python_field]),
             (&chain.attrs, [names::rust_attr, names::python_parameter]),
         ];
         let mut owners: HashMap<String, &str> = HashMap::new();
@@ -190,26 +193,36 @@ impl<S: Clone> Reader<S> {
         }
     }
 
-    /// A name in arithmetic such as `n + 1` must also stand alone somewhere, or nothing gives it.
-    fn check_dims_are_bound(&mut self, inputs: &[ArgDef], texts: &[Text<S>]) {
-        fn items(input: &ArgDef) -> &[DimRule] {
-            input.shape.as_deref().unwrap_or_default()
-        }
-        for (index, name) in self.names.dims.clone().iter().enumerate() {
-            let dim = Expr::Dim(index);
-            let binds = |item: &DimRule| matches!(item, DimRule::Size(size) if *size == dim);
-            let uses = |item: &DimRule| matches!(item, DimRule::Size(size) if size.mentions(&dim));
-            if !inputs.iter().flat_map(items).any(binds)
-                && let Some(user) = inputs.iter().position(|input| items(input).iter().any(uses))
-            {
-                let text = texts[user].as_str();
-                let message = format!("no input binds `{name}` as a dim of its own");
-                self.report(
-                    &texts[user],
-                    Fault::new(text.find('[').unwrap_or(0)..text.len(), message),
-                );
+    /// Ties the outputs to the inputs, if they have all been read, and checks each arg's ties.
+    fn link_args(&mut self, op: &mut OpDef, chain: &Chain<S>, output_texts: &[Text<S>]) {
+        let mut faults = Vec::new();
+        let output_texts = if op.outputs.len() == output_texts.len() { output_texts } else { &[] };
+        for (position, (output, text)) in
+            op.outputs.to_mut().iter_mut().zip(output_texts).enumerate()
+        {
+            output.is_saved = position >= chain.outputs.len();
+            if output.is_optional() {
+                let companion = links::companion(&op.inputs, output, text.as_str());
+                output.optional_with = companion.map_err(|fault| faults.push((text, fault))).ok();
             }
         }
+        for (role, texts) in [(Role::Input, &chain.inputs[..]), (Role::Output, output_texts)] {
+            for (arg, text) in op.args(role).iter().zip(texts) {
+                if let Err(fault) = links::check(op, role, arg, text.as_str())
+                    && !faults.iter().any(|(_, earlier)| earlier.message == fault.message)
+                {
+                    faults.push((text, fault));
+                }
+            }
+        }
+        if let Some(text) = chain.saved.first().filter(|_| chain.gradient.is_none()) {
+            let fault = Fault::new(
+                0..text.as_str().len(),
+                "this is saved for a gradient op, but there is none",
+            );
+            faults.push((text, fault.help("add `.Gradient(...)`, or make it an `Output`")));
+        }
+        faults.into_iter().for_each(|(text, fault)| self.report(text, fault));
     }
 
     /// Checks each default against its bounds, and returns those that a `Require` must admit.
@@ -229,7 +242,7 @@ impl<S: Clone> Reader<S> {
                     );
                 }
                 // An empty default means "not given", and a `Require` may demand one of several.
-                (None, Value::String([]) | Value::List(0)) => {}
+                (None, value) if value == Value::String(&[]) || value.list_len() == Some(0) => {}
                 (None, _) if op.is_inferred(index) => {}
                 (None, value) => known[index] = value,
             }

@@ -101,7 +101,6 @@ impl<D: Distribution> Sampler<D> {
         [true_counts, sampled_counts]: [&mut [f32]; 2],
     ) -> Result<()> {
         let distribution = &self.distribution;
-        crate::ids::check("true_classes", true_classes, distribution.range())?;
         let size = sampled.len();
         rng.reserve(BLOCKS_PER_CLASS * size as u128);
         let draws = if self.unique {

@@ -14,7 +14,7 @@ opwright::register_op! {
     /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("UniformCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..range_max")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")
@@ -42,7 +42,7 @@ opwright::register_op! {
     /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("LogUniformCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..range_max")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")
@@ -71,7 +71,7 @@ opwright::register_op! {
     /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("LearnedUnigramCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..range_max")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")
@@ -101,7 +101,7 @@ opwright::register_op! {
     /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("ThreadUnsafeUnigramCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..range_max")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")
@@ -139,7 +139,7 @@ opwright::register_op! {
     /// seed: With `seed2`, fixes the draws. If both are 0, each call draws anew.
     /// seed2: The second half of the seed.
     REGISTER_OP("FixedUnigramCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..range_max")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")
@@ -177,7 +177,7 @@ opwright::register_op! {
     /// seed: Has no effect.
     /// seed2: Has no effect.
     REGISTER_OP("AllCandidateSampler")
-        .Input("true_classes: int64[batch, num_true]")
+        .Input("true_classes: int64[batch, num_true] in 0..num_sampled")
         .Output("sampled_candidates: int64[num_sampled]")
         .Output("true_expected_count: float[batch, num_true]")
         .Output("sampled_expected_count: float[num_sampled]")

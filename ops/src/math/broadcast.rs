@@ -1,21 +1,11 @@
 //! Pairs up the elements of two tensors by NumPy's rules.
 
 use opwright::ndarray::ArrayViewD;
-use opwright::{
-    Element, Error, Flat, InferenceContext, Result, Strings, Unwritten, Writer, process,
-};
+use opwright::{Element, Flat, Result, Strings, Unwritten, Writer, element_count, process};
 
 use super::spread::Spread;
 use super::{SHARED_FROM, write_in_parts};
 use crate::vector::vectorized;
-
-pub(super) fn broadcast_shapes(context: &mut InferenceContext<'_>) -> Result<()> {
-    let (x, y) = (context.input("x")?, context.input("y")?);
-    let z = x.broadcast(y).ok_or_else(|| {
-        Error::value(format!("inputs `x` and `y` have shapes {x} and {y}, which do not broadcast"))
-    })?;
-    context.set_output("z", z)
-}
 
 /// Applies `f` to each pair of elements.
 #[inline]
@@ -74,7 +64,7 @@ fn zip_slices<T: Element>(
 
 /// Joins each pair of strings.
 pub(super) fn join(x: &Strings, y: &Strings, sizes: &[usize]) -> Result<Strings> {
-    let count = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+    let count = element_count(sizes);
     process::check_memory(count.saturating_mul(size_of::<usize>()), "the joined strings")?;
     let (xs, ys) = (Vec::from_iter(x.iter()), Vec::from_iter(y.iter()));
     let (mut x, mut y) = (Spread::new(&xs, x.shape(), sizes), Spread::new(&ys, y.shape(), sizes));

@@ -8,7 +8,7 @@ mod spread;
 
 pub use spec::*;
 
-use opwright::{Element, Kernel, Op, Result, Unwritten, Writer};
+use opwright::{Element, Kernel, Op, Result, Unwritten, Writer, element_count};
 
 /// The kernel of each of these ops.
 #[derive(Debug)]
@@ -34,7 +34,7 @@ fn write_in_parts<T: Element>(
 ) -> Result<()> {
     const PART: usize = SHARED_FROM / 4;
     const LONGEST_PART: usize = 1 << 20;
-    let len = output.sizes()?.iter().fold(1, |len: usize, &size| len.saturating_mul(size));
+    let len = element_count(output.sizes()?);
     // Threads that fault in the same huge page would wait for each other.
     output.write_in_parts(
         if len < SHARED_FROM { len } else { (len / 16).clamp(PART, LONGEST_PART) },

@@ -70,14 +70,12 @@ pub(super) fn append_start(bytes: &mut Vec<u8>, source: &[u8], len: usize) {
     bytes.truncate(end);
 }
 
-/// The input `row_splits`, if it cuts up `len` ids.
+/// The sorted input `row_splits`, if it cuts up just `len` ids.
 pub(super) fn checked_splits(row_splits: &[i64], len: usize) -> Result<Vec<usize>> {
     let (first, last) = (row_splits[0], row_splits[row_splits.len() - 1]);
     ensure!(
         first == 0 && last == len as i64,
         "input `row_splits` must run from 0 to the {len} of `ids`, but runs from {first} to {last}"
     );
-    let fall = row_splits.array_windows().position(|[start, end]| start > end);
-    ensure!(fall.is_none(), "input `row_splits` falls after element {}", fall.unwrap_or(0));
     Ok(row_splits.iter().map(|&split| split as usize).collect())
 }

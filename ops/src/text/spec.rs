@@ -46,13 +46,12 @@ opwright::register_op! {
     /// threads: The most threads to use, or 0 for one a core.
     REGISTER_OP("WpmDecode")
         .Input("ids: int32[?]")
-        .Input("row_splits: int64[splits]")
-        .Output("text: string[splits - 1]")
+        .Input("row_splits: int64[rows + 1] sorted")
+        .Output("text: string[rows]")
         .Attr("vocab_file: string = ''")
         .Attr("vocab: list(string) = []")
         .Attr("threads: int >= 0 = 0")
-        .Require("(len(vocab_file) > 0) != (len(vocab) > 0)")
-        .Require("splits >= 1");
+        .Require("(len(vocab_file) > 0) != (len(vocab) > 0)");
 
     /// Lays sentences out for a decoder, as Lingvo's `WpmTokenizer` does.
     ///
@@ -69,17 +68,16 @@ opwright::register_op! {
     /// append_eos: Whether `eos_id` counts as each sentence's last label.
     REGISTER_OP("WpmPad")
         .Input("ids: int32[?]")
-        .Input("row_splits: int64[splits]")
-        .Output("padded_ids: int32[splits - 1, max_length]")
-        .Output("labels: int32[splits - 1, max_length]")
-        .Output("paddings: float[splits - 1, max_length]")
+        .Input("row_splits: int64[rows + 1] sorted")
+        .Output("padded_ids: int32[rows, max_length]")
+        .Output("labels: int32[rows, max_length]")
+        .Output("paddings: float[rows, max_length]")
         .Attr("max_length: int >= 1")
         .Attr("bos_id: int >= 0 = 1")
         .Attr("eos_id: int >= 0 = 2")
         .Attr("append_eos: bool = true")
         .Require("max_length <= 1048576")
-        .Require("bos_id <= 2147483647 && eos_id <= 2147483647")
-        .Require("splits >= 1");
+        .Require("bos_id <= 2147483647 && eos_id <= 2147483647");
 
     /// Reads aligned sentences, and returns padded batches of their token ids, pass after pass.
     ///
@@ -140,7 +138,7 @@ opwright::register_op! {
     /// merge_prob2: The same for the target.
     /// bucket_by_length: Whether each batch takes samples of about one length.
     REGISTER_OP("TextBatch")
-        .Input("seek: int64[seek_len]")
+        .Input("seek: int64[seek_len] in 0..")
         .Output("x: int32[?batch, ?]")
         .Output("x_seqlens: int32[?batch]")
         .Output("sents1: string[?batch]")

@@ -4,7 +4,6 @@ use opwright::{Flat, Kernel, Result, ensure, process};
 
 use super::neg_train::{Inputs, Run};
 use super::{NegTrain, frequency};
-use crate::ids;
 use crate::random::{AliasTable, Philox};
 use crate::vector::*;
 
@@ -33,9 +32,7 @@ impl Run for NegTrainKernel {
     fn run(&self, (): &mut (), mut inputs: Inputs) -> Result<()> {
         let (examples, labels, rate) =
             (inputs.examples.flat(), inputs.labels.flat(), inputs.lr[()]);
-        let (vocab, dim) = inputs.w_in.dim();
-        ids::check("examples", examples, vocab as i64)?;
-        ids::check("labels", labels, vocab as i64)?;
+        let dim = inputs.w_in.ncols();
         ensure!(rate.is_finite(), "input `lr` must be finite, but is {rate}");
 
         inputs.rng.reserve(2 * examples.len() as u128 * self.negatives as u128);

@@ -65,7 +65,7 @@ macro_rules! plain {
         }
     )*};
 }
-plain!(i64 => Int, f32 => Float, bool => Bool, DType => Type);
+plain!(i64 => Int, f32 => Float, f64 => Double, bool => Bool, DType => Type);
 
 macro_rules! strings {
     ($as_bytes:expr; $($ty:ty),*) => {$(
@@ -163,6 +163,12 @@ impl<'a> FromAttr<'a> for &'a [f32] {
     }
 }
 
+impl<'a> FromAttr<'a> for &'a [f64] {
+    fn from_attr(value: &'a AttrValue) -> Option<Self> {
+        if let AttrValue::Doubles(doubles) = value { Some(doubles) } else { None }
+    }
+}
+
 impl<'a, T: FromAttr<'a>> FromAttr<'a> for Vec<T> {
     fn from_attr(value: &'a AttrValue) -> Option<Self> {
         let AttrValue::List(values) = value else { return None };
@@ -188,10 +194,18 @@ macro_rules! constants {
 }
 constants! {
     [] i64: int => Value::Int(*int);
-    [] f32: float => Value::Float(*float);
+    [] f64: double => Value::Double(*double);
     [] bool: flag => Value::Bool(*flag);
     [] DType: dtype => Value::Type(*dtype);
     [] &'static str: text => Value::String(text.as_bytes());
     [T] &[T]: list => Value::List(list.len());
     [T, const N: usize] [T; N]: list => Value::List(list.len());
+}
+
+/// This takes `self` by reference, so that a number of no stated type finds only the `f64` method.
+impl Constant<'_, f32> {
+    #[doc(hidden)]
+    pub const fn value(&self) -> Value<'static> {
+        Value::Float(*self.0)
+    }
 }

@@ -45,6 +45,11 @@ impl Attrs {
         self.0.values.iter().map(|value| value.as_ref().map_or(Value::Unknown, AttrValue::operand))
     }
 
+    /// The same values, to be changed.
+    pub fn to_draft(&self) -> Draft {
+        Draft { info: self.0.info, values: self.0.values.clone() }
+    }
+
     pub(crate) fn generics(&self) -> &[usize] {
         &self.0.generics
     }
@@ -87,10 +92,7 @@ impl fmt::Debug for Attrs {
         let mut map = f.debug_map();
         for (attr, value) in self.info().def.attrs.iter().zip(self.values()) {
             let Some(value) = value else { continue };
-            let text = match value.operand() {
-                Value::List(len @ 17..) => format!("[{len} values]"),
-                _ => print::value(value),
-            };
+            let text = print::brief(value);
             map.entry(&format_args!("{}", attr.name), &format_args!("{text}"));
         }
         map.finish()
@@ -117,6 +119,11 @@ impl Draft {
         Self { info, values: vec![None; info.def.attrs.len()] }
     }
 
+    /// The op that it is for.
+    pub fn info(&self) -> &'static OpInfo {
+        self.info
+    }
+
     /// Sets the attr called `name`.
     pub fn attr(self, name: &str, value: AttrValue) -> Result<Self> {
         let def = self.info.def;
@@ -134,19 +141,28 @@ impl Draft {
 
     /// Fills in the defaults, and checks every bound, set and `Require`.
     pub fn check(self) -> Result<Attrs> {
-        let (info, values) = (self.info, self.filled());
+        self.check_all_but(&[])
+    }
+
+    /// The same, but the attrs at these positions stay unknown.
+    pub(super) fn check_all_but(self, unknown: &[usize]) -> Result<Attrs> {
+        let info = self.info;
+        self.check_unblamed(unknown).map_err(|error| info.blame(error))
+    }
+
+    pub(super) fn check_unblamed(self, unknown: &[usize]) -> Result<Attrs> {
+        let (info, mut values) = (self.info, self.filled());
         let def = info.def;
+        unknown.iter().for_each(|&index| values[index] = None);
         for (index, (attr, value)) in def.attrs.iter().zip(&values).enumerate() {
-            if def.is_inferred(index) {
+            if def.is_inferred(index) || unknown.contains(&index) {
                 continue;
             }
             let Some(value) = value else {
-                return Err(
-                    info.blame(Error::wrong_type(format!("attr `{}` is not set", attr.name)))
-                );
+                return Err(Error::wrong_type(format!("attr `{}` is not set", attr.name)));
             };
             if let Some(fault) = check_value(attr, value) {
-                return Err(info.blame(Error::value(fault.as_str())));
+                return Err(Error::value(fault.as_str()));
             }
         }
         let attrs = Attrs(Arc::new(Checked {
@@ -157,8 +173,7 @@ impl Draft {
             is_stateful: def.is_stateful(),
         }));
         let operands: Vec<Value<'_>> = attrs.operands().collect();
-        check_requirements(def, Scope { attrs: &operands, dims: &[] })
-            .map_err(|broken| info.blame(Error::value(broken)))?;
+        check_requirements(def, Scope { attrs: &operands, dims: &[] }).map_err(Error::value)?;
         Ok(attrs)
     }
 
@@ -212,6 +227,7 @@ fn has_type(value: &AttrValue, attr: &AttrDef) -> bool {
             (AttrValue::String(_), Kind::String)
                 | (AttrValue::Int(_), Kind::Int)
                 | (AttrValue::Float(_), Kind::Float)
+                | (AttrValue::Double(_), Kind::Double)
                 | (AttrValue::Bool(_), Kind::Bool)
                 | (AttrValue::Type(_), Kind::Type)
                 | (AttrValue::Message(_), Kind::Shape | Kind::Tensor | Kind::Func)
@@ -220,7 +236,8 @@ fn has_type(value: &AttrValue, attr: &AttrDef) -> bool {
     match (value, attr.kind) {
         _ if !attr.is_list => is_element(value),
         (AttrValue::Ints(_), AttrKind::Int) | (AttrValue::Floats(_), AttrKind::Float) => true,
-        (_, AttrKind::Int | AttrKind::Float) => false,
+        (AttrValue::Doubles(_), AttrKind::Double) => true,
+        _ if attr.kind.is_number() => false,
         (AttrValue::List(values), _) => values.iter().all(is_element),
         _ => false,
     }

@@ -103,7 +103,7 @@ impl<'a> InferenceContext<'a> {
         self.seen(key).map(|(_, seen)| &seen.shape)
     }
 
-    /// The shapes of an input that is a list.
+    /// The shapes of an input that is a list. An optional one has one or none.
     pub fn inputs(&self, key: impl ArgKey) -> Result<Vec<&'a Shape>> {
         let (position, _) = self.find(Role::Input, key)?;
         Ok(self.inputs[position].iter().map(|seen| &seen.shape).collect())
@@ -165,9 +165,10 @@ impl<'a> InferenceContext<'a> {
     fn seen(&self, key: impl ArgKey) -> Result<(&'static ArgDef, &'a Seen<'a>)> {
         let (position, arg) = self.find(Role::Input, key)?;
         ensure!(
-            !arg.is_list(),
-            "input `{}` is a list, so its shape function needs `inputs`",
-            arg.name
+            matches!(self.inputs[position], Group::One(_)),
+            "input `{}` is {}, so its shape function needs `inputs`",
+            arg.name,
+            if arg.is_list() { "a list" } else { "optional" }
         );
         Ok((arg, &self.inputs[position][0]))
     }

@@ -54,6 +54,9 @@ fn ready(
     inputs: &mut [Group<RawTensor<'_>>],
     host: &mut dyn Host,
 ) -> Result<()> {
+    for (input, limits) in &plan.domains {
+        inputs[*input].iter().try_for_each(|tensor| limits.check(tensor.shared()))?;
+    }
     let exact;
     let plan = match plan.reads_values {
         false => plan,
@@ -132,7 +135,11 @@ impl Job<'_, '_> {
         let (needs_stream, Self { inputs, outputs, key }) = (self.needs_stream(), self);
         let mut run = |rng: Option<&mut Philox>| {
             glue(&mut Call::new(inputs, outputs, rng))?;
-            outputs.check_all_delivered()
+            #[expect(unsafe_code)]
+            // SAFETY: the glue can keep nothing of its `Call`, whose lifetimes it does not know.
+            unsafe {
+                outputs.check_after_kernel()
+            }
         };
         match key {
             Some(key) => run(Some(&mut key.rng())),

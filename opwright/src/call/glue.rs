@@ -66,6 +66,12 @@ impl<'a> Call<'a, '_> {
         T::from_raw(group[0].reborrow(), &planned.tensors[0].shape)
     }
 
+    #[inline]
+    pub fn optional_input<T: FromInput<'a>>(&mut self) -> Option<T> {
+        let (group, planned) = self.inputs.next().zip(self.planned.next()).expect(CHECKED);
+        group.first_mut().map(|input| T::from_raw(input.reborrow(), &planned.tensors[0].shape))
+    }
+
     pub fn inputs<T: FromInput<'a>>(&mut self) -> Vec<T> {
         let (group, planned) = self.inputs.next().zip(self.planned.next()).expect(CHECKED);
         let tensors = group.iter_mut().zip(planned.tensors.iter());
@@ -75,6 +81,11 @@ impl<'a> Call<'a, '_> {
     #[inline]
     pub fn buffer<T: FromBuffer<'a>>(&mut self) -> T {
         T::from_buffer(Place(self.outputs, self.next_output(false).1.start))
+    }
+
+    #[inline]
+    pub fn optional_buffer<T: FromBuffer<'a>>(&mut self) -> Option<T> {
+        self.next_output(false).1.next().map(|index| T::from_buffer(Place(self.outputs, index)))
     }
 
     pub fn buffers<T: FromBuffer<'a>>(&mut self) -> Vec<T> {
@@ -168,6 +179,12 @@ impl<T: Into<Tensor>> Returned for T {
 }
 
 impl<T: Into<Tensor>> Returned for Vec<T> {
+    fn give(self, call: &mut Call<'_, '_>) -> Result<()> {
+        call.give_tensors(&mut self.into_iter().map(Into::into))
+    }
+}
+
+impl<T: Into<Tensor>> Returned for Option<T> {
     fn give(self, call: &mut Call<'_, '_>) -> Result<()> {
         call.give_tensors(&mut self.into_iter().map(Into::into))
     }

@@ -6,13 +6,12 @@ use std::cell::Cell;
 
 use op_model::constraint::check_bounds;
 use op_model::limits::MAX_LIST_TENSORS;
-use op_model::{ArgDef, ArgType, AttrValue, Dim, Dims, OpDef, Role, Size, Solver, Value};
+use op_model::{ArgDef, ArgType, AttrValue, Dim, Dims, OpDef, Size, Solver, Value};
 
 use super::RawTensor;
 use super::context::Seen;
 use crate::{
-    Attrs, DType, Error, Group, InferenceContext, Result, Shape, ShapeFn, Tensor, TensorInfo,
-    ensure,
+    Attrs, DType, Error, Group, InferenceContext, Result, Shape, Tensor, TensorInfo, ensure,
 };
 
 /// One input tensor, as inference sees it.
@@ -22,11 +21,11 @@ pub(super) struct Operand<'a, S = Dim> {
     pub value: Option<RawTensor<'a>>,
 }
 
-type Expected<S> = Group<(Option<DType>, Option<Dims<S>>)>;
+pub(super) type Expected<S> = Group<(Option<DType>, Option<Dims<S>>)>;
 
 pub(super) struct Inference<'a, S> {
     def: &'static OpDef,
-    solver: Solver<'a, S>,
+    pub solver: Solver<'a, S>,
     pub outputs: Vec<Expected<S>>,
     /// Whether a shape function has looked at more than dtypes and shapes.
     pub has_read_values: bool,
@@ -49,54 +48,48 @@ impl Attrs {
     }
 }
 
-/// A tensor that a host is tracing, whose sizes may be the host's own symbols.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Symbolic<S> {
-    /// Its dtype, if that is known.
-    pub dtype: Option<DType>,
-    /// Its sizes.
-    pub dims: Dims<S>,
-}
-
-/// The outputs of a call that a host is tracing. `new_symbol` makes a size that only the kernel knows.
-pub fn infer_symbolic<S: Size>(
-    attrs: &Attrs,
-    inputs: &[Group<Symbolic<S>>],
-    mut new_symbol: impl FnMut() -> Result<S>,
-) -> Result<Vec<Group<Symbolic<S>>>> {
-    let operand =
-        |it: &Symbolic<S>| Operand { dtype: it.dtype, dims: Some(it.dims.clone()), value: None };
-    let operands: Vec<_> = inputs.iter().map(|group| group.map_ref(operand)).collect();
-    let mut infer = || {
-        let Inference { def, mut solver, outputs, .. } = Inference::new(attrs, &[], &operands)?;
-        let mut settle = |arg: &'static ArgDef, dims: &Option<Dims<S>>| -> Result<Dims<S>> {
-            let no_rank = || format!("its spec does not give the rank of output `{}`", arg.name);
-            let mut dims = dims.clone().ok_or_else(|| Error::value(no_rank()))?;
-            for axis in 0..dims.len() {
-                if dims[axis].is_unknown() {
-                    // The same `?name` may have got its symbol already.
-                    let bound =
-                        solver.output(arg).map_err(Error::value)?.map(|mut it| it.remove(axis));
-                    dims[axis] =
-                        bound.filter(|it| !it.is_unknown()).map_or_else(&mut new_symbol, Ok)?;
-                    solver.bind(Role::Output, arg, &dims).map_err(Error::value)?;
-                }
-            }
-            Ok(dims)
-        };
-        let groups = def.outputs.iter().zip(&outputs).map(|(arg, group)| {
-            group.try_map(|(dtype, dims)| Ok(Symbolic { dtype: *dtype, dims: settle(arg, dims)? }))
-        });
-        groups.collect::<Result<Vec<_>>>()
-    };
-    infer().map_err(|error| attrs.info().blame(error))
-}
-
-impl<'a, S: Size> Inference<'a, S> {
-    /// `generics` are the element types of a typed call, and are empty for any other.
+impl<'a> Inference<'a, Dim> {
+    /// All that the shape rule and the shape function say.
     pub fn new(
         attrs: &'a Attrs,
         generics: &[DType],
+        inputs: &[Group<Operand<'_>>],
+    ) -> Result<Self> {
+        let mut this = Self::by_rule(attrs, generics, &[], inputs)?;
+        let Some(shape_fn) = attrs.info().shape_fn else { return Ok(this) };
+        let seen = inputs.iter().map(|group| {
+            group.map_ref(|it| Seen {
+                shape: it.dims.clone().into(),
+                value: it.value.as_ref().map(RawTensor::shared),
+                copy: Default::default(),
+            })
+        });
+        let mut shapes: Vec<_> = this
+            .outputs
+            .iter()
+            .map(|group| group.map_ref(|it| Shape::from(it.1.clone())))
+            .collect();
+        shape_fn(&mut InferenceContext {
+            attrs,
+            inputs: &seen.collect::<Vec<_>>(),
+            outputs: &mut shapes,
+            has_read_values: Cell::from_mut(&mut this.has_read_values),
+        })?;
+        let ours = this.outputs.iter_mut().flat_map(|group| group.iter_mut());
+        for ((_, dims), shape) in ours.zip(shapes.iter().flat_map(|group| group.iter())) {
+            *dims = shape.dims().map(Dims::from_slice);
+        }
+        Ok(this)
+    }
+}
+
+impl<'a, S: Size> Inference<'a, S> {
+    /// All that the shape rule says. `generics` are the element types of a typed call, and are empty
+    /// for any other. `symbols` are the attrs that `attrs` leave out, by position.
+    pub fn by_rule(
+        attrs: &'a Attrs,
+        generics: &[DType],
+        symbols: &[(usize, Dims<S>)],
         inputs: &[Group<Operand<'_, S>>],
     ) -> Result<Self> {
         let def: &OpDef = attrs.info().def;
@@ -104,7 +97,8 @@ impl<'a, S: Size> Inference<'a, S> {
         if due != given {
             return Err(Error::wrong_type(format!("it takes {due} inputs, but was given {given}")));
         }
-        let solver = Solver::new(def, attrs.operands());
+        let mut solver = Solver::new(def, attrs.operands());
+        symbols.iter().for_each(|(attr, sizes)| solver.set_symbolic_attr(*attr, sizes.clone()));
         let outputs = Vec::with_capacity(def.outputs.len());
         let mut this = Self { def, solver, outputs, has_read_values: false };
         for (&attr, &dtype) in attrs.generics().iter().zip(generics) {
@@ -112,63 +106,23 @@ impl<'a, S: Size> Inference<'a, S> {
         }
         for (arg, group) in def.inputs.iter().zip(inputs) {
             this.bind_types(arg, group, inputs)?;
-            for dims in group.iter().filter_map(|operand| operand.dims.as_ref()) {
-                this.solver.bind(Role::Input, arg, dims).map_err(Error::value)?;
-            }
         }
-        for (arg, group) in def.inputs.iter().zip(inputs) {
-            for dims in group.iter().filter_map(|operand| operand.dims.as_ref()) {
-                this.solver.verify(Role::Input, arg, dims).map_err(Error::value)?;
-            }
-        }
+        let tensors = def
+            .inputs
+            .iter()
+            .zip(inputs)
+            .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
+        tensors
+            .clone()
+            .try_for_each(|(arg, operand)| this.check_acc(arg, operand.dtype, inputs))?;
+        let shapes = tensors.filter_map(|(arg, operand)| Some((arg, &operand.dims.as_ref()?[..])));
+        this.solver.bind_inputs(shapes).map_err(Error::value)?;
         this.solver.check_requirements().map_err(Error::value)?;
         for arg in def.outputs.iter() {
             let expected = this.expect(arg, attrs, inputs)?;
             this.outputs.push(expected);
         }
-        if let Some(shape_fn) = attrs.info().shape_fn {
-            this.ask(shape_fn, attrs, inputs)?;
-        }
         Ok(this)
-    }
-
-    /// A shape function sees only numbers, and those that it gives take the place of symbols.
-    fn ask(
-        &mut self,
-        shape_fn: ShapeFn,
-        attrs: &Attrs,
-        inputs: &[Group<Operand<'_, S>>],
-    ) -> Result<()> {
-        let numbers = |dims: &Option<Dims<S>>| {
-            Shape::from(dims.as_ref().map(|it| it.iter().map(S::known).collect::<Dims<_>>()))
-        };
-        let inputs = inputs.iter().map(|group| {
-            group.map_ref(|it| Seen {
-                shape: numbers(&it.dims),
-                value: it.value.as_ref().map(RawTensor::shared),
-                copy: Default::default(),
-            })
-        });
-        let mut shapes: Vec<_> =
-            self.outputs.iter().map(|group| group.map_ref(|it| numbers(&it.1))).collect();
-        shape_fn(&mut InferenceContext {
-            attrs,
-            inputs: &inputs.collect::<Vec<_>>(),
-            outputs: &mut shapes,
-            has_read_values: Cell::from_mut(&mut self.has_read_values),
-        })?;
-        for (group, shapes) in self.outputs.iter_mut().zip(&shapes) {
-            for ((_, ours), theirs) in group.iter_mut().zip(shapes.iter()) {
-                let Some(theirs) = theirs.dims() else { continue };
-                let ours = ours.get_or_insert_with(|| Dims::from_elem(S::unknown(), theirs.len()));
-                for (ours, theirs) in ours.iter_mut().zip(theirs) {
-                    if let Some(size) = *theirs {
-                        *ours = S::number(size.try_into().unwrap_or(i64::MAX));
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// The dtype that a type attr has in this call. With no tensor to go by, that is its default.
@@ -199,35 +153,60 @@ impl<'a, S: Size> Inference<'a, S> {
         inputs: &[Group<Operand<'_, S>>],
     ) -> Result<()> {
         let name = &arg.name;
-        if arg.is_list() != matches!(group, Group::List(_)) {
+        let fits = match group {
+            Group::One(_) => !arg.is_list(),
+            Group::List(_) => arg.is_list(),
+            Group::Absent => arg.is_optional(),
+        };
+        if !fits {
             let due = if arg.is_list() { "a list of tensors" } else { "one tensor" };
             return Err(Error::wrong_type(format!("input `{name}` must be {due}")));
         }
         if let Some(count) = arg.count {
-            self.bind_attr(arg, count, Value::Int(group.len() as i64))?;
+            self.bind_attr(arg, count, Value::Int(group.len() as i64), inputs)?;
         }
         if let ArgType::AttrList(attr) = arg.ty {
-            self.bind_attr(arg, attr, Value::List(group.len()))?;
+            self.bind_attr(arg, attr, Value::List(group.len()), inputs)?;
         }
         for (index, operand) in group.iter().enumerate() {
             let Some(dtype) = operand.dtype else { continue };
             let due = match arg.ty {
                 ArgType::Fixed(due) => Some(due),
                 ArgType::Attr(attr) => {
-                    self.bind_attr(arg, attr, Value::Type(dtype)).map(|()| None)?
+                    self.bind_attr(arg, attr, Value::Type(dtype), inputs).map(|()| None)?
                 }
+                ArgType::Acc(_) => None,
                 ArgType::AttrList(attr) => {
                     self.check_bounds(arg, attr, Value::Type(dtype))?;
                     inputs[self.source(attr)][index].dtype
                 }
             };
-            if let Some(due) = due.filter(|&due| due != dtype) {
-                return Err(Error::wrong_type(format!(
-                    "input `{name}` must be {due}, but is {dtype}"
-                )));
-            }
+            check_dtype(arg, dtype, due)?;
         }
         Ok(())
+    }
+
+    /// This comes after every input has shown what it can of the type attrs.
+    fn check_acc(
+        &self,
+        arg: &ArgDef,
+        dtype: Option<DType>,
+        inputs: &[Group<Operand<'_, S>>],
+    ) -> Result<()> {
+        let (ArgType::Acc(attr), Some(dtype)) = (arg.ty, dtype) else { return Ok(()) };
+        check_dtype(arg, dtype, self.settled_dtype(attr, inputs).map(DType::acc))
+    }
+
+    /// A default is no answer while an input that decides the matter is of unknown dtype.
+    fn settled_dtype(&self, attr: usize, inputs: &[Group<Operand<'_, S>>]) -> Option<DType> {
+        let is_open = self.solver.attr(attr) == Value::Unknown
+            && self
+                .def
+                .inputs
+                .iter()
+                .zip(inputs)
+                .any(|(arg, group)| arg.uses(attr) && !group.is_empty());
+        self.dtype(attr).filter(|_| !is_open)
     }
 
     /// The first input that determines an attr.
@@ -235,13 +214,22 @@ impl<'a, S: Size> Inference<'a, S> {
         self.def.inputs.iter().position(|input| input.uses(attr)).expect("the attr is inferred")
     }
 
-    fn bind_attr(&mut self, arg: &ArgDef, attr: usize, value: Value<'static>) -> Result<()> {
+    fn bind_attr(
+        &mut self,
+        arg: &ArgDef,
+        attr: usize,
+        value: Value<'static>,
+        inputs: &[Group<Operand<'_, S>>],
+    ) -> Result<()> {
         match self.solver.attr(attr) {
             Value::Unknown => self.check_bounds(arg, attr, value)?,
             bound if bound == value => {}
             bound => {
+                let users =
+                    self.def.inputs.iter().zip(inputs).filter(|(input, _)| input.uses(attr));
+                let first = users.min_by_key(|(_, group)| matches!(group, Group::Absent));
                 let (first, name) =
-                    (&self.def.inputs[self.source(attr)].name, &self.def.attrs[attr].name);
+                    (&first.map_or(arg, |it| it.0).name, &self.def.attrs[attr].name);
                 let (bound, found) = (describe(bound), describe(value));
                 let message = format!(
                     "input `{}` has {found}, but shares `{name}` with input `{first}`, which has {bound}",
@@ -266,14 +254,14 @@ impl<'a, S: Size> Inference<'a, S> {
         attrs: &Attrs,
         inputs: &[Group<Operand<'_, S>>],
     ) -> Result<Expected<S>> {
+        if arg.optional_with.is_some_and(|input| inputs[input].is_empty()) {
+            return Ok(Group::Absent);
+        }
         let shape = self.solver.output(arg).map_err(Error::value)?;
         let dtype = match arg.ty {
             ArgType::Fixed(dtype) => Some(dtype),
-            // A default is no answer while an input that decides the matter is of unknown dtype.
-            ArgType::Attr(attr) if self.solver.attr(attr) == Value::Unknown => {
-                self.dtype(attr).filter(|_| inputs[self.source(attr)].is_empty())
-            }
-            ArgType::Attr(attr) => self.dtype(attr),
+            ArgType::Attr(attr) => self.settled_dtype(attr, inputs),
+            ArgType::Acc(attr) => self.settled_dtype(attr, inputs).map(DType::acc),
             ArgType::AttrList(attr) => {
                 let dtypes: Vec<_> = match &attrs.values()[attr] {
                     Some(list) => list.elements().iter().map(AttrValue::as_dtype).collect(),
@@ -293,6 +281,12 @@ impl<'a, S: Size> Inference<'a, S> {
         );
         Ok(Group::List(vec![(dtype, shape); len as usize]))
     }
+}
+
+fn check_dtype(input: &ArgDef, dtype: DType, due: Option<DType>) -> Result<()> {
+    due.filter(|&due| due != dtype).map_or(Ok(()), |due| {
+        Err(Error::wrong_type(format!("input `{}` must be {due}, but is {dtype}", input.name)))
+    })
 }
 
 fn describe(value: Value<'_>) -> String {

@@ -1,5 +1,6 @@
 //! What every kernel has, whatever its op.
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -151,4 +152,35 @@ where
         Later::collect(variants);
         <(Others, Later)>::collect(variants);
     }
+}
+
+/// Chooses what `register_kernel!` registers, so that a missing `impl Run` is one error, and not one
+/// for each dtype. The compiler prefers the inherent `CHOICES` wherever its bound holds.
+pub struct Covered<O, K, Choices>(PhantomData<(O, K, Choices)>);
+
+impl<O, K: Kernel<O>, Choices: First<Only: Combinations<O, K, ()>>> Covered<O, K, Choices> {
+    /// All of them, since the kernel has the first.
+    pub const CHOICES: PhantomData<Choices> = PhantomData;
+}
+
+/// What is left for a kernel that lacks the first choice.
+pub trait Uncovered<Only> {
+    /// That one alone, which the compiler then reports.
+    const CHOICES: PhantomData<Only> = PhantomData;
+}
+
+impl<O, K, Choices: First> Uncovered<Choices::Only> for Covered<O, K, Choices> {}
+
+/// Cuts [`Runnable::Choices`] down to the first element type of each generic.
+pub trait First {
+    /// Those.
+    type Only;
+}
+
+impl First for () {
+    type Only = ();
+}
+
+impl<T, Others, Later: First> First for ((T, Others), Later) {
+    type Only = ((T, ()), Later::Only);
 }

@@ -14,17 +14,19 @@ pub(crate) mod kernel;
 pub(crate) mod typed;
 pub(crate) mod unwritten;
 
+mod domain;
 mod execute;
 mod host;
 mod infer;
 mod outputs;
 mod plan;
+mod symbolic;
 
 pub use op_model::convention::Delivery;
 
 pub(crate) use self::execute::Job;
 pub use self::execute::{Runner, execute};
 pub use self::host::Host;
-pub use self::infer::{Symbolic, infer_symbolic};
 pub use self::plan::{Described, Plan, PlannedOutput, plan};
+pub use self::symbolic::{Symbolic, Tracer, infer_symbolic};
 pub use crate::tensor::{Device, RawTensor};

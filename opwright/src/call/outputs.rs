@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use op_model::convention::Delivery;
-use op_model::{ArgDef, Role, Solver};
+use op_model::{ArgDef, Role, Solver, Value};
 use smallvec::SmallVec;
 
 use super::{Host, Plan, PlannedOutput, RawTensor};
@@ -19,8 +19,8 @@ pub(super) struct Outputs<'a> {
     pub plan: &'a Plan,
     /// A `&mut`, but for its variance. See [`Self::with_host`].
     host: NonNull<dyn Host + 'a>,
-    /// The memory of each zeroed output, until the glue takes it.
-    zeroed: SmallVec<[Cell<Option<NonNull<u8>>>; 4]>,
+    /// The memory of each zeroed output, and whether the glue has taken it.
+    zeroed: SmallVec<[Option<(NonNull<u8>, Cell<bool>)>; 4]>,
     /// How many tensors the host has, whole. No tensor can be delivered twice.
     delivered: Cell<usize>,
     /// Learns the `?` sizes that the kernel chooses, which all outputs must agree on.
@@ -52,8 +52,8 @@ impl<'a> Outputs<'a> {
                 let data = data
                     .and_then(|data| checked(data, layout))
                     .map_err(|error| self.blame(index, error))?;
-                self.zeroed.resize(index, Cell::new(None));
-                self.zeroed.push(Cell::new(Some(data)));
+                self.zeroed.resize(index, None);
+                self.zeroed.push(Some((data, Cell::new(false))));
                 *self.delivered.get_mut() += 1;
             }
         }
@@ -63,7 +63,9 @@ impl<'a> Outputs<'a> {
     /// A zeroed output, the first time that it is asked for.
     #[inline]
     pub fn take_zeroed(&self, index: usize) -> Option<RawTensor<'_>> {
-        let (data, output) = (self.zeroed.get(index)?.take()?, &self.plan.outputs()[index]);
+        let (data, _) =
+            self.zeroed.get(index)?.as_ref().filter(|(_, is_taken)| !is_taken.replace(true))?;
+        let output = &self.plan.outputs()[index];
         // SAFETY: the host has promised zeros that only this call uses, and they are given out once.
         Some(unsafe {
             RawTensor::from_parts_mut(data.as_ptr(), output.dtype?, output.sizes()?, None)
@@ -87,6 +89,13 @@ impl<'a> Outputs<'a> {
         write(unsafe {
             std::slice::from_raw_parts_mut(data.as_ptr().cast(), bytes / size_of::<T>())
         })?;
+        if let Some(limits) = &self.plan.outputs()[index].domain {
+            let sizes = chosen.map_or_else(|| self.sizes(index), Ok)?;
+            // SAFETY: the caller has promised that every element is written.
+            limits
+                .check(unsafe { RawTensor::dense(data, T::DTYPE, sizes) })
+                .map_err(|it| it.context(BROKEN))?;
+        }
         self.delivered.update(|count| count + 1);
         Ok(())
     }
@@ -131,16 +140,37 @@ impl<'a> Outputs<'a> {
     /// Delivers a tensor that the kernel has made for itself.
     pub fn give(&self, index: usize, tensor: Tensor) -> Result<()> {
         self.check(index, tensor.dtype(), tensor.shape())?;
+        let tensor = match &self.plan.outputs()[index].domain {
+            Some(limits) => {
+                let tensor =
+                    if tensor.raw().is_ready(false) { tensor } else { tensor.raw().to_tensor()? };
+                limits.check(tensor.raw()).map(|()| tensor).map_err(|it| it.context(BROKEN))?
+            }
+            None => tensor,
+        };
         self.with_host(|host| host.adopt(index, tensor))
             .map_err(|error| self.blame(index, error))?;
         self.delivered.update(|count| count + 1);
         Ok(())
     }
 
+    /// # Safety
+    ///
+    /// The kernel must have let go of its outputs.
     #[inline]
-    pub fn check_all_delivered(&self) -> Result<()> {
+    pub unsafe fn check_after_kernel(&self) -> Result<()> {
         let (due, delivered) = (self.plan.outputs().len(), self.delivered.get());
         ensure!(due == delivered, "{BROKEN}: it wrote {delivered} of its {due} output tensors");
+        for (zeroed, output) in self.zeroed.iter().zip(self.plan.outputs()) {
+            if let (Some(limits), Some((data, _)), Some(dtype), Some(sizes)) =
+                (&output.domain, zeroed, output.dtype, output.sizes())
+            {
+                // SAFETY: this is the host's memory for such a tensor, which nothing writes to any more.
+                limits
+                    .check(unsafe { RawTensor::dense(*data, dtype, sizes) })
+                    .map_err(|it| it.context(BROKEN))?;
+            }
+        }
         Ok(())
     }
 
@@ -165,15 +195,43 @@ impl<'a> Outputs<'a> {
             )));
         }
         if arg.shape.is_some() {
-            let (def, mut chosen) = (self.plan.attrs().info().def, self.chosen.borrow_mut());
-            let solver = chosen.get_or_insert_with(|| Solver::new(def, []).into());
+            let mut chosen = self.chosen.borrow_mut();
+            let solver = chosen.get_or_insert_with(|| self.solver().into());
             solver
                 .bind(Role::Output, arg, shape.dims().unwrap_or_default())
                 .map_err(Error::value)?;
         }
         let due = &output.shape;
         ensure!(due.admits(sizes), "output `{name}` must have shape {due}, but has {shape}");
+        if let Some(largest) = &output.largest {
+            let fits = sizes
+                .iter()
+                .enumerate()
+                .all(|(axis, &size)| largest.dim(axis).is_none_or(|most| size <= most));
+            ensure!(fits, "output `{name}` may have shape {largest} at most, but has {shape}");
+        }
         Ok(())
+    }
+
+    /// One that knows the inputs' groups, without which a rule that has several cannot be followed.
+    fn solver(&self) -> Solver<'static> {
+        let (attrs, def) = (self.plan.attrs(), self.plan.attrs().info().def);
+        let mut solver = Solver::new(
+            def,
+            attrs.operands().map(|it| it.list_len().map_or(Value::Unknown, Value::List)),
+        );
+        for (arg, planned) in
+            def.inputs.iter().zip(&self.plan.inputs).filter(|it| it.0.rank().is_none())
+        {
+            for input in planned.tensors.iter().take(1) {
+                _ = solver.bind(
+                    Role::Input,
+                    arg,
+                    Shape::from(input.shape.sizes()).dims().unwrap_or_default(),
+                );
+            }
+        }
+        solver
     }
 
     fn arg(&self, output: &PlannedOutput) -> &'static ArgDef {

@@ -4,12 +4,14 @@ use std::alloc::Layout;
 use std::ops::Range;
 
 use op_model::convention::{self, Delivery};
+use op_model::{DimRule, Role};
 use smallvec::SmallVec;
 
 use super::RawTensor;
+use super::domain::Limits;
 use super::infer::{Inference, Operand};
 use super::kernel::DTypes;
-use crate::tensor::{DynShape, layout, same_sizes};
+use crate::tensor::{DynShape, count, layout, same_sizes};
 use crate::{Attrs, DType, Error, Group, Result, Shape};
 
 /// An input as [`plan`] sees it: a [`RawTensor`], or only a dtype and sizes.
@@ -45,6 +47,8 @@ impl Described for RawTensor<'_> {
 pub struct Plan {
     attrs: Attrs,
     pub(super) inputs: Vec<PlannedArg>,
+    /// The inputs that have a domain, by position.
+    pub(super) domains: Vec<(usize, Limits)>,
     generics: DTypes,
     outputs: Vec<PlannedOutput>,
     /// For each output of the spec, its delivery and its part of `outputs`.
@@ -77,6 +81,9 @@ pub struct PlannedOutput {
     pub dtype: Option<DType>,
     /// What is known of its shape.
     pub shape: Shape,
+    /// The same, with its bound in place of each size that the kernel chooses, if it has any bound.
+    pub largest: Option<Box<Shape>>,
+    pub(super) domain: Option<Box<Limits>>,
     sizes: Option<SmallVec<[usize; 4]>>,
     /// Its memory, if the dtype and the sizes give that.
     pub(super) layout: Option<Layout>,
@@ -92,7 +99,7 @@ impl PlannedOutput {
             }
             (known, _) => known.and_then(|(dtype, sizes)| layout(dtype, sizes).ok()),
         };
-        Ok(Self { arg, delivery, dtype, shape, sizes, layout })
+        Ok(Self { arg, delivery, dtype, shape, largest: None, domain: None, sizes, layout })
     }
 
     /// Its sizes, unless they depend on values.
@@ -148,17 +155,32 @@ impl Plan {
         for (arg, group) in inference.outputs.iter().enumerate() {
             let delivery = convention::delivery(def, &def.outputs[arg]);
             args.push((delivery, outputs.len()..outputs.len() + group.len()));
+            let spec = &def.outputs[arg];
             for (dtype, dims) in group.iter() {
-                let output = PlannedOutput::new(arg, delivery, *dtype, dims.clone().into());
-                let name = &def.outputs[arg].name;
-                outputs.push(output.map_err(|it| it.context(format_args!("output `{name}`")))?);
+                let mut output = PlannedOutput::new(arg, delivery, *dtype, dims.clone().into())
+                    .map_err(|it| it.context(format_args!("output `{}`", spec.name)))?;
+                output.domain = Limits::of(Role::Output, spec, &inference.solver)?.map(Box::new);
+                if spec.rule().iter().any(DimRule::is_open) {
+                    let largest =
+                        Shape::from(inference.solver.largest_output(spec).map_err(Error::value)?);
+                    output.largest = (largest
+                        != Shape::from(inference.solver.output(spec).map_err(Error::value)?))
+                    .then(|| largest.into());
+                }
+                outputs.push(output);
             }
         }
+        let mut domains = Vec::new();
+        for (position, arg) in
+            def.inputs.iter().enumerate().filter(|&(it, _)| !inputs[it].is_empty())
+        {
+            domains
+                .extend(Limits::of(Role::Input, arg, &inference.solver)?.map(|it| (position, it)));
+        }
         let sizes = inputs.iter().flat_map(|group| group.iter()).map(|it| Some(it.describe().1));
-        let len = |sizes: &[usize]| sizes.iter().copied().fold(1, usize::saturating_mul);
         let lens = sizes
             .chain(outputs.iter().map(PlannedOutput::sizes))
-            .map(|it| it.map_or(usize::MAX, len));
+            .map(|it| it.map_or(usize::MAX, count));
         let elements = lens.fold(0, usize::saturating_add);
         let inputs = def.inputs.iter().zip(inputs).map(|(arg, group)| {
             let tensors = group.map_ref(|input| {
@@ -168,7 +190,16 @@ impl Plan {
             PlannedArg { is_ref: arg.is_ref, tensors }
         });
         let (inputs, reads_values) = (inputs.collect(), inference.has_read_values);
-        Ok(Self { attrs: attrs.clone(), inputs, generics, outputs, args, reads_values, elements })
+        Ok(Self {
+            attrs: attrs.clone(),
+            inputs,
+            domains,
+            generics,
+            outputs,
+            args,
+            reads_values,
+            elements,
+        })
     }
 
     /// Whether it was made for inputs of these dtypes and shapes.
@@ -198,6 +229,7 @@ impl Plan {
                         due.len() == list.len()
                             && due.iter().zip(list).all(|(due, it)| fits(due, it))
                     }
+                    (Group::Absent, Group::Absent) => true,
                     _ => false,
                 }
             })
@@ -238,6 +270,7 @@ impl Plan {
             .is_list()
         {
             true => Group::List(items.by_ref().take(range.len()).collect()),
+            false if range.is_empty() => Group::Absent,
             false => Group::One(items.next().expect("each output has an item")),
         })
     }

@@ -100,6 +100,9 @@ pub trait Infos {
 /// An input of `infer_shapes` that is a list.
 pub struct Many<I>(pub I);
 
+/// One that is optional.
+pub struct Maybe(pub Option<TensorInfo>);
+
 impl Infos for () {
     fn list(self, _: &mut Vec<Group<TensorInfo>>) {}
 }
@@ -118,6 +121,13 @@ impl<A: IntoIterator<Item: Into<TensorInfo>>, Rest: Infos> Infos for (Many<A>, R
     }
 }
 
+impl<Rest: Infos> Infos for (Maybe, Rest) {
+    fn list(self, groups: &mut Vec<Group<TensorInfo>>) {
+        groups.push(self.0.0.into());
+        self.1.list(groups);
+    }
+}
+
 /// What a caller passes to `run`.
 pub trait Inputs {
     /// Adds a group for each input.
@@ -126,6 +136,22 @@ pub trait Inputs {
 
 impl Inputs for () {
     fn lend<'a>(&'a mut self, _: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {}
+}
+
+/// An optional input, as a list of inputs that has one or none.
+pub fn optional<A>(input: Option<A>) -> Option<(A, ())> {
+    input.map(|input| (input, ()))
+}
+
+impl<A: Inputs, Rest: Inputs> Inputs for (Option<A>, Rest) {
+    #[inline]
+    fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {
+        match &mut self.0 {
+            Some(input) => input.lend(groups),
+            None => groups.push(Group::Absent),
+        }
+        self.1.lend(groups);
+    }
 }
 
 macro_rules! inputs {
@@ -234,6 +260,12 @@ impl<T, R: FromOutput<T>> FromOutputs<T> for Vec<R> {
             unreachable!("the spec has a list here")
         };
         items.into_iter().map(R::from_output).collect()
+    }
+}
+
+impl<T, R: FromOutput<T>> FromOutputs<T> for Option<R> {
+    fn take(groups: &mut impl Iterator<Item = Group<T>>) -> Self {
+        if let Some(Group::One(item)) = groups.next() { Some(R::from_output(item)) } else { None }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use op_model::{ArgType, AttrDef, AttrValue, print};
+use op_model::tensorflow::{self, Added};
+use op_model::{ArgType, AttrDef, AttrKind, AttrValue, print};
 use op_proto::schema::{self, NamedAttr};
 
 use super::nodes::{Nodes, Options};
@@ -88,6 +89,16 @@ fn export(nodes: &Nodes, record: &Record) -> NodeDef {
         Some(value) => (attr.default.as_ref() != Some(value)).then(|| named(attr, value)),
         None => record.inferred(index).map(|value| named(attr, &value)),
     });
+    let added = tensorflow::added_attrs(def).into_iter().filter_map(|added| {
+        let (kind, value) = match added {
+            Added::Has(input) => (AttrKind::Int, AttrValue::Int(record.inputs[input].len() as i64)),
+            Added::Acc(attr) => (AttrKind::Type, AttrValue::Type(record.dtype(attr)?.acc())),
+        };
+        Some(NamedAttr {
+            key: added.name(def),
+            value: Some(schema::AttrValue::new(kind, &value).into()),
+        })
+    });
     let device = match device_name(&record.device) {
         Some(name) if name == record.device => format!("/device:{}:0", name.to_ascii_uppercase()),
         _ => record.device.clone(),
@@ -97,7 +108,7 @@ fn export(nodes: &Nodes, record: &Record) -> NodeDef {
         op: def.name.to_string(),
         input: data.chain(control).collect(),
         device,
-        attr: attrs.collect(),
+        attr: attrs.chain(added).collect(),
     }
 }
 
@@ -185,10 +196,12 @@ fn import(nodes: &mut Nodes, node: &NodeDef, op: &'static OpInfo) -> Result<()> 
 }
 
 /// The value that a node states for each attr. TensorFlow's own notes, which start with `_`, are
-/// dropped.
+/// dropped, and so are the attrs that only its form of the op has.
 fn stated_attrs(node: &NodeDef, op: &OpInfo) -> Result<Vec<Option<AttrValue>>> {
     let mut values = vec![None; op.def.attrs.len()];
-    for NamedAttr { key, value } in node.attr.iter().filter(|attr| !attr.key.starts_with('_')) {
+    let added: Vec<_> = tensorflow::added_attrs(op.def).iter().map(|it| it.name(op.def)).collect();
+    let is_ours = |attr: &&NamedAttr| !attr.key.starts_with('_') && !added.contains(&attr.key);
+    for NamedAttr { key, value } in node.attr.iter().filter(is_ours) {
         let unknown = || format!("there is no attr `{}`", key.escape_debug());
         let index = op.def.attr_index(key).ok_or_else(|| Error::wrong_type(unknown()))?;
         let empty = schema::AttrValue::default();
@@ -217,18 +230,25 @@ fn edges(
         Some(dtypes) => Ok(dtypes.elements().len()),
         None => Err(Error::wrong_type(format!("attr `{}` is not set", op.def.attrs[attr].name))),
     };
+    let stated = |input| {
+        let attr = node.attr.iter().find(|attr| attr.key == Added::Has(input).name(op.def))?;
+        Some(usize::from(attr.value.as_ref()?.i? != 0))
+    };
     let lengths = op.def.inputs.iter().map(|arg| match (arg.count, arg.ty) {
         (Some(attr), _) | (_, ArgType::AttrList(attr)) => length(attr).map(Some),
-        _ => Ok(None),
+        _ => Ok(arg.optional_with.map_or(Some(1), stated)),
     });
     let lengths = lengths.collect::<Result<Vec<_>>>().map_err(|error| op.blame(error))?;
-    let due = lengths.iter().map(|len| len.unwrap_or(1)).fold(0, usize::saturating_add);
+    let least = lengths.iter().flatten().copied().fold(0, usize::saturating_add);
+    // A node from before an input became optional does not say that it has it.
     let (name, given) = (&op.def.name, tensors.len());
+    let due =
+        given.clamp(least, least.saturating_add(lengths.iter().filter(|it| it.is_none()).count()));
     ensure!(due == given, "op {name} with these attrs takes {due} inputs, but has {given}");
-    let mut tensors = tensors.into_iter();
-    let group = |len: Option<usize>| match len {
-        Some(len) => Some(Group::List(tensors.by_ref().take(len).collect())),
-        None => tensors.next().map(Group::One),
-    };
-    Ok((lengths.into_iter().filter_map(group).collect(), after))
+    let (mut tensors, mut spare) = (tensors.into_iter(), least..given);
+    let groups = op.def.inputs.iter().zip(lengths).map(|(arg, len)| {
+        let mut own = tensors.by_ref().take(len.unwrap_or_else(|| spare.next().iter().count()));
+        if arg.is_list() { Group::List(own.collect()) } else { own.next().into() }
+    });
+    Ok((groups.collect(), after))
 }

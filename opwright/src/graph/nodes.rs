@@ -68,7 +68,9 @@ impl Nodes {
             Ok(index) => outputs.iter().flat_map(|group| group.iter()).nth(index),
             Err(_) => {
                 let mut named = attrs.info().def.outputs.iter().zip(outputs);
-                named.find(|(arg, _)| arg.name == key && !arg.is_list()).map(|(_, it)| &it[0])
+                named
+                    .find(|(arg, _)| arg.name == key && !arg.is_list())
+                    .and_then(|(_, it)| it.first())
             }
         };
         let missing = || Error::value(format!("it has no output `{}`", key.escape_debug()));
@@ -184,7 +186,11 @@ impl Nodes {
             }
         }
         for (arg, group) in def.outputs.iter().zip(&outputs) {
-            let due = kinds.iter().find(|kind| arg.ty == ArgType::Attr(kind.0)).and_then(|it| it.1);
+            let due = kinds.iter().find_map(|&(attr, dtype)| match arg.ty {
+                ArgType::Attr(ours) if ours == attr => dtype,
+                ArgType::Acc(ours) if ours == attr => dtype.map(DType::acc),
+                _ => None,
+            });
             for info in group.iter() {
                 let problem = match (info.dtype, due) {
                     (None, _) => "has a dtype that no input shows".to_owned(),
@@ -198,7 +204,7 @@ impl Nodes {
         if let Some(constant) = downcast::<Const>(attrs)
             && (constant.dtype().is_element() || constant.dtype() == DType::String)
             && let Some(sizes) = outputs[0][0].shape.sizes()
-            && sizes.into_iter().fold(1, usize::saturating_mul) <= MAX_INFERRED_ELEMENTS
+            && crate::tensor::count(&sizes) <= MAX_INFERRED_ELEMENTS
         {
             outputs[0][0].value = Some(constant.value()?);
         }

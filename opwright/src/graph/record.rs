@@ -53,12 +53,14 @@ impl Record {
         })
     }
 
+    /// The value of a type attr, however it is set.
+    pub fn dtype(&self, attr: usize) -> Option<DType> {
+        let value = self.attrs.values()[attr].clone().or_else(|| self.inferred(attr));
+        value.as_ref().or(self.attrs.info().def.attrs[attr].default.as_ref())?.as_dtype()
+    }
+
     /// The dtype of each generic of its kernel.
     pub fn generics(&self) -> Vec<DType> {
-        let dtype = |&attr: &usize| {
-            let value = self.attrs.values()[attr].clone().or_else(|| self.inferred(attr));
-            value.as_ref().or(self.attrs.info().def.attrs[attr].default.as_ref())?.as_dtype()
-        };
-        self.attrs.generics().iter().filter_map(dtype).collect()
+        self.attrs.generics().iter().filter_map(|&attr| self.dtype(attr)).collect()
     }
 }

@@ -174,7 +174,12 @@ pub fn operand<T>(input: impl IntoOperand<T>) -> Group<Operand> {
     Group::One(input.into_operand())
 }
 
-/// An input of `add_to` that is a list.
+/// One that is optional.
+pub fn optional_operand<T>(input: Option<Output<T>>) -> Group<Operand> {
+    input.map(IntoOperand::into_operand).into()
+}
+
+/// One that is a list.
 pub fn operands<T>(inputs: impl IntoIterator<Item: IntoOperand<T>>) -> Group<Operand> {
     Group::List(inputs.into_iter().map(IntoOperand::into_operand).collect())
 }

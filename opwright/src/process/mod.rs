@@ -7,6 +7,7 @@ mod fork;
 mod gate;
 mod services;
 mod threads;
+pub(crate) mod vectors;
 
 pub(crate) use self::fork::PerProcess;
 pub use self::fork::generation;

@@ -5,6 +5,9 @@ mod files;
 #[cfg(feature = "native")]
 pub mod native;
 
+use op_model::convention::admits_kernel;
+use op_model::names::type_name;
+
 use crate::call::info::crate_of;
 use crate::{Error, OpInfo, Result, ensure, registry};
 
@@ -13,6 +16,7 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// ```text
 /// opwright::python_module!(my_ops);
 /// opwright::python_module!(my_ops, crates = [more_ops]);  // and the ops of a dependency
+/// opwright::python_module!(my_ops, without_kernels = [ConcatV2]);
 /// ```
 ///
 /// The package lives in `python/my_ops/` beside `Cargo.toml`, with a face for NumPy (`ops`), one for
@@ -21,12 +25,15 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// fails when they are stale, and rewrites them when `OPWRIGHT_REFRESH` is set. That test needs the
 /// `testing` feature.
 ///
+/// A second test, `python_kernels`, fails for an op that has no `register_kernel!`, and so could not be
+/// called. List as `without_kernels` any that are meant only for graphs or for their shapes.
+///
 /// The extension itself, `my_ops._native`, is compiled only with the `native` feature, which
 /// `pyproject.toml` turns on. So `cargo test` needs no Python. `opwright new` writes a crate that
 /// is set up in this way.
 #[macro_export]
 macro_rules! python_module {
-    ($package:ident $(, crates = [$($dependency:ident),* $(,)?])? $(,)?) => {
+    ($package:ident $(, crates = [$($dependency:ident),* $(,)?])? $(, without_kernels = [$($declared:ident),* $(,)?])? $(,)?) => {
         // A crate that the source never names is not linked, and its ops would be missing.
         $($(use $dependency as _;)*)?
 
@@ -43,6 +50,13 @@ macro_rules! python_module {
         fn python_files() -> $crate::Result<()> {
             let package = $crate::python::Package::find(::core::stringify!($package))?;
             package.check_files(::core::env!("CARGO_MANIFEST_DIR").as_ref())
+        }
+
+        #[cfg(test)]
+        #[test]
+        fn python_kernels() -> $crate::Result<()> {
+            let package = $crate::python::Package::find(::core::stringify!($package))?;
+            package.check_kernels(&[$($(::core::stringify!($declared)),*)?])
         }
     };
 }
@@ -70,6 +84,19 @@ impl Package {
         Err(Error::value(
             "this test needs opwright's feature `testing`: add it under [dev-dependencies]",
         ))
+    }
+
+    /// Fails for the ops that could have a kernel but have none, unless they are `excused`.
+    pub fn check_kernels(&self, excused: &[&str]) -> Result<()> {
+        let lacks_kernel = |op: &&OpInfo| admits_kernel(op.def) && registry::devices(op).is_empty();
+        let names = self.ops()?.into_iter().filter(lacks_kernel).map(|op| type_name(&op.def.name));
+        let missing: Vec<_> = names.filter(|name| !excused.contains(&name.as_str())).collect();
+        let (all, Some(first)) = (missing.join(", "), missing.first()) else { return Ok(()) };
+        Err(Error::value(format!(
+            "no kernel is registered for {all}, so a call from Python would fail. After its `impl Run`, add \
+             `opwright::register_kernel!({first});`. If it needs no kernel, say so in `python_module!`: \
+             `without_kernels = [{all}]`"
+        )))
     }
 
     /// Its ops, sorted by name.

@@ -1,13 +1,12 @@
 //! Philox4x32-10 (Salmon et al., 2011).
 //!
 //! Each block of four words depends on its counter alone, so a vector's lanes can each make one
-//! without changing the stream. The compiler vectorises these loops, and a vector library would add
-//! a fifth to an author's first build.
+//! without changing the stream.
 
-#![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "to use what the processor has"))]
 #![allow(clippy::extra_unused_type_parameters, reason = "see `Philox::refill`")]
 
 use super::Key;
+use crate::process::vectors;
 
 const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
 const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
@@ -18,28 +17,10 @@ pub(super) const WORDS: usize = 4 * BLOCKS;
 /// Makes the words from `from` on, with the widest vectors that the processor has.
 #[inline(always)]
 pub(super) fn fill_quickest<InCallersCrate>(from: Key, words: &mut [u32; WORDS]) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: each is called only if the processor has what it is compiled for.
-    unsafe {
-        if is_x86_feature_detected!("avx512f") {
-            return fill_avx512::<InCallersCrate>(from, words);
-        } else if is_x86_feature_detected!("avx2") {
-            return fill_avx2::<InCallersCrate>(from, words);
-        }
-    }
-    fill(from, words);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f")]
-fn fill_avx512<InCallersCrate>(from: Key, words: &mut [u32; WORDS]) {
-    fill(from, words);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn fill_avx2<InCallersCrate>(from: Key, words: &mut [u32; WORDS]) {
-    fill(from, words);
+    vectors::with_widest_vectors(
+        #[inline(always)]
+        || fill(from, words),
+    );
 }
 
 /// Each lane holds a 32-bit word in its low half, where one instruction multiplies it to 64 bits.
@@ -68,15 +49,13 @@ fn fill(from: Key, words: &mut [u32; WORDS]) {
 
 /// The words as each version that this processor can run makes them.
 #[cfg(test)]
-pub(super) fn on_every_level(from: Key) -> [[u32; WORDS]; 3] {
-    let mut words = [[0; WORDS]; 3];
-    fill_quickest::<()>(from, &mut words[0]);
-    fill(from, &mut words[1]);
-    words[2] = words[1];
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has it.
-        unsafe { fill_avx2::<()>(from, &mut words[2]) };
-    }
-    words
+pub(super) fn on_every_level(from: Key) -> Vec<[u32; WORDS]> {
+    vectors::on_every_level(
+        #[inline(always)]
+        || {
+            let mut words = [0; WORDS];
+            fill(from, &mut words);
+            words
+        },
+    )
 }

@@ -7,6 +7,7 @@ mod erased;
 mod instance;
 mod saved;
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use self::erased::{Erased, Loaded};
@@ -43,6 +44,7 @@ inventory::collect!(Registration);
 impl Registration {
     pub const fn new<O: Op, K: Kernel<O>, Choices: Combinations<O, K, ()>>(
         device: &'static str,
+        _: PhantomData<Choices>,
     ) -> Self {
         Self {
             op: O::INFO,

@@ -58,6 +58,16 @@ pub trait Element:
     /// Its dtype.
     const DTYPE: DType;
 
+    /// The type in which to sum it, `acc(T)` in a spec: `f32` for the 16-bit floats, and otherwise
+    /// itself.
+    type Acc: Element;
+
+    /// The same value as that type.
+    fn to_acc(self) -> Self::Acc;
+
+    /// The value nearest to a sum.
+    fn from_acc(sum: Self::Acc) -> Self;
+
     #[doc(hidden)]
     fn erase(array: ArcArray<Self, IxDyn>) -> Tensor;
     #[doc(hidden)]
@@ -72,10 +82,35 @@ pub trait Element:
     fn restore_view_mut(view: TensorViewMut<'_>) -> Option<ArrayViewMutD<'_, Self>>;
 }
 
+macro_rules! impl_acc {
+    (Half) => {
+        impl_acc!(f32, Self::to_f32, Self::from_f32);
+    };
+    (BFloat16) => {
+        impl_acc!(Half);
+    };
+    ($other:ident) => {
+        impl_acc!(Self, std::convert::identity, std::convert::identity);
+    };
+    ($acc:ty, $widen:path, $narrow:path) => {
+        type Acc = $acc;
+
+        #[inline(always)]
+        fn to_acc(self) -> $acc {
+            $widen(self)
+        }
+        #[inline(always)]
+        fn from_acc(sum: $acc) -> Self {
+            $narrow(sum)
+        }
+    };
+}
+
 macro_rules! impl_element {
     (() $($variant:ident: $element:ty,)*) => {$(
         impl Element for $element {
             const DTYPE: DType = DType::$variant;
+            impl_acc!($variant);
 
             #[inline]
             fn erase(array: ArcArray<Self, IxDyn>) -> Tensor {
@@ -137,9 +172,9 @@ impl<T: Real + PrimInt> Integer for T {}
 
 /// A floating-point element.
 pub trait Float: Real + num_traits::Float {
-    /// The value nearest to a `float` attr.
-    fn from_attr(value: f32) -> Self {
-        Self::from_f32(value).unwrap_or_else(Self::nan)
+    /// The value nearest to a `float` or a `double` attr.
+    fn from_attr(value: impl Into<f64>) -> Self {
+        Self::from_f64(value.into()).unwrap_or_else(Self::nan)
     }
 
     /// The value nearest to a count, such as a dim.

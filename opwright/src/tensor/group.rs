@@ -2,13 +2,21 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// The tensor of an arg, or its tensors if it is a list. Either way it dereferences to a slice.
+/// The tensor of an arg, or its tensors if it is a list. In any case it dereferences to a slice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Group<T> {
     /// For `x: T`.
     One(T),
     /// For `x: N * T`, or a list of types.
     List(Vec<T>),
+    /// For `x: optional T`, where the call is without it.
+    Absent,
+}
+
+impl<T> From<Option<T>> for Group<T> {
+    fn from(item: Option<T>) -> Self {
+        item.map_or(Self::Absent, Self::One)
+    }
 }
 
 impl<T> Group<T> {
@@ -17,6 +25,7 @@ impl<T> Group<T> {
         match self {
             Self::One(item) => Group::One(convert(item)),
             Self::List(items) => Group::List(items.into_iter().map(convert).collect()),
+            Self::Absent => Group::Absent,
         }
     }
 
@@ -26,6 +35,7 @@ impl<T> Group<T> {
         match self {
             Self::One(item) => Group::One(convert(item)),
             Self::List(items) => Group::List(items.iter().map(convert).collect()),
+            Self::Absent => Group::Absent,
         }
     }
 
@@ -34,6 +44,7 @@ impl<T> Group<T> {
         match self {
             Self::One(item) => Group::One(convert(item)),
             Self::List(items) => Group::List(items.iter_mut().map(convert).collect()),
+            Self::Absent => Group::Absent,
         }
     }
 
@@ -45,6 +56,7 @@ impl<T> Group<T> {
         Ok(match self {
             Self::One(item) => Group::One(convert(item)?),
             Self::List(items) => Group::List(items.iter().map(convert).collect::<Result<_, E>>()?),
+            Self::Absent => Group::Absent,
         })
     }
 }
@@ -56,6 +68,7 @@ impl<T> Deref for Group<T> {
         match self {
             Self::One(item) => std::slice::from_ref(item),
             Self::List(items) => items,
+            Self::Absent => &[],
         }
     }
 }
@@ -65,6 +78,7 @@ impl<T> DerefMut for Group<T> {
         match self {
             Self::One(item) => std::slice::from_mut(item),
             Self::List(items) => items,
+            Self::Absent => &mut [],
         }
     }
 }

@@ -21,6 +21,7 @@ pub use self::group::Group;
 pub use self::input::Input;
 pub(crate) use self::raw::NOWHERE;
 pub use self::raw::{Device, RawTensor};
+pub use self::sizes::count;
 pub(crate) use self::sizes::{DynShape, layout, same_sizes};
 pub use self::strings::Strings;
 use crate::{DType, Result, for_elements, process};

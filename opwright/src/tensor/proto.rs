@@ -37,7 +37,7 @@ impl Tensor {
         let content = proto.values("tensor_content").find_map(AttrValue::as_bytes);
         let content = content.filter(|content| !content.is_empty());
         if dtype == DType::String {
-            let count = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+            let count = super::count(&sizes);
             let fault = || Error::value(format!("tensor_content does not hold {count} strings"));
             let strings = match content {
                 Some(content) => packed_strings(content, count).ok_or_else(fault)?,

@@ -23,6 +23,12 @@ pub(crate) fn layout(dtype: DType, sizes: &[usize]) -> Result<Layout> {
         .ok_or_else(|| no_memory(sizes))
 }
 
+/// How many elements a tensor of these sizes has, or `usize::MAX` if that is more.
+#[inline]
+pub fn count(sizes: &[usize]) -> usize {
+    sizes.iter().copied().fold(1, usize::saturating_mul)
+}
+
 #[cold]
 pub(crate) fn no_memory(sizes: &[usize]) -> Error {
     Error::value(format!("there is not enough memory for a tensor of shape {}", Shape::from(sizes)))

@@ -22,12 +22,15 @@ from typing import Any
 
 import torch
 
+from . import _autocast, _vmap
 from ._autograd import Gradient, Rule, refuse_recomputation
-from ._convert import dtype_name, each, flat, from_bfloat16
+from ._convert import dtype_name, each, from_bfloat16, present
+from ._tracing import Tracer
 
 _NAMESPACE = __name__.split(".")[-3]
 _LIBRARY = torch.library.Library(_NAMESPACE, "FRAGMENT")
 _CPU = torch.device("cpu")
+_TRACER = Tracer()
 
 
 def _token(number: int) -> torch.Tensor:
@@ -58,7 +61,8 @@ _NUMBERS = itertools.count(1)
 
 class Op:
     """One op. `inputs`, `attrs` and `outputs` are the parts of its schema, and `seeds` are the
-    positions of `seed` and `seed2` among the attrs."""
+    positions of `seed` and `seed2` among the attrs. An op that `has_rows` in its gradient takes
+    `sparse` after its attrs."""
 
     def __init__(
         self,
@@ -73,13 +77,20 @@ class Op:
         seeds: Sequence[int] = (),
         differentiable: bool = False,
         has_gradient: bool = False,
+        has_rows: bool = False,
+        batched: Sequence[int] = (),
+        promotions: Sequence[_autocast.Promotion] = (),
     ) -> None:
         self.spec, self.name, self.inputs, self.outputs = spec, name, inputs, outputs
         self.is_stateful, self.is_random, self.has_gradient = stateful, random, has_gradient
-        self.attrs, self._seeds = attrs, seeds
+        self.attrs, self._seeds, self._has_rows = attrs, seeds, has_rows
+        self._batched, self._promotions = batched, promotions
         self._refs = [index for index, it in enumerate(inputs) if "!" in it]
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
-        self._rule = Rule(spec.name, inputs, outputs, self._refs) if differentiable else None
+        sparse = len(inputs) + len(attrs) if has_rows else None
+        self._rule = (
+            Rule(spec.name, inputs, outputs, self._refs, sparse) if differentiable else None
+        )
 
         # PyTorch takes no op that updates an input as an effect, so that one updates its token too.
         token = "Tensor(state!) _state" if self._refs else "Tensor _state"
@@ -89,7 +100,7 @@ class Op:
             self.function = self._define("", [*attrs, *key, *named], is_effect=True)
             self._module = self._define("__module", owned, is_effect=True)
             return
-        self.function = self._define("", [*attrs, *key])
+        self.function = self._define("", [*attrs, *(["bool sparse"] if has_rows else []), *key])
         if seeds:
             define = self._define_key if has_gradient else self._define_effect
             self._seeded = define("__seeded", [*attrs, *named])
@@ -115,7 +126,8 @@ class Op:
         if key[0] is not None:
             return self.function(*inputs, *attrs, *key)
         if self.has_gradient:
-            return self.function(*inputs, *attrs, self._seeded(*attrs, name, _SHARED))
+            seeded_key = self._seeded(*attrs[: len(self.attrs)], name, _SHARED)
+            return self.function(*inputs, *attrs, seeded_key)
         return self._seeded(*inputs, *attrs, name, self._lend(_SHARED))
 
     def call_with_key(self, inputs: list[Any], attrs: list[Any], key: torch.Tensor) -> Any:
@@ -127,8 +139,10 @@ class Op:
         key, state = self._key(module._is_seeded, generator), module._state
         if self.is_stateful:
             return self._module(*inputs, state.digest, *key, self._lend(state.token))
-        if module._is_seeded and self.has_gradient:
-            return self.function(*inputs, *module._attrs, self._module(state.digest, state.token))
+        if self.has_gradient:
+            key = [self._module(state.digest, state.token)] if module._is_seeded else key
+            sparse = [module.sparse] if self._has_rows else []
+            return self.function(*inputs, *module._attrs, *sparse, *key)
         if module._is_seeded:
             return self._module(*inputs, state.digest, self._lend(state.token))
         attrs = module._portable_attrs()
@@ -163,7 +177,7 @@ class Op:
         call = self.spec.foreign(find, *converters, key)
 
         def update(*args: Any) -> Any:
-            refs = flat(args[index] for index in self._refs)
+            refs = present(args[index] for index in self._refs)
             if any(it.is_neg() or it.is_conj() for it in refs):
                 raise ValueError(
                     f"op {self.spec.name}: it cannot update a negated or conjugate view"
@@ -182,6 +196,7 @@ class Op:
 
         results = self.outputs[0] if len(self.outputs) == 1 else f"({', '.join(self.outputs)})"
         name, schema = self.name + suffix, f"({', '.join(self.inputs + further)}) -> {results}"
+        is_pure = not (is_effect or self._refs)
         is_effect = is_effect and not self._refs
         overload = _register(name, schema, update if self._refs else call, fake, is_effect)
         for lazy_view in ["Conjugate", "Negative"] if self._refs else []:
@@ -189,6 +204,12 @@ class Op:
             _LIBRARY.impl(name, torch.library.fallthrough_kernel, lazy_view)
         if self._rule:
             _LIBRARY.impl(name, self._rule.kernel(overload), "Autograd", with_keyset=True)
+        if self._promotions:
+            _LIBRARY.impl(name, _autocast.kernel(overload, self._promotions), _autocast.KEY)
+        if is_pure and self.outputs:
+            # The calls of a random op must each draw from the start of their key.
+            rule = _vmap.rule(self.spec.name, overload, () if self.is_random else self._batched)
+            torch.library.register_vmap(overload, rule, lib=_LIBRARY)
         updated = [at for at, it in enumerate(self.inputs + further) if "!" in it]
         return _showing_updates(overload, updated) if updated else overload
 
@@ -247,17 +268,19 @@ class Op:
 
     def _fake(self, infer: Callable[..., Any], inputs: tuple[Any, ...]) -> Any:
         # As for any op, meta tensors give meta tensors, and a scalar on the CPU goes with them.
-        tensors = [it for it in flat(inputs) if it.ndim or not it.is_cpu]
+        tensors = [it for it in present(inputs) if it.ndim or not it.is_cpu]
         device = "meta" if tensors and all(it.is_meta for it in tensors) else "cpu"
         for tensor in tensors:
             if tensor.device.type != device:
                 raise self._wrong_device(tensor)
         known = each(list(inputs), lambda it: (dtype_name(it.dtype), list(it.shape)))
-        made = infer(tuple(known), lambda: torch.library.get_ctx().new_dynamic_size())
+        made = infer(tuple(known), _TRACER)
 
         def empty(output: Any) -> Any:
             if isinstance(output, list):
                 return [empty(it) for it in output]
+            if output is None:
+                return None
             return torch.empty(output[1], dtype=getattr(torch, output[0]), device=device)
 
         if len(self.outputs) > 1:
@@ -284,7 +307,7 @@ def _showing_updates(overload: Any, refs: list[int]) -> Callable[..., Any]:
     def call(*args: Any) -> Any:
         results = overload(*args)
         if torch.compiler.is_compiling():
-            for ref in flat([args[index] for index in refs]):
+            for ref in present([args[index] for index in refs]):
                 nowhere = ref.new_empty(0, dtype=torch.int64)
                 torch.atleast_1d(ref.detach()).index_put_((nowhere,), ref.new_zeros(()))
         return results

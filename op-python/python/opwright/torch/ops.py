@@ -17,7 +17,7 @@ from collections import namedtuple
 from .. import _native
 from . import _convert, _library, _modules
 
-_SPECS = _native.specs("cb00893a33da79ec")
+_SPECS = _native.specs("edbeb0895b62874e")
 
 __all__ = [
     "Add",
@@ -73,6 +73,7 @@ _add = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -80,13 +81,13 @@ def add(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap, and strings are joined.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _add.function(x, y)
 
@@ -103,12 +104,12 @@ class Add(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, int16, int32, int64, complex64, complex128, string}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _add.function(x, y, *self._attrs)
 
@@ -120,6 +121,7 @@ _add_v2 = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -127,13 +129,13 @@ def add_v2(x, y, name=None):
     """Computes `x + y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _add_v2.function(x, y)
 
@@ -150,12 +152,12 @@ class AddV2(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, uint16, uint32, uint64, int8, int16, int32, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _add_v2.function(x, y, *self._attrs)
 
@@ -170,7 +172,7 @@ _all_candidate_sampler = _library.Op(
     _SPECS["AllCandidateSampler"],
     "all_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     random=True,
     seeds=[3, 4],
@@ -195,7 +197,7 @@ def all_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..num_sampled`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Has no effect, since the classes always differ.
@@ -252,7 +254,7 @@ class AllCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..num_sampled`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -274,6 +276,8 @@ _cast = _library.Op(
     attrs=["ScalarType DstT", "bool Truncate"],
     outputs=["Tensor"],
     differentiable=True,
+    batched=[0],
+    promotions=[([0], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -284,14 +288,14 @@ def cast(x, DstT, Truncate=False, name=None):
     as 0. A complex number gives its real part, and whatever is not 0 is true.
 
     Args:
-        x: `SrcT[..shape]`.
+        x: `SrcT[..batch]`.
             Gives `SrcT`: `type`.
         DstT: `type`.
         Truncate: `bool`, default `false`. Whether a float that loses precision is cut toward zero, not rounded.
         name: Has no effect on an op without state.
 
     Returns:
-        y: `DstT[..shape]`.
+        y: `DstT[..batch]`.
     """
     return _cast.function(x, DstT, False if Truncate is None else Truncate)
 
@@ -318,11 +322,11 @@ class Cast(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `SrcT[..shape]`.
+            x: `SrcT[..batch]`.
                 Gives `SrcT`: `type`.
 
         Returns:
-            y: `DstT[..shape]`.
+            y: `DstT[..batch]`.
         """
         return _cast.function(x, *self._attrs)
 
@@ -337,7 +341,7 @@ _compute_accidental_hits = _library.Op(
     _SPECS["ComputeAccidentalHits"],
     "compute_accidental_hits",
     inputs=["Tensor true_classes", "Tensor sampled_candidates"],
-    attrs=["int num_true", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
 )
 
@@ -433,7 +437,7 @@ _fixed_unigram_candidate_sampler = _library.Op(
     _SPECS["FixedUnigramCandidateSampler"],
     "fixed_unigram_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "str vocab_file", "float distortion", "int num_reserved_ids", "int num_shards", "int shard", "float[] unigrams", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "str vocab_file", "float distortion", "int num_reserved_ids", "int num_shards", "int shard", "float[] unigrams", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     random=True,
     seeds=[10, 11],
@@ -472,7 +476,7 @@ def fixed_unigram_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -594,7 +598,7 @@ class FixedUnigramCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -619,7 +623,7 @@ _learned_unigram_candidate_sampler = _library.Op(
     _SPECS["LearnedUnigramCandidateSampler"],
     "learned_unigram_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     stateful=True,
     random=True,
@@ -650,7 +654,7 @@ def learned_unigram_candidate_sampler(
     Stateful: equal calls may give different results.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -715,7 +719,7 @@ class LearnedUnigramCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -740,7 +744,7 @@ _log_uniform_candidate_sampler = _library.Op(
     _SPECS["LogUniformCandidateSampler"],
     "log_uniform_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     random=True,
     seeds=[4, 5],
@@ -767,7 +771,7 @@ def log_uniform_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -829,7 +833,7 @@ class LogUniformCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -851,6 +855,7 @@ _maximum = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -858,13 +863,13 @@ def maximum(x, y, name=None):
     """Takes the larger of `x` and `y`, broadcasting as NumPy does. A NaN in either gives NaN.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _maximum.function(x, y)
 
@@ -881,12 +886,12 @@ class Maximum(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, int8, uint8, int16, uint16, int32, uint32, int64, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _maximum.function(x, y, *self._attrs)
 
@@ -898,6 +903,7 @@ _mul = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -905,13 +911,13 @@ def mul(x, y, name=None):
     """Computes `x * y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _mul.function(x, y)
 
@@ -928,12 +934,12 @@ class Mul(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _mul.function(x, y, *self._attrs)
 
@@ -975,8 +981,8 @@ def neg_train(
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
         w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-        examples: `int32[batch]`. The centre word of each pair.
-        labels: `int32[batch]`. Its neighbour.
+        examples: `int32[batch] in 0..len(vocab_count)`. The centre word of each pair.
+        labels: `int32[batch] in 0..len(vocab_count)`. Its neighbour.
         lr: `float[]`. The learning rate.
         vocab_count: `list(int)`. How often each word occurs.
         num_negative_samples: `int`. Negatives a pair.
@@ -1029,8 +1035,8 @@ class NegTrain(_modules.KernelModule):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            examples: `int32[batch]`. The centre word of each pair.
-            labels: `int32[batch]`. Its neighbour.
+            examples: `int32[batch] in 0..len(vocab_count)`. The centre word of each pair.
+            labels: `int32[batch] in 0..len(vocab_count)`. Its neighbour.
             lr: `float[]`. The learning rate.
             generator: The generator to draw from, in place of PyTorch's own.
         """
@@ -1048,6 +1054,7 @@ _real_div = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -1057,13 +1064,13 @@ def real_div(x, y, name=None):
     As in TensorFlow, the spec allows integers, but there is no kernel for them.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _real_div.function(x, y)
 
@@ -1083,12 +1090,12 @@ class RealDiv(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, uint32, uint64, int64, complex64, complex128}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _real_div.function(x, y, *self._attrs)
 
@@ -1100,6 +1107,7 @@ _sub = _library.Op(
     attrs=[],
     outputs=["Tensor"],
     differentiable=True,
+    promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
 
 
@@ -1107,13 +1115,13 @@ def sub(x, y, name=None):
     """Computes `x - y`, broadcasting as NumPy does. Integers wrap.
 
     Args:
-        x: `T`.
+        x: `T[..a]`.
             Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
-        y: `T`.
+        y: `T[..b]`.
         name: Has no effect on an op without state.
 
     Returns:
-        z: `T`.
+        z: `T[..broadcast(a, b)]`.
     """
     return _sub.function(x, y)
 
@@ -1130,12 +1138,12 @@ class Sub(_modules.Module):
         """Runs the op.
 
         Args:
-            x: `T`.
+            x: `T[..a]`.
                 Gives `T`: `{bfloat16, half, float, double, uint8, int8, uint16, int16, int32, int64, complex64, complex128, uint32, uint64}`.
-            y: `T`.
+            y: `T[..b]`.
 
         Returns:
-            z: `T`.
+            z: `T[..broadcast(a, b)]`.
         """
         return _sub.function(x, y, *self._attrs)
 
@@ -1150,7 +1158,7 @@ _thread_unsafe_unigram_candidate_sampler = _library.Op(
     _SPECS["ThreadUnsafeUnigramCandidateSampler"],
     "thread_unsafe_unigram_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     stateful=True,
     random=True,
@@ -1180,7 +1188,7 @@ def thread_unsafe_unigram_candidate_sampler(
     Stateful: equal calls may give different results.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -1244,7 +1252,7 @@ class ThreadUnsafeUnigramCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -1269,7 +1277,7 @@ _uniform_candidate_sampler = _library.Op(
     _SPECS["UniformCandidateSampler"],
     "uniform_candidate_sampler",
     inputs=["Tensor true_classes"],
-    attrs=["int num_true", "int num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
+    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
     outputs=["Tensor", "Tensor", "Tensor"],
     random=True,
     seeds=[4, 5],
@@ -1294,7 +1302,7 @@ def uniform_candidate_sampler(
     Random: each call draws anew, or takes the next draws of its seeds.
 
     Args:
-        true_classes: `int64[batch, num_true]`. The right classes of each example.
+        true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
         num_true: `int >= 1`. True classes an example.
         num_sampled: `int >= 1`. Classes to draw.
         unique: `bool`. Whether to draw until all classes differ. Expected counts are then estimates.
@@ -1354,7 +1362,7 @@ class UniformCandidateSampler(_modules.KernelModule):
         """Runs the op.
 
         Args:
-            true_classes: `int64[batch, num_true]`. The right classes of each example.
+            true_classes: `int64[batch, num_true] in 0..range_max`. The right classes of each example.
             generator: The generator to draw from, in place of PyTorch's own.
 
         Returns:
@@ -1420,7 +1428,7 @@ def word2vec_step(
     Args:
         w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
         w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-        words: `int32[n]`. Word ids, with -1 between lines.
+        words: `int32[n] in -1..len(vocab_count)`. Word ids, with -1 between lines.
         lr: `float[2]`. The learning rate at the first word and at the last.
         vocab_count: `list(int) >= 1`. How often each word occurs.
         model: `{'skipgram', 'cbow'}`, default `'skipgram'`. Whether each neighbour predicts the label, or their mean does.
@@ -1527,7 +1535,7 @@ class Word2vecStep(_modules.KernelModule):
         Args:
             w_in: `Ref(float[len(vocab_count), dim])`. The words' vectors, updated in place.
             w_out: `Ref(float[len(vocab_count), dim])`. Their vectors as labels, updated in place.
-            words: `int32[n]`. Word ids, with -1 between lines.
+            words: `int32[n] in -1..len(vocab_count)`. Word ids, with -1 between lines.
             lr: `float[2]`. The learning rate at the first word and at the last.
             generator: The generator to draw from, in place of PyTorch's own.
 
@@ -1550,7 +1558,7 @@ _wpm_pad = _library.Op(
     _SPECS["WpmPad"],
     "wpm_pad",
     inputs=["Tensor ids", "Tensor row_splits"],
-    attrs=["int max_length", "int bos_id", "int eos_id", "bool append_eos"],
+    attrs=["SymInt max_length", "int bos_id", "int eos_id", "bool append_eos"],
     outputs=["Tensor", "Tensor", "Tensor"],
 )
 
@@ -1562,11 +1570,10 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
 
     Requires `max_length <= 1048576`.
     Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
-    Requires `splits >= 1`.
 
     Args:
         ids: `int32[?]`. The pieces of all sentences, end to end.
-        row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+        row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
         max_length: `int >= 1`. The width of the rows.
         bos_id: `int >= 0`, default `1`. The id of `<s>`.
         eos_id: `int >= 0`, default `2`. The id of `</s>`.
@@ -1574,9 +1581,9 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
         name: Has no effect on an op without state.
 
     Returns:
-        padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
-        labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
-        paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+        padded_ids: `int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+        labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
+        paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
     """
     return WpmPadOutputs(*_wpm_pad.function(
         ids,
@@ -1595,7 +1602,6 @@ class WpmPad(_modules.Module):
 
     Requires `max_length <= 1048576`.
     Requires `bos_id <= 2147483647 && eos_id <= 2147483647`.
-    Requires `splits >= 1`.
 
     Args:
         max_length: `int >= 1`. The width of the rows.
@@ -1624,11 +1630,11 @@ class WpmPad(_modules.Module):
 
         Args:
             ids: `int32[?]`. The pieces of all sentences, end to end.
-            row_splits: `int64[splits]`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
+            row_splits: `int64[rows + 1] sorted`. Sentence `i` has `ids[row_splits[i]:row_splits[i + 1]]`.
 
         Returns:
-            padded_ids: `int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
-            labels: `int32[splits - 1, max_length]`. The pieces, padded with `eos_id`.
-            paddings: `float[splits - 1, max_length]`. 0 over the labels, and 1 after them.
+            padded_ids: `int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`.
+            labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
+            paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
         """
         return WpmPadOutputs(*_wpm_pad.function(ids, row_splits, *self._attrs))

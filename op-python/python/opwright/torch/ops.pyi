@@ -732,11 +732,11 @@ def word2vec_step(
 
 class WpmPadOutputs(NamedTuple):
     padded_ids: torch.Tensor
-    """`int32[splits - 1, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
+    """`int32[rows, max_length]`. `bos_id` and then the labels, padded with `eos_id`."""
     labels: torch.Tensor
-    """`int32[splits - 1, max_length]`. The pieces, padded with `eos_id`."""
+    """`int32[rows, max_length]`. The pieces, padded with `eos_id`."""
     paddings: torch.Tensor
-    """`float[splits - 1, max_length]`. 0 over the labels, and 1 after them."""
+    """`float[rows, max_length]`. 0 over the labels, and 1 after them."""
 
 
 class WpmPad(_modules.Module):

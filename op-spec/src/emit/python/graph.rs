@@ -4,7 +4,7 @@ use super::module::{attr_parameters, named_tuple};
 use super::source::{Source, block, docstring, string, wrap};
 use super::stub::{annotated_attrs, def, name_parameter, result};
 use super::types::Types;
-use super::{Face, parameter, section, specs_preamble, title};
+use super::{Face, section, specs_preamble, title};
 use crate::{ArgDef, OpDef};
 
 const CLASSES: [&str; 4] = ["Graph", "Node", "Output", "Session"];
@@ -49,7 +49,7 @@ fn class(members: Vec<String>) -> String {
 
 fn doc(face: &Face<'_>) -> String {
     let node = || section("Returns", vec!["The node.".into()]);
-    let returns = if face.op.outputs.is_empty() { node() } else { face.output_docs() };
+    let returns = if face.op.results().is_empty() { node() } else { face.output_docs() };
     docstring(&face.function_doc_with(vec![NAME_DOC.into()], returns))
 }
 
@@ -68,7 +68,7 @@ pub(super) fn module(ops: &[&OpDef], primitives: &[&OpDef]) -> String {
             None => wrap("return self._add", &args, ""),
         };
         let attrs = attr_parameters(face, &mut source);
-        let parameters = [vec!["self".into()], face.input_names(), attrs, vec!["name=None".into()]];
+        let parameters = [vec!["self".into()], face.parameters(&attrs), vec!["name=None".into()]];
         let def = wrap(&format!("def {}", face.function), &parameters.concat(), "");
         methods.push(block(&def, &[doc(face), call], "\n"));
     }
@@ -86,18 +86,17 @@ pub(super) fn stub(ops: &[&OpDef], primitives: &[&OpDef]) -> String {
         let op = face.op;
         let output = |types: &mut Types, arg: &ArgDef| {
             let tensor = format!("Output[{}]", types.element(op, arg));
-            types.list_if(arg.is_list(), tensor)
+            types.returned(arg, tensor)
         };
         let result = result(face, &mut types, &mut items, output).unwrap_or("Node".into());
-        let mut parameters = vec!["self".to_owned()];
-        for input in op.inputs.iter() {
+        let inputs = face.annotated_inputs(|input| {
             let mut tensor = format!("Output[{}]", types.element(op, input));
             tensor.extend((!input.is_ref).then(|| format!(" | {}", types.input_tensor(op, input))));
-            let ty = types.sequence_if(input.is_list(), tensor);
-            parameters.push(format!("{}: {ty}", parameter(&input.name)));
-        }
-        parameters.extend(annotated_attrs(op, &mut types));
-        parameters.push(name_parameter(&mut types.source));
+            types.sequence_if(input.is_list(), tensor)
+        });
+        let arranged = face.arrange(&inputs, &annotated_attrs(op, &mut types));
+        let parameters =
+            [vec!["self".into()], arranged, vec![name_parameter(&mut types.source)]].concat();
         methods.push(def(&face.function, &[&parameters], &result) + ": ...");
     }
     items.push(class(methods));

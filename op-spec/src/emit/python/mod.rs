@@ -39,9 +39,12 @@ pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'st
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
         ("torch/_autograd.py", verbatim(include_str!("support/_autograd.py"))),
+        ("torch/_autocast.py", verbatim(include_str!("support/_autocast.py"))),
         ("torch/_convert.py", verbatim(include_str!("support/_convert.py"))),
         ("torch/_modules.py", verbatim(include_str!("support/_modules.py"))),
         ("torch/_library.py", verbatim(include_str!("support/_library.py"))),
+        ("torch/_tracing.py", verbatim(include_str!("support/_tracing.py"))),
+        ("torch/_vmap.py", verbatim(include_str!("support/_vmap.py"))),
         ("py.typed", String::new()),
     ];
     if let Some(primitives) = primitives {
@@ -79,7 +82,7 @@ fn faces<'a>(ops: &[&'a OpDef], namespace: &mut Namespace) -> Vec<Face<'a>> {
     let face = |(&op, class): (&&'a OpDef, String)| Face {
         op,
         function: namespace.claim(names::snake_case(&op.name)),
-        tuples: (op.outputs.len() > 1).then(|| {
+        tuples: (op.results().len() > 1).then(|| {
             ["Outputs", "Shapes"].map(|suffix| namespace.claim(format!("{class}{suffix}")))
         }),
         class,
@@ -104,16 +107,46 @@ impl Face<'_> {
         self.op.inputs.iter().map(|input| parameter(&input.name)).collect()
     }
 
+    /// Puts a parameter for each input, and for each of `attrs`, in Python's order: the optional
+    /// inputs come after the required attrs.
+    fn arrange(&self, inputs: &[String], attrs: &[String]) -> Vec<String> {
+        let those = |is_optional| {
+            let all = self.op.inputs.iter().zip(inputs);
+            all.filter(move |(input, _)| input.is_optional() == is_optional).map(|(_, it)| it)
+        };
+        let required =
+            self.attrs().iter().take(attrs.len()).filter(|it| it.default.is_none()).count();
+        let (required, others) = attrs.split_at(required);
+        those(false).chain(required).chain(those(true)).chain(others).cloned().collect()
+    }
+
+    /// The parameters of a function that takes the inputs, and perhaps the `attrs`.
+    fn parameters(&self, attrs: &[String]) -> Vec<String> {
+        let declare =
+            |it: &ArgDef| parameter(&it.name) + if it.is_optional() { "=None" } else { "" };
+        self.arrange(&self.op.inputs.iter().map(declare).collect::<Vec<_>>(), attrs)
+    }
+
+    /// The inputs as a stub declares them, in the spec's order.
+    fn annotated_inputs(&self, mut annotation: impl FnMut(&ArgDef) -> String) -> Vec<String> {
+        let declare = |input: &ArgDef| {
+            let default = if input.is_optional() { " | None = None" } else { "" };
+            format!("{}: {}{default}", parameter(&input.name), annotation(input))
+        };
+        self.op.inputs.iter().map(declare).collect()
+    }
+
     fn attr_names(&self) -> Vec<String> {
         self.attrs().iter().map(|attr| parameter(&attr.name)).collect()
     }
 
-    fn class_doc(&self) -> String {
+    /// `further` describes any parameters after the attrs.
+    fn class_doc(&self, further: Vec<String>) -> String {
         let op = self.op;
         prose::paragraphs([
             prose::introduction(op),
             prose::remarks(op).join("\n"),
-            section("Args", self.attr_docs()),
+            section("Args", [self.attr_docs(), further].concat()),
         ])
     }
 
@@ -124,11 +157,11 @@ impl Face<'_> {
 
     /// `keyword` describes that parameter.
     fn call_doc(&self, keyword: &str) -> String {
-        let args = [self.input_docs(), self.keyword_doc(keyword)].concat();
+        let args = [self.arrange(&self.input_docs(), &[]), self.keyword_doc(keyword)].concat();
         prose::paragraphs(["Runs the op.".into(), section("Args", args), self.output_docs()])
     }
 
-    fn function_doc(&self, keyword: &str) -> String {
+    fn function_doc(&self, keyword: &str, further: Vec<String>) -> String {
         let name = match (self.op.is_stateful(), self.op.seed_attrs()) {
             (true, _) => "name: Calls with equal attrs and an equal name share one state.",
             (_, Some(_)) => {
@@ -136,12 +169,12 @@ impl Face<'_> {
             }
             _ => "name: Has no effect on an op without state.",
         };
-        let last = [vec![name.into()], self.keyword_doc(keyword)].concat();
+        let last = [vec![name.into()], self.keyword_doc(keyword), further].concat();
         self.function_doc_with(last, self.output_docs())
     }
 
     fn function_doc_with(&self, last: Vec<String>, returns: String) -> String {
-        let args = [self.input_docs(), self.attr_docs(), last].concat();
+        let args = [self.arrange(&self.input_docs(), &self.attr_docs()), last].concat();
         let (introduction, remarks) = (prose::introduction(self.op), prose::remarks(self.op));
         prose::paragraphs([introduction, remarks.join("\n"), section("Args", args), returns])
     }
@@ -177,7 +210,7 @@ impl Face<'_> {
     fn output_docs(&self) -> String {
         let entry =
             |it: &ArgDef| format!("{}: {}", names::python_field(&it.name), prose::arg(self.op, it));
-        section("Returns", self.op.outputs.iter().map(entry).collect())
+        section("Returns", self.op.results().iter().map(entry).collect())
     }
 }
 

@@ -23,7 +23,7 @@ pub fn module(ops: &[&OpDef]) -> String {
 }
 
 pub(super) fn named_tuple(name: &str, op: &OpDef, source: &mut Source) -> String {
-    let fields: Vec<String> = op.outputs.iter().map(|it| names::python_field(&it.name)).collect();
+    let fields: Vec<String> = op.results().iter().map(|it| names::python_field(&it.name)).collect();
     let head = format!("{name} = {}", source.import("collections", "namedtuple"));
     wrap(&head, &[format!("\"{name}\""), format!("{fields:?}")], "")
 }
@@ -65,9 +65,9 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         .attrs()
         .into_iter()
         .map(|it| format!("{} = _attr(\"{}\")", parameter(&it.name), it.name));
-    let shapes = shape_parameters(op, |_| String::new());
+    let shapes = shape_parameters(face, |_| String::new());
     let mut members = vec![
-        docstring(&face.class_doc()),
+        docstring(&face.class_doc(Vec::new())),
         properties.collect::<Vec<_>>().join("\n"),
         def(
             "__init__",
@@ -76,7 +76,7 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
         ),
         def(
             "__call__",
-            &[this, &inputs, rng],
+            &[this, &face.parameters(&[]), rng],
             &[docstring(&face.call_doc(RNG_DOC)), run("self._kernel", &inputs)],
         ),
         def(
@@ -89,9 +89,12 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
     items.push(block(&format!("class {}(_Op)", face.class), &members, "\n\n"));
 
     let args = [&["name".to_owned()], &inputs[..], &attrs[..]].concat();
-    let body = [docstring(&face.function_doc(RNG_DOC)), run(&spec, &args)];
-    let parameters = [&inputs[..], &attr_parameters, &["name=None".into()], rng];
-    let is_plain = attrs.is_empty() && !op.is_random() && face.tuples.is_none();
+    let body = [docstring(&face.function_doc(RNG_DOC, Vec::new())), run(&spec, &args)];
+    let parameters = [&face.parameters(&attr_parameters)[..], &["name=None".into()], rng];
+    let is_plain = attrs.is_empty()
+        && !op.is_random()
+        && face.tuples.is_none()
+        && face.arrange(&inputs, &[]) == inputs;
     let decorator = if is_plain { format!("@{spec}.function\n") } else { String::new() };
     items.push(decorator + &def(&face.function, &parameters, &body));
     items
@@ -100,18 +103,19 @@ fn items(face: &Face<'_>, source: &mut Source) -> Vec<String> {
 /// The parameters of `infer_shapes`. An input may be left out as unknown, unless it is a list,
 /// whose length matters, or stands before one.
 pub(super) fn shape_parameters(
-    op: &OpDef,
+    face: &Face<'_>,
     mut annotation: impl FnMut(&ArgDef) -> String,
 ) -> Vec<String> {
+    let op = face.op;
     let required = op.inputs.iter().rposition(ArgDef::is_list).map_or(0, |last| last + 1);
     let declare = |(position, input): (usize, &ArgDef)| {
         let annotation = annotation(input);
-        let default = match (position < required, annotation.is_empty()) {
+        let default = match (position < required && !input.is_optional(), annotation.is_empty()) {
             (true, _) => "",
             (false, true) => "=None",
             (false, false) => " = None",
         };
         format!("{}{annotation}{default}", parameter(&input.name))
     };
-    op.inputs.iter().enumerate().map(declare).collect()
+    face.arrange(&op.inputs.iter().enumerate().map(declare).collect::<Vec<_>>(), &[])
 }

@@ -125,6 +125,7 @@ impl Source {
             AttrValue::Float(x) if x.is_nan() => self.import("math", "nan"),
             AttrValue::Float(f32::INFINITY) => self.import("math", "inf"),
             AttrValue::Float(f32::NEG_INFINITY) => format!("-{}", self.import("math", "inf")),
+            AttrValue::Double(x) if !x.is_finite() => self.literal(&AttrValue::Float(*x as f32)),
             AttrValue::Bool(flag) => if *flag { "True" } else { "False" }.into(),
             AttrValue::Type(dtype) if self.is_for_torch => self.torch(dtype.torch_name()),
             AttrValue::Type(dtype) => match dtype.numpy_name() {

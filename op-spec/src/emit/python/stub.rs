@@ -33,7 +33,7 @@ fn items(face: &Face<'_>, types: &mut Types, has_docs: bool) -> Vec<String> {
     let mut items = Vec::new();
     let result = result(face, types, &mut items, |types, it| types.output(op, it));
     let result = result.unwrap_or("None".into());
-    let shapes = match (&face.tuples, &op.outputs[..]) {
+    let shapes = match (&face.tuples, op.results()) {
         (Some([_, shapes]), _) => {
             items.push(named_tuple(shapes, &[], op, types, Types::output_shape));
             shapes.clone()
@@ -41,11 +41,7 @@ fn items(face: &Face<'_>, types: &mut Types, has_docs: bool) -> Vec<String> {
         (None, [only]) => types.output_shape(only),
         (None, _) => "None".into(),
     };
-    let inputs: Vec<String> = op
-        .inputs
-        .iter()
-        .map(|it| format!("{}: {}", parameter(&it.name), types.input(op, it)))
-        .collect();
+    let inputs = face.annotated_inputs(|it| types.input(op, it));
     let attrs = annotated_attrs(op, types);
     let rng = &face.keyword(|| {
         let (generator, int) =
@@ -54,25 +50,28 @@ fn items(face: &Face<'_>, types: &mut Types, has_docs: bool) -> Vec<String> {
     });
 
     let this = &["self".to_owned()];
-    let mut members = Vec::from_iter(has_docs.then(|| docstring(&face.class_doc())));
+    let mut members = Vec::from_iter(has_docs.then(|| docstring(&face.class_doc(Vec::new()))));
     members.push(def("__init__", &[this, &attrs], "None") + ": ...");
     for attr in face.attrs() {
         let getter = def(&parameter(&attr.name), &[this], &types.property(attr));
         members.push(format!("@{}\n{getter}: ...", types.source.builtin("property")));
     }
-    members.push(declare(def("__call__", &[this, &inputs, rng], &result), &face.call_doc(RNG_DOC)));
+    members.push(declare(
+        def("__call__", &[this, &face.arrange(&inputs, &[]), rng], &result),
+        &face.call_doc(RNG_DOC),
+    ));
     let input_shapes: Vec<String> =
-        super::module::shape_parameters(op, |input| format!(": {}", types.input_shape(input)));
+        super::module::shape_parameters(face, |input| format!(": {}", types.input_shape(input)));
     members.push(declare(def("infer_shapes", &[this, &input_shapes], &shapes), INFER_SHAPES_DOC));
     // A dtype that the constructor chooses belongs to the object. The others belong to each call.
-    let variables = types.variables(op, |attr| !op.is_inferred(attr), &op.outputs);
+    let variables = types.variables(op, |attr| !op.is_inferred(attr), op.results());
     let bases = generic(&variables, types).map_or(String::new(), |base| format!("({base})"));
     items.push(block(&format!("class {}{bases}", face.class), &members, "\n\n"));
 
     let name = &[name_parameter(&mut types.source)];
     items.push(declare(
-        def(&face.function, &[&inputs, &attrs, name, rng], &result),
-        &face.function_doc(RNG_DOC),
+        def(&face.function, &[&face.arrange(&inputs, &attrs), name, rng], &result),
+        &face.function_doc(RNG_DOC, Vec::new()),
     ));
     items
 }
@@ -85,8 +84,10 @@ pub(super) fn result(
     output: impl Fn(&mut Types, &ArgDef) -> String,
 ) -> Option<String> {
     let op = face.op;
-    let Some(tuple) = face.outputs_tuple() else { return Some(output(types, op.outputs.first()?)) };
-    let variables = types.variables(op, |_| true, &op.outputs);
+    let Some(tuple) = face.outputs_tuple() else {
+        return Some(output(types, op.results().first()?));
+    };
+    let variables = types.variables(op, |_| true, op.results());
     items.push(named_tuple(tuple, &variables, op, types, output));
     Some(if variables.is_empty() {
         tuple.into()
@@ -107,7 +108,7 @@ pub(super) fn name_parameter(source: &mut Source) -> String {
 pub(super) fn annotated_attrs(op: &OpDef, types: &mut Types) -> Vec<String> {
     let mut parameters = Vec::new();
     for (index, attr) in op.parameters() {
-        let types_an_output = op.outputs.iter().any(|output| output.ty == ArgType::Attr(index));
+        let types_an_output = op.results().iter().any(|output| output.ty == ArgType::Attr(index));
         let variable = types_an_output.then(|| types.variable(attr)).flatten();
         let ignore = if variable.is_some() { TYPE_IGNORE } else { "" };
         let default = types.source.default(attr).map_or("".into(), |it| format!(" = {it}{ignore}"));
@@ -138,6 +139,6 @@ fn named_tuple(
         let field = format!("{}: {}", names::python_field(&output.name), field_type(types, output));
         format!("{field}\n{}", docstring(&prose::arg(op, output)))
     };
-    let fields: Vec<String> = op.outputs.iter().map(field).collect();
+    let fields: Vec<String> = op.results().iter().map(field).collect();
     block(&format!("class {name}({})", bases.join(", ")), &fields, "\n")
 }

@@ -54,6 +54,15 @@ impl Types {
         if is_list { format!("{}[{item}]", self.source.builtin("list")) } else { item }
     }
 
+    /// What a call returns for an output, given what it does for one tensor.
+    pub fn returned(&mut self, output: &ArgDef, tensor: String) -> String {
+        if output.is_optional() {
+            tensor + " | None"
+        } else {
+            self.list_if(output.is_list(), tensor)
+        }
+    }
+
     pub fn sequence_if(&mut self, is_list: bool, item: String) -> String {
         if is_list { self.sequence(&item) } else { item }
     }
@@ -124,7 +133,7 @@ impl Types {
 
     pub fn element(&mut self, op: &OpDef, arg: &ArgDef) -> String {
         match arg.ty {
-            ArgType::Fixed(dtype) => self.scalar(dtype),
+            ArgType::Fixed(_) | ArgType::Acc(_) => self.scalars(&op.dtypes(arg)),
             ArgType::Attr(attr) | ArgType::AttrList(attr) => {
                 let attr = &op.attrs[attr];
                 self.variable(attr).unwrap_or_else(|| self.scalars(&attr.allowed_dtypes()))
@@ -197,7 +206,7 @@ impl Types {
     pub fn output(&mut self, op: &OpDef, output: &ArgDef) -> String {
         let element = self.element(op, output);
         let array = self.array(&element);
-        self.list_if(output.is_list(), array)
+        self.returned(output, array)
     }
 
     fn shape(&mut self) -> String {
@@ -274,7 +283,7 @@ impl Types {
         };
         let arrays = match attr.kind {
             AttrKind::Int if attr.is_list => Some(self.source.numpy("integer")),
-            AttrKind::Float if attr.is_list => Some(format!(
+            AttrKind::Float | AttrKind::Double if attr.is_list => Some(format!(
                 "{} | {}",
                 self.source.numpy("floating"),
                 self.source.numpy("integer")
@@ -302,6 +311,7 @@ impl Types {
             AttrKind::Int | AttrKind::Float | AttrKind::Bool => {
                 self.source.builtin(attr.kind.name())
             }
+            AttrKind::Double => self.source.builtin("float"),
             AttrKind::Shape => self.shape(),
             AttrKind::Type => {
                 let (dtype, generic) = (self.source.numpy("dtype"), self.source.numpy("generic"));

@@ -3,9 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Module, arg_name, doc, ident, literally, nested, on_unimplemented};
-use crate::convention::{self, Form};
-use crate::{ArgDef, AttrDef, DType, OpDef, names, print};
+use super::{
+    Module, arg_name, doc, holder, ident, literally, nested, on_unimplemented, optional_if,
+};
+use crate::convention::{self, Delivery, Form};
+use crate::{ArgDef, ArgType, AttrDef, DType, OpDef, names, print};
 
 /// A type attr as a generic parameter.
 pub(super) struct Generic {
@@ -27,6 +29,7 @@ fn elements(attr: &AttrDef) -> Vec<DType> {
 
 /// The trait that limits a generic to its set, and offers the arithmetic that all of it has.
 fn dtype_bound(op: &OpDef, Generic { attr, name, bound }: &Generic) -> TokenStream {
+    let has_acc = op.all_args().any(|arg| arg.ty == ArgType::Acc(*attr));
     let attr = &op.attrs[*attr];
     let dtypes = elements(attr);
     let all = |test: fn(DType) -> bool| dtypes.iter().copied().all(test);
@@ -37,6 +40,7 @@ fn dtype_bound(op: &OpDef, Generic { attr, name, bound }: &Generic) -> TokenStre
         () if all(|dtype| dtype != DType::Bool) => "Number",
         () => "Element",
     });
+    let acc = has_acc.then(|| quote!(<Acc: rt::#arithmetic + rt::ScalarOperand>));
     let scalar =
         all(|it| !matches!(it, DType::Half | DType::BFloat16)).then(|| quote!(+ rt::ScalarOperand));
     let flags =
@@ -50,10 +54,27 @@ fn dtype_bound(op: &OpDef, Generic { attr, name, bound }: &Generic) -> TokenStre
     quote! {
         #doc
         #hint
-        pub trait #bound: rt::#arithmetic #scalar {}
+        pub trait #bound: rt::#arithmetic #acc #scalar {}
         #[diagnostic::do_not_recommend]
-        impl<#name: rt::OneOf<(#(#flags),*)> + rt::#arithmetic #scalar> #bound for #name {}
+        impl<#name: rt::OneOf<(#(#flags),*)> + rt::#arithmetic #acc #scalar> #bound for #name {}
     }
+}
+
+/// The element type of `acc(T)`.
+pub(super) fn acc(generic: &Ident) -> TokenStream {
+    quote!(<#generic as rt::Element>::Acc)
+}
+
+/// A generic as a struct of these args declares it. It has a bound only where `acc` needs one, since
+/// each bound costs the compiler time.
+pub(super) fn declare(
+    attr: usize,
+    name: &Ident,
+    args: &[&ArgDef],
+    is_element: bool,
+) -> TokenStream {
+    let has_acc = is_element && args.iter().any(|arg| arg.ty == ArgType::Acc(attr));
+    if has_acc { quote!(#name: rt::Element) } else { quote!(#name) }
 }
 
 pub(super) fn element(dtype: DType) -> TokenStream {
@@ -91,11 +112,12 @@ impl<'a> Types<'a> {
         self.generics.iter().map(|generic| dtype_bound(self.op, generic)).collect()
     }
 
-    /// The generic parameters that these args use.
-    pub fn parameters(&self, args: &[&ArgDef]) -> Vec<&Ident> {
+    /// The generic parameters that these args use, by name and as a struct of them declares each.
+    pub fn parameters(&self, args: &[&ArgDef]) -> (Vec<&Ident>, Vec<TokenStream>) {
         let is_used =
             |generic: &&Generic| args.iter().any(|arg| arg.ty.attr() == Some(generic.attr));
-        self.generics.iter().filter(is_used).map(|generic| &generic.name).collect()
+        let used = self.generics.iter().filter(is_used);
+        used.map(|it| (&it.name, declare(it.attr, &it.name, args, true))).unzip()
     }
 
     /// Each generic's element types, as nested pairs, from which kernels are registered.
@@ -109,8 +131,8 @@ impl<'a> Types<'a> {
         let element = match convention::form(self.op, arg) {
             Form::Array(dtype) => element(dtype),
             Form::Generic(_) => {
-                let name = self.parameters(&[arg])[0];
-                quote!(#name)
+                let name = self.parameters(&[arg]).0[0];
+                if let ArgType::Acc(_) = arg.ty { acc(name) } else { quote!(#name) }
             }
             Form::Strings | Form::Erased => return None,
         };
@@ -137,26 +159,25 @@ impl<'a> Types<'a> {
     pub fn view(&self, arg: &ArgDef, is_output: bool) -> TokenStream {
         if is_output && self.op.writes_outputs() {
             let element = self.array(arg).map_or(quote!(rt::Tensor), |(element, _)| element);
-            let tensor = quote!(rt::Unwritten<'a, #element>);
-            return if arg.is_list() { quote!(rt::Vec<#tensor>) } else { tensor };
+            return holder(arg, quote!(rt::Unwritten<'a, #element>));
         }
         let is_mutable = is_output || arg.is_ref;
         let tensor = self.borrowed(arg, is_mutable, &quote!('a));
         let mutability = is_mutable.then(|| quote!(mut));
-        if arg.is_list() { quote!(&'a #mutability [#tensor]) } else { tensor }
+        if arg.is_list() { quote!(&'a #mutability [#tensor]) } else { optional_if(arg, tensor) }
     }
 
     /// An output as a value.
     pub fn owned(&self, arg: &ArgDef) -> TokenStream {
         let tensor = match self.array(arg) {
-            Some((element, dim)) if convention::is_sized_array(self.op, arg) => {
+            Some((element, dim)) if convention::delivery(self.op, arg) == Delivery::Zeroed => {
                 quote!(rt::Array<#element, rt::#dim>)
             }
             Some((element, dim)) => quote!(rt::ArcArray<#element, rt::#dim>),
             None if self.is_strings(arg) => quote!(rt::Strings),
             None => quote!(rt::Tensor),
         };
-        if arg.is_list() { quote!(rt::Vec<#tensor>) } else { tensor }
+        holder(arg, tensor)
     }
 
     /// An input as a caller passes it.
@@ -167,12 +188,14 @@ impl<'a> Types<'a> {
         let ty = match self.array(arg) {
             _ if arg.is_list() => quote!(&#mutability [#tensor]),
             Some((element, _)) if arg.rank() == Some(0) && !arg.is_ref => element,
-            Some((element, dim)) if dim == "IxDyn" => {
+            // `None` would not tell the compiler which dimension type is meant.
+            Some((element, dim)) if dim == "IxDyn" && !arg.is_optional() => {
                 quote!(&#mutability rt::ArrayRef<#element, impl rt::Dimension>)
             }
             Some((element, dim)) => quote!(&#mutability rt::ArrayRef<#element, rt::#dim>),
             None => tensor,
         };
+        let ty = optional_if(arg, ty);
         quote!(#name: #ty)
     }
 }

@@ -105,13 +105,14 @@ fn signature(attr: &AttrDef, set: Option<&Ident>) -> Signature {
         AttrKind::String => (quote!(rt::BString), quote!(&rt::BStr)),
         AttrKind::Int => (quote!(i64), quote!(i64)),
         AttrKind::Float => (quote!(f32), quote!(f32)),
+        AttrKind::Double => (quote!(f64), quote!(f64)),
         AttrKind::Bool => (quote!(bool), quote!(bool)),
         AttrKind::Type => (quote!(rt::DType), quote!(rt::DType)),
         AttrKind::Shape => (quote!(rt::Shape), quote!(rt::Shape)),
         AttrKind::Tensor => (quote!(rt::Tensor), quote!(rt::Result<rt::Tensor>)),
         AttrKind::Func => (quote!(rt::Func), quote!(rt::Func)),
     };
-    let is_packed = matches!(attr.kind, AttrKind::Int | AttrKind::Float);
+    let is_packed = attr.kind.is_number();
     let is_plain = is_packed || matches!(attr.kind, AttrKind::Bool | AttrKind::Type);
     let (takes, setter) = match (attr.is_list, is_plain) {
         (false, true) => (target, quote!(set)),

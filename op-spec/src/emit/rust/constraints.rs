@@ -3,14 +3,16 @@
 use std::fmt::Debug;
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::ident;
-use crate::{AttrDef, AttrValue, Expr, OpDef, Value};
+use crate::{AttrDef, AttrKind, AttrValue, Expr, OpDef, Value};
 
 /// The op's `CONSTRAINTS`, unless it has none.
 pub(super) fn expand(runtime: &TokenStream, op: &OpDef) -> Option<TokenStream> {
-    let is_limited = |it: &AttrDef| it.minimum.is_some() || !it.allowed.is_empty();
+    let is_limited = |it: &AttrDef| {
+        it.minimum.is_some() || !it.allowed.is_empty() || it.kind == AttrKind::Double
+    };
     let attrs = op.attrs.iter().enumerate().filter_map(|(index, it)| {
         let is_given = !op.is_inferred(index);
         // A `Require` finds attrs by their positions, and needs their defaults.
@@ -62,28 +64,33 @@ fn attr(attr: &AttrDef, allowed: &[AttrValue], default: Option<&AttrValue>) -> T
     }
 }
 
-/// A value, as far as an expression sees it. Of a list, that is the length.
+/// A value, as far as an expression sees it. Of a list of other things than numbers, that is the length.
 fn value(of: &AttrValue) -> TokenStream {
-    let (name, content) = match of.operand() {
-        Value::String(bytes) => {
+    let (name, content) = match of {
+        AttrValue::String(bytes) => {
             let bytes = Literal::byte_string(bytes);
             ("String", quote!(rt::Borrowed(#bytes)))
         }
-        Value::Int(int) => ("Int", quote!(#int)),
-        Value::Float(x) => ("Float", float(&x)),
-        Value::Bool(flag) => ("Bool", quote!(#flag)),
-        Value::Type(dtype) => ("Type", variant("DType", &dtype)),
-        Value::List(len) => ("Ints", quote!(rt::Borrowed(&[0; #len]))),
-        Value::Unknown | Value::Undefined => unreachable!("messages are left out"),
+        AttrValue::Int(int) => ("Int", quote!(#int)),
+        AttrValue::Float(x) => ("Float", real(*x)),
+        AttrValue::Double(x) => ("Double", real(*x)),
+        AttrValue::Bool(flag) => ("Bool", quote!(#flag)),
+        AttrValue::Type(dtype) => ("Type", variant("DType", dtype)),
+        AttrValue::Ints(ints) => ("Ints", list(ints, |int| quote!(#int))),
+        AttrValue::Floats(floats) => ("Floats", list(floats, |&x| real(x))),
+        AttrValue::Doubles(doubles) => ("Doubles", list(doubles, |&x| real(x))),
+        AttrValue::List(values) => ("Ints", list(values, |_| quote!(0))),
+        AttrValue::Message(_) => unreachable!("messages are left out"),
     };
     tuple("AttrValue", name, content)
 }
 
-fn float(x: &f32) -> TokenStream {
-    match *x {
-        f32::INFINITY => quote!(::core::primitive::f32::INFINITY),
-        f32::NEG_INFINITY => quote!(::core::primitive::f32::NEG_INFINITY),
-        _ if x.is_nan() => quote!(::core::primitive::f32::NAN),
+fn real<F: Copy + Into<f64> + ToTokens>(x: F) -> TokenStream {
+    let (ty, wide) = (ident(&format!("f{}", 8 * size_of::<F>())), x.into());
+    match wide {
+        f64::INFINITY => quote!(::core::primitive::#ty::INFINITY),
+        f64::NEG_INFINITY => quote!(::core::primitive::#ty::NEG_INFINITY),
+        _ if wide.is_nan() => quote!(::core::primitive::#ty::NAN),
         _ => quote!(#x),
     }
 }

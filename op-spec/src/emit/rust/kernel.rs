@@ -1,14 +1,14 @@
 //! The trait that a kernel implements, and the typed call that reaches it.
 
+use std::fmt::Display;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::arg_types::{Generic, Types};
-use super::{
-    Module, arg_name, arguments_of, doc, gather, ident, literally, nested, on_unimplemented,
-};
+use super::{Module, arg_name, arguments_of, doc, gather, ident, literally, nested};
 use crate::convention::{self, Delivery};
-use crate::{ArgDef, names};
+use crate::{ArgDef, OpDef, names, print};
 
 /// The module's items, and the generics that they declare bounds for.
 pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
@@ -20,6 +20,9 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         ["Run", "Instance", "Inputs", "Buffers", "Returned", "Outputs"].map(|it| module.claim(it));
     let types = Types::new(module);
     let kernel = module.claim("K");
+    let path = names::snake_case(&op.name);
+    let state = if op.is_stateful() { "state: &mut Self::State" } else { "_: &mut ()" };
+    let mut written = vec!["&self".to_owned(), state.into()];
     let mut items = types.traits();
 
     // What the kernel gets: a struct of inputs, and one of outputs to fill, where there are any.
@@ -40,15 +43,17 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
             }
             (true, true) => (quote!(outputs), "buffer", "The outputs, for a kernel to write."),
         };
-        let (one, list) = (ident(next), ident(&format!("{next}s")));
-        let generics = types.parameters(&args);
-        let head = quote!(#name<'a, #(#generics),*>);
+        let [one, list, optional] =
+            [next, &format!("{next}s"), &format!("optional_{next}")].map(ident);
+        let (generics, declared) = types.parameters(&args);
+        let head = quote!(#name<'a, #(#declared),*>);
         let rng = has_rng.then(|| {
             let doc = doc("The random numbers of this call.");
             quote!(#doc pub rng: &'a mut rt::Philox)
         });
         items.extend(module.record_with(summary, head, &args, |it| types.view(it, is_output), rng));
         let fields = args.iter().map(|arg| match (arg_name(arg), arg.is_list()) {
+            (field, _) if arg.is_optional() => quote!(#field: rt::Call::#optional(call)),
             (field, false) => quote!(#field: rt::Call::#one(call)),
             (field, true) if is_output && op.writes_outputs() => {
                 quote!(#field: rt::Call::#list(call))
@@ -57,6 +62,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         });
         let fields = fields.chain(has_rng.then(|| quote!(rng: rt::Call::rng(call))));
         parameters.push(quote!(#parameter: #name<'_, #(#generics),*>));
+        written.push(format!("{parameter}: {path}::{name}{}", angled(&generics)));
         arguments.push(quote!(#name { #(#fields),* }));
     }
 
@@ -65,14 +71,15 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         [] => quote!(()),
         [only] => types.owned(only),
         _ => {
-            let generics = types.parameters(args);
-            let head = quote!(#name<#(#generics),*>);
-            items.extend(module.record(summary, head.clone(), args, |arg| types.owned(arg)));
-            head
+            let (generics, declared) = types.parameters(args);
+            let head = quote!(#name<#(#declared),*>);
+            items.extend(module.record(summary, head, args, |arg| types.owned(arg)));
+            quote!(#name<#(#generics),*>)
         }
     };
     let kernel_result = bundle(&returned, "The outputs that a kernel makes for itself.", &made);
-    let result = bundle(&outputs, "The results of a call.", &op.outputs.iter().collect::<Vec<_>>());
+    let result =
+        bundle(&outputs, "The results of a call.", &op.results().iter().collect::<Vec<_>>());
     let invoke = quote!(#run::run(kernel, state, #(#arguments),*));
     let invoke = match made[..] {
         [] => invoke,
@@ -90,11 +97,9 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     let chosen = names.iter().fold(quote!(()), |earlier, name| quote!((#earlier, #name)));
     let choices = types.choices();
     let call_parameters = op.inputs.iter().map(|input| types.parameter(input));
-    let with = names.iter().map(|name| format!(" with {name} = `{{{name}}}`")).collect::<String>();
-    let hint = on_unimplemented(
-        &format!("`{{Self}}` is not a kernel of op {}{with}", literally(&op.name)),
-        &format!("implement `{}::{run}` for it", names::snake_case(&op.name)),
-    );
+    let returns =
+        if made.len() > 1 { format!("{path}::") } else { String::new() } + &spelled(&kernel_result);
+    let hint = missing_kernel(op, &run, &types.generics, &written, &returns);
     let run_doc = doc(&format!(
         "What a kernel of [`{ty}`] computes.\n\n\
          Every view is in standard layout, and all that the spec states has been checked."
@@ -111,7 +116,7 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
     };
     let inputs = arguments_of(op);
     let call = quote!(rt::run::<#chosen, _, _, _, _>(&mut self.kernel, #state_and_stream, #inputs));
-    let call = gather(call, &outputs, &op.outputs);
+    let call = gather(call, &outputs, op.results());
     let items = quote! {
         #items
 
@@ -156,4 +161,42 @@ pub(super) fn expand(module: &mut Module<'_>) -> (TokenStream, Vec<Generic>) {
         }
     };
     (items, types.generics)
+}
+
+/// Makes the compiler show the impl that is due, as an author would write it.
+fn missing_kernel(
+    op: &OpDef,
+    run: &Ident,
+    generics: &[Generic],
+    parameters: &[String],
+    result: &str,
+) -> TokenStream {
+    let module = names::snake_case(&op.name);
+    let with: String = generics
+        .iter()
+        .map(|Generic { name, .. }| format!(" with {name} = `{{{name}}}`"))
+        .collect();
+    let message = format!("`{{Self}}` is not a kernel of op {}{with}", literally(&op.name));
+    let label = format!("implement `{module}::{run}` for it");
+    let bounds = angled(generics.iter().map(|it| format!("{}: {module}::{}", it.name, it.bound)));
+    let (names, parameters) = (angled(generics.iter().map(|it| &it.name)), print::join(parameters));
+    let note = format!(
+        "impl{bounds} {module}::{run}{names} for {{Self}} {{{{\n    fn run({parameters}) -> opwright::Result<{result}>\n}}}}"
+    );
+    quote!(#[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)])
+}
+
+fn angled(items: impl IntoIterator<Item: Display>) -> String {
+    Some(print::join(items))
+        .filter(|it| !it.is_empty())
+        .map_or(String::new(), |it| format!("<{it}>"))
+}
+
+/// A generated type without the spaces between its tokens, and without the runtime's path.
+fn spelled(ty: &TokenStream) -> String {
+    ty.to_string()
+        .replace(char::is_whitespace, "")
+        .replace("rt::", "")
+        .replace(',', ", ")
+        .replace("asElement", " as Element")
 }

@@ -187,7 +187,19 @@ fn nested(items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
 /// The parameters that are named after the op's inputs, as one argument. To only move them is
 /// quicker to compile than to convert each.
 fn arguments_of(op: &OpDef) -> TokenStream {
-    nested(op.inputs.iter().map(arg_name).map(|name| quote!(#name)))
+    nested(op.inputs.iter().map(|input| match (arg_name(input), input.is_optional()) {
+        (name, false) => quote!(#name),
+        (name, true) => quote!(rt::optional(#name)),
+    }))
+}
+
+/// The type that holds an arg's tensors by value, given that of one.
+fn holder(arg: &ArgDef, tensor: TokenStream) -> TokenStream {
+    if arg.is_list() { quote!(rt::Vec<#tensor>) } else { optional_if(arg, tensor) }
+}
+
+fn optional_if(arg: &ArgDef, tensor: TokenStream) -> TokenStream {
+    if arg.is_optional() { quote!(rt::Option<#tensor>) } else { tensor }
 }
 
 /// A call of the runtime, whose results go into the struct `record` if there are several.

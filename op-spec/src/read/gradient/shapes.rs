@@ -5,15 +5,17 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::constraint::{check_bounds, check_requirements};
+use crate::constraint::check_value;
 use crate::{
-    ArgDef, AttrKind, AttrValue, DimRule, Expr, Gradient, GradientInput, OpDef, Role, Scope, Shape,
-    Solver, Value, print,
+    ArgDef, AttrDef, AttrKind, AttrValue, DimRule, Expr, Gradient, GradientAttr, GradientInput,
+    GradientOutput, OpDef, Shape, Solver, Value, print,
 };
 
 /// A strict `Require` turns most samples down, so many are drawn to find a few.
 const MOST_DRAWN: u64 = 512;
 const MOST_COMPARED: usize = 24;
+/// A `Require` may name a huge number, and no list need be that long.
+const MOST_LISTED: usize = 64;
 /// None is 0 or 1, at which different sizes agree too easily.
 const SIZES: [i64; 8] = [2, 3, 4, 5, 7, 8, 12, 30];
 
@@ -63,74 +65,122 @@ impl Dice<'_> {
     fn size(&mut self) -> usize {
         self.sizes[self.below(self.sizes.len())].max(0) as usize
     }
+
+    /// A value, if the attr is of a kind that shapes commonly depend on.
+    fn value(&mut self, attr: &AttrDef) -> Option<AttrValue> {
+        let int = |dice: &mut Self| AttrValue::Int(dice.size() as i64);
+        match attr.kind {
+            _ if attr.is_list => {
+                let len = self.size().min(MOST_LISTED);
+                let element =
+                    |_| if attr.kind == AttrKind::Int { int(self) } else { AttrValue::Bool(false) };
+                let kind = if attr.kind == AttrKind::Int { attr.kind } else { AttrKind::Bool };
+                Some(AttrValue::list(kind, (0..len).map(element)))
+            }
+            AttrKind::Int => Some(int(self)),
+            AttrKind::Bool => Some(AttrValue::Bool(self.below(2) == 1)),
+            AttrKind::String if !attr.allowed.is_empty() => {
+                Some(attr.allowed[self.below(attr.allowed.len())].clone())
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The attrs and the shapes of one call of the forward op.
 struct Call {
-    attrs: Vec<Value<'static>>,
+    attrs: Vec<Option<AttrValue>>,
     inputs: Vec<Shape>,
     outputs: Vec<Shape>,
+}
+
+fn operands(values: &[Option<AttrValue>]) -> impl Iterator<Item = Value<'_>> {
+    values.iter().map(|value| value.as_ref().map_or(Value::Unknown, AttrValue::operand))
 }
 
 impl Call {
     /// `None` if the op would refuse the call that the dice give.
     fn draw(op: &OpDef, has_shape_fn: bool, mut dice: Dice<'_>) -> Option<Self> {
-        let mut attrs = Vec::new();
-        for attr in op.attrs.iter() {
-            let value = match attr.kind {
-                _ if attr.is_list => Value::List(dice.size()),
-                AttrKind::Int => Value::Int(dice.size() as i64),
-                _ => Value::Unknown,
-            };
-            attrs.push(check_bounds(attr, value).is_none().then_some(value)?);
+        let attrs: Vec<_> = op.attrs.iter().map(|attr| dice.value(attr)).collect();
+        if op
+            .attrs
+            .iter()
+            .zip(&attrs)
+            .any(|(attr, value)| value.iter().any(|it| check_value(attr, it).is_some()))
+        {
+            return None;
         }
-        // Each name gets one size, and a group of up to two.
-        let sizes: Vec<_> = op.dims.iter().map(|_| dice.size()).collect();
-        let group = |_| (0..dice.below(3)).map(|_| Some(dice.size())).collect();
-        let groups: Vec<Vec<_>> = op.dims.iter().map(group).collect();
-        let dims: Vec<_> = sizes.iter().map(|&size| Value::Int(size as i64)).collect();
-        let scope = Scope { attrs: &attrs, dims: &dims };
-        check_requirements(op, scope).ok()?;
+        // Each name gets one size, and a group up to two.
+        let mut solver = Solver::new(op, operands(&attrs));
+        for (name, text) in op.dims.iter().enumerate() {
+            // A shape function may tie the sizes that a kernel chooses to others.
+            if !(has_shape_fn && text.starts_with('?')) {
+                let len = if text.starts_with("..") { dice.below(3) } else { 1 };
+                solver.assume(name, (0..len).map(|_| Some(dice.size())).collect());
+            }
+        }
+        solver.check_requirements().ok()?;
 
         let mut shape = |arg: &ArgDef| {
-            let Some(rule) = arg.shape.as_deref() else { return Some(Shape::unknown()) };
-            let mut dims = Vec::new();
-            for item in rule {
-                match item {
-                    // A shape function may tie these to other sizes.
-                    DimRule::Any | DimRule::Chosen(_) if has_shape_fn => dims.push(None),
-                    DimRule::Any => dims.push(Some(dice.size())),
-                    DimRule::Chosen(name) => dims.push(Some(sizes[*name])),
-                    DimRule::Group(name) => dims.extend(&groups[*name]),
-                    DimRule::Size(expr) => dims.push(match expr.eval(scope) {
-                        Value::Unknown => None,
-                        Value::Int(size) => Some(size.try_into().ok()?),
-                        _ => return None,
-                    }),
-                }
-            }
-            Some(dims.into_iter().collect())
+            let Some(mut dims) = solver.output(arg).ok()? else { return Some(Shape::unknown()) };
+            let is_free = !has_shape_fn
+                && arg
+                    .rule()
+                    .iter()
+                    .filter_map(DimRule::expr)
+                    .all(|it| solver.value(it) != Ok(Value::Unknown));
+            dims.iter_mut()
+                .filter(|dim| is_free && dim.is_none())
+                .for_each(|dim| *dim = Some(dice.size()));
+            Some(Shape::from(Some(dims)))
         };
         let inputs = op.inputs.iter().map(&mut shape).collect::<Option<_>>()?;
         let outputs = op.outputs.iter().map(&mut shape).collect::<Option<_>>()?;
-        Some(Self { attrs, inputs, outputs })
+        Some(Self { attrs: attrs.clone(), inputs, outputs })
+    }
+
+    fn shape(&self, tensor: GradientInput) -> &Shape {
+        match tensor {
+            GradientInput::Input(input) => &self.inputs[input],
+            GradientInput::Output(it) | GradientInput::GradientOf(it) => &self.outputs[it],
+        }
+    }
+
+    fn value(&self, attr: GradientAttr) -> Option<AttrValue> {
+        let sizes = |tensor| {
+            Some(self.shape(tensor).sizes()?.into_iter().map(|it| it as i64).collect::<Vec<_>>())
+        };
+        match attr {
+            GradientAttr::Attr(attr) => self.attrs[attr].clone(),
+            GradientAttr::Size(tensor, axis) => sizes(tensor)
+                .map(|it| AttrValue::Int(it[axis.rem_euclid(it.len() as i64) as usize])),
+            GradientAttr::Sizes(tensor, before, after) => sizes(tensor)
+                .map(|it| AttrValue::Ints(it[before..it.len() - after].to_vec().into())),
+        }
     }
 
     fn compare(&self, forward: &OpDef, op: &OpDef, gradient: &Gradient) -> Result<(), String> {
-        let mut solver = Solver::new(op, gradient.attrs.iter().map(|&attr| self.attrs[attr]));
-        let shapes = gradient.inputs.iter().map(|input| match *input {
-            GradientInput::Input(input) => &self.inputs[input],
-            GradientInput::Output(it) | GradientInput::GradientOf(it) => &self.outputs[it],
-        });
-        let inputs = op.inputs.iter().zip(shapes);
-        let mut inputs = inputs.filter_map(|(arg, shape)| Some((arg, shape.dims()?)));
-        inputs.clone().try_for_each(|(arg, shape)| solver.bind(Role::Input, arg, shape))?;
-        inputs.try_for_each(|(arg, shape)| solver.verify(Role::Input, arg, shape))?;
-        for (arg, &input) in op.outputs.iter().zip(gradient.outputs.iter()) {
-            let found = Shape::from(solver.output(arg)?);
-            if found.merge(&self.inputs[input]).is_none() {
-                let (name, input) = (&arg.name, &forward.inputs[input].name);
-                return Err(format!("`{name}` is {found}, but must have the shape of `{input}`"));
+        let attrs: Vec<_> = gradient.attrs.iter().map(|&attr| self.value(attr)).collect();
+        let mut solver = Solver::new(op, operands(&attrs));
+        let inputs = op.inputs.iter().zip(&*gradient.inputs);
+        solver.bind_inputs(
+            inputs.filter_map(|(arg, &input)| Some((arg, self.shape(input).dims()?))),
+        )?;
+        for input in gradient.covered() {
+            let [values, rows] = [GradientOutput::Values(input), GradientOutput::Rows(input)]
+                .map(|output| gradient.position(output).map(|position| &op.outputs[position]));
+            let (Some(values), whole) = (values, &forward.inputs[input].name) else { continue };
+            let (mut due, mut of) = (self.inputs[input].clone(), format!("the shape of `{whole}`"));
+            if let Some(rows) = rows {
+                let count = Shape::from(solver.output(rows)?).dim(0);
+                due = due.dims().map_or(Shape::unknown(), |dims| {
+                    [count].into_iter().chain(dims.iter().copied().skip(1)).collect()
+                });
+                of = format!("shape {due}: a row of `{whole}` for each of `{}`", rows.name);
+            }
+            let found = Shape::from(solver.output(values)?);
+            if found.merge(&due).is_none() {
+                return Err(format!("`{}` is {found}, but must have {of}", values.name));
             }
         }
         Ok(())

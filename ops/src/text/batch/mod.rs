@@ -55,7 +55,7 @@ impl Kernel<TextBatch> for BatchKernel {
         let layout = |side: usize, max_len: i64| {
             let tokenizer = samples.sides.as_ref().map(|sides| &sides[side].tokenizer);
             let marks = tokenizer.filter(|_| op.markers()).map(|it| it.vocabulary());
-            Ok(Layout {
+            Result::<_>::Ok(Layout {
                 bos: marks.map(|it| it.bos),
                 eos: marks.map(|it| it.eos),
                 pad_id: tokenizer
@@ -90,7 +90,6 @@ impl Run for BatchKernel {
         let Self { samples, schedule, .. } = self;
         let mut at = state.next;
         if let &[epoch, step] = inputs.seek.flat() {
-            ensure!(epoch >= 0 && step >= 0, "input `seek` cannot be negative: [{epoch}, {step}]");
             at = Position { epoch: epoch as u64, step: step as u64 };
         }
         let mut rows = schedule.samples(at, &mut state.order)?;

@@ -15,10 +15,8 @@ use opwright::{Flat, Kernel, Result, ensure, process};
 use self::hogwild::{Row, Weights};
 use self::piece::{BLOCKS_PER_PART, Call, MOST_INPUTS, Piece, Step};
 use self::tile::Stepper;
-use super::corpus::LINE_END;
 use super::word2vec_step::{Buffers, Inputs, Model, Run};
 use super::{Word2vecStep, frequency};
-use crate::ids;
 use crate::random::AliasTable;
 use crate::vector::*;
 
@@ -64,9 +62,7 @@ struct Totals {
 
 impl Run for StepKernel {
     fn run(&self, (): &mut (), mut inputs: Inputs, mut outputs: Buffers) -> Result<()> {
-        let (words, rates, vocab) =
-            (inputs.words.flat(), [inputs.lr[0], inputs.lr[1]], self.keep.len());
-        ids::check_from("words", words, LINE_END.into(), vocab as i64)?;
+        let (words, rates) = (inputs.words.flat(), [inputs.lr[0], inputs.lr[1]]);
         ensure!(
             rates.iter().all(|rate| rate.is_finite()),
             "input `lr` must be finite, but is {rates:?}"
@@ -82,7 +78,7 @@ impl Run for StepKernel {
         hogwild::share(
             inputs.w_in.flat_mut(),
             inputs.w_out.flat_mut(),
-            vocab,
+            self.keep.len(),
             threads,
             |weights| {
                 process::on_threads(threads, &|thread| {

@@ -5,6 +5,7 @@ use opwright::op;
 use super::*;
 use crate::random::{Floats, Key, Rng};
 use crate::vector::testing::on_every_level;
+use crate::word2vec::corpus::LINE_END;
 
 const VOCAB: usize = 9;
 

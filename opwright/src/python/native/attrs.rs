@@ -48,6 +48,8 @@ fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
             let floats = elements(packed(DType::Float)?);
             check_rounded(object, &floats).map(|()| AttrValue::Floats(floats.into()))?
         }
+        AttrKind::Double if is_array => AttrValue::Doubles(elements(packed(DType::Double)?).into()),
+        AttrKind::Double => AttrValue::Doubles(each(object, |it| it.extract())?.into()),
         AttrKind::Int => AttrValue::Ints(each(object, int)?.into()),
         AttrKind::Float => AttrValue::Floats(each(object, float)?.into()),
         kind => AttrValue::List(each(object, |item| element(kind, item))?.into()),
@@ -112,6 +114,7 @@ fn element(kind: AttrKind, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     Ok(match kind {
         AttrKind::Int => AttrValue::Int(int(object)?),
         AttrKind::Float => AttrValue::Float(float(object)?),
+        AttrKind::Double => AttrValue::Double(object.extract()?),
         AttrKind::Bool => {
             AttrValue::Bool(object.extract().map_err(|_| expected("a bool", object))?)
         }
@@ -168,6 +171,7 @@ pub(super) fn write<'py>(
         AttrValue::Int(int) => int.into_bound_py_any(py),
         // By way of its shortest digits, so that 0.001 comes back as 0.001.
         AttrValue::Float(float) => float.to_string().parse::<f64>()?.into_bound_py_any(py),
+        AttrValue::Double(double) => double.into_bound_py_any(py),
         AttrValue::Bool(flag) => flag.into_bound_py_any(py),
         AttrValue::Type(dtype) => Ok(write_dtype(py, *dtype)),
         AttrValue::Message(message) => match kind {
@@ -177,6 +181,7 @@ pub(super) fn write<'py>(
         },
         AttrValue::Ints(ints) => PyList::new(py, ints.iter())?.into_bound_py_any(py),
         AttrValue::Floats(floats) => PyList::new(py, floats.iter())?.into_bound_py_any(py),
+        AttrValue::Doubles(doubles) => PyList::new(py, doubles.iter())?.into_bound_py_any(py),
         AttrValue::List(values) => values
             .iter()
             .map(|it| write(py, kind, it))

@@ -14,6 +14,8 @@ use crate::random::Key;
 #[pyclass(frozen)]
 pub(super) struct ForeignCall {
     pub inputs: usize,
+    /// All of the op's, since the library's own autograd keeps those that are saved.
+    pub outputs: usize,
     pub find_kernel: Py<PyAny>,
     /// The position of the tensor that holds a random op's key, or `None` in its place.
     pub key: Option<usize>,
@@ -38,11 +40,14 @@ impl ForeignCall {
     fn __call__<'py>(&self, args: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
         let py = args.py();
         let kernel = self.find_kernel.bind(py).call1(args.get_slice(self.inputs, args.len()))?;
-        let arrays = args.iter().take(self.inputs).map(|it| self.to_array.convert(it));
+        let arrays = args
+            .iter()
+            .take(self.inputs)
+            .map(|it| if it.is_none() { Ok(it) } else { self.to_array.convert(it) });
         let arrays = PyTuple::new(py, arrays.collect::<PyResult<Vec<_>>>()?)?;
         let key = self.key.map(|position| args.get_item(position)).transpose()?;
         let key = key.filter(|key| !key.is_none()).map(read_key).transpose()?;
-        kernel.cast::<Kernel>()?.get().call(&arrays, key, &|made| {
+        kernel.cast::<Kernel>()?.get().call(&arrays, key, self.outputs, &|made| {
             self.from_array.convert(match made {
                 Made::Array(array) => array.into_any(),
                 // The caller may write to a result, and expects the strides of a new tensor.

@@ -81,11 +81,13 @@ impl GraphBase {
         let attrs = spec.attrs(&args.get_slice(def.inputs.len(), args.len())).map_err(blame)?;
         let inputs = operands(def, args).map_err(blame)?;
         let node = guarded(|| format!("op {}", def.name), || graph.add(&attrs, inputs))?;
-        match def.outputs.is_empty() {
+        match def.results().is_empty() {
             true => self.wrap(node).into_bound_py_any(py),
-            false => outputs::results(py, graph.outputs(node)?, |output| {
-                Output::new(&self.graph, output).into_bound_py_any(py)
-            }),
+            false => outputs::results(
+                py,
+                graph.outputs(node)?.into_iter().take(def.results().len()),
+                |output| Output::new(&self.graph, output).into_bound_py_any(py),
+            ),
         }
     }
 

@@ -20,7 +20,8 @@ pub(super) enum Made<'py> {
     Owned(Owned),
 }
 
-/// Runs a call, without the GIL unless it is brief, and returns its outputs as `convert` makes them.
+/// Runs a call, without the GIL unless it is brief, and returns the first `wanted` outputs of its spec
+/// as `convert` makes them.
 #[inline]
 pub(super) fn call<'py>(
     py: Python<'py>,
@@ -28,6 +29,7 @@ pub(super) fn call<'py>(
     kernel: &DynInstance,
     key: Option<Key>,
     inputs: &mut [Group<RawTensor<'_>>],
+    wanted: usize,
     convert: impl Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     // Making an array takes the GIL, so those that the plan sizes are made now.
@@ -59,7 +61,7 @@ pub(super) fn call<'py>(
             None => Made::Array(array.take().expect("the call has delivered each output")),
         }
     });
-    outputs::results(py, plan.group(made), convert)
+    outputs::results(py, plan.group(made).take(wanted), convert)
 }
 
 #[derive(Default)]

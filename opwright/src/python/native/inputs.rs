@@ -52,12 +52,14 @@ pub(super) fn prepare<'py>(
 /// Chooses the dtype of each tensor of one input, and converts it to that.
 fn settle(op: &OpDef, position: usize, sources: &mut [Group<Source<'_>>]) -> PyResult<()> {
     let arg = &op.inputs[position];
+    let shared = |attr| {
+        let sharers = op.inputs.iter().zip(&*sources).filter(|(other, _)| other.uses(attr));
+        choose_dtype(&op.attrs[attr], sharers.flat_map(|(_, group)| group.iter()))
+    };
     let shared = match arg.ty {
         ArgType::Fixed(dtype) => Some(dtype),
-        ArgType::Attr(attr) => {
-            let sharers = op.inputs.iter().zip(&*sources).filter(|(other, _)| other.ty == arg.ty);
-            choose_dtype(&op.attrs[attr], sharers.flat_map(|(_, group)| group.iter()))
-        }
+        ArgType::Attr(attr) => shared(attr),
+        ArgType::Acc(attr) => shared(attr).map(DType::acc),
         ArgType::AttrList(_) => None,
     };
     sources[position].iter_mut().try_for_each(|source| {
@@ -65,21 +67,24 @@ fn settle(op: &OpDef, position: usize, sources: &mut [Group<Source<'_>>]) -> PyR
             ArgType::Fixed(_) => shared,
             // Arrays keep their dtypes, so that the spec's own check judges them.
             _ if !source.is_plain() => source.dtype(),
-            ArgType::Attr(_) => shared,
+            ArgType::Attr(_) | ArgType::Acc(_) => shared.or(source.dtype()),
             ArgType::AttrList(attr) => choose_dtype(&op.attrs[attr], [&*source].into_iter()),
         };
         source.convert(dtype, arg.is_ref)
     })
 }
 
-/// Converts the object of an arg, or each of its items if the arg is a list.
+/// Converts the object of an arg, or each of its items if the arg is a list. `None` leaves out
+/// an optional one.
 #[inline]
 pub(super) fn per_tensor<'py, T>(
     arg: &ArgDef,
     object: Bound<'py, PyAny>,
     convert: impl Fn(Bound<'py, PyAny>) -> PyResult<T>,
 ) -> PyResult<Group<T>> {
-    if !arg.is_list() {
+    if arg.is_optional() && object.is_none() {
+        return Ok(Group::Absent);
+    } else if !arg.is_list() {
         return convert(object).map(Group::One);
     }
     items(&object)?.map(|item| convert(item?)).collect::<PyResult<_>>().map(Group::List)

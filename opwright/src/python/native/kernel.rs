@@ -29,6 +29,8 @@ pub(super) struct Kernel {
     /// An op may be declared without a kernel, and still infers shapes.
     instance: Option<DynInstance>,
     plans: Arc<Plans>,
+    /// How many of the op's outputs its callers see.
+    results: usize,
     strings: SharedStrings,
 }
 
@@ -46,7 +48,14 @@ impl Kernel {
         let has_kernel = registry::devices(attrs.info()).contains(&CPU);
         let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
         let instance = detached(py, attrs.info(), create)?;
-        Ok(Self { attrs, instance, plans: Arc::default(), strings: SharedStrings::default() })
+        let results = attrs.info().def.results().len();
+        Ok(Self {
+            attrs,
+            instance,
+            plans: Arc::default(),
+            results,
+            strings: SharedStrings::default(),
+        })
     }
 
     /// The same tables, drawing from another stream.
@@ -56,6 +65,7 @@ impl Kernel {
             attrs: self.attrs.clone(),
             instance,
             plans: self.plans.clone(),
+            results: self.results,
             strings: SharedStrings::default(),
         }
     }
@@ -81,26 +91,29 @@ impl Kernel {
     }
 
     /// Runs the op on the first of `args`. A random one that is given no key takes the next of its own.
+    /// It returns the first `wanted` outputs of the spec.
     pub fn call<'py>(
         &self,
         args: &Bound<'py, PyTuple>,
         key: Option<Key>,
+        wanted: usize,
         convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, mut found) = (args.py(), [std::ptr::null_mut(); MAX_LAYOUTS]);
         let Some(kept) = self.plans.for_arrays(args, &mut found) else {
-            return self.convert_and_call(args, key, convert);
+            return self.convert_and_call(args, key, wanted, convert);
         };
         let arrays = kept.layouts.as_deref().unwrap_or_default().iter().zip(&found);
-        let claims = arrays.clone().map(|(layout, &data)| layout.claim(data));
+        let claims =
+            arrays.clone().filter_map(|(layout, &data)| Some(layout.as_ref()?.claim(data)));
         let _held = claims::acquire(py, claims.chain(self.state_claim()))?;
         let mut inputs = PerInput::new();
         for (layout, &data) in arrays {
             #[expect(unsafe_code)]
             // SAFETY: `args` keeps each array alive, and its claim is held.
-            inputs.push(Group::One(unsafe { layout.raw(data) }));
+            inputs.push(layout.as_ref().map(|layout| unsafe { layout.raw(data) }).into());
         }
-        host::call(py, &kept.plan, self.instance()?, key, &mut inputs, convert)
+        host::call(py, &kept.plan, self.instance()?, key, &mut inputs, wanted, convert)
     }
 
     #[inline(never)]
@@ -108,6 +121,7 @@ impl Kernel {
         &self,
         args: &Bound<'py, PyTuple>,
         key: Option<Key>,
+        wanted: usize,
         convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, mut sources) = (args.py(), PerInput::new());
@@ -120,14 +134,14 @@ impl Kernel {
             inputs.push(group.map_ref(|source| unsafe { source.raw() }));
         }
         let kept = self.plans.get(py, &self.attrs, &inputs)?;
-        host::call(py, &kept.plan, instance, key, &mut inputs, convert)
+        host::call(py, &kept.plan, instance, key, &mut inputs, wanted, convert)
     }
 
     #[inline]
     fn instance(&self) -> Result<&DynInstance> {
-        self.instance
-            .as_ref()
-            .ok_or_else(|| self.attrs.info().blame(Error::value("it has no kernel")))
+        let missing =
+            || Error::value("it has no kernel: its crate lacks a `register_kernel!` for it");
+        self.instance.as_ref().ok_or_else(|| self.attrs.info().blame(missing()))
     }
 
     pub fn arrays<'py>(
@@ -135,7 +149,7 @@ impl Kernel {
         args: &Bound<'py, PyTuple>,
         key: Option<Key>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        self.call(args, key, &|made| match made {
+        self.call(args, key, self.results, &|made| match made {
             Made::Array(array) => Ok(array.into_any()),
             Made::Owned(owned) => self.strings.array(args.py(), owned.into_tensor()),
         })
@@ -223,15 +237,17 @@ impl Kernel {
             known.push(inputs::per_tensor(arg, object, info).map_err(blame)?);
         }
         let results = detached(py, op, || self.attrs.infer(&known))?;
-        outputs::results(py, results, |info| outputs::shape(py, &info.shape))
+        outputs::results(py, results.into_iter().take(self.results), |info| {
+            outputs::shape(py, &info.shape)
+        })
     }
 
     fn symbolic<'py>(
         &self,
         inputs: &Bound<'py, PyTuple>,
-        new_size: &Bound<'py, PyAny>,
+        tracer: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        tracing::outputs(&self.attrs, inputs, new_size)
+        tracing::outputs(self.attrs.to_draft(), &[], inputs, tracer)
     }
 
     fn save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
@@ -264,7 +280,7 @@ impl Kernel {
 
     /// Whether its attrs are quick to pass with each call, and name no file.
     fn has_plain_attrs(&self) -> bool {
-        let is_long = |value| matches!(value, Value::List(65..));
+        let is_long = |value: Value<'_>| value.list_len() > Some(64);
         !self.attrs.operands().any(is_long) && registry::files(&self.attrs).is_empty()
     }
 

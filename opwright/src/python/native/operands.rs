@@ -6,8 +6,8 @@ use pyo3::types::{PyList, PyTuple};
 
 use super::handles::Output;
 use super::{inputs, locate};
-use crate::Group;
 use crate::graph::Operand;
+use crate::{DType, Group};
 
 /// The inputs of a new node. Plain values convert as in a direct call of the op, but take their
 /// dtype from any tensor of the graph that shares their type attr.
@@ -24,13 +24,15 @@ pub(super) fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Gr
     let mut decided = vec![None; op.attrs.len()];
     for (arg, object) in objects() {
         if let (ArgType::Attr(attr), Some(output)) = (arg.ty, as_output(object)) {
-            decided[attr].get_or_insert(ArgType::Fixed(output.dtype()));
+            decided[attr].get_or_insert(output.dtype());
         }
     }
 
     let (mut plain_args, mut plain_objects) = (Vec::new(), Vec::new());
     for (arg, object) in objects().filter(|(_, object)| as_output(object).is_none()) {
-        let ty = arg.ty.attr().and_then(|attr| decided[attr]).unwrap_or(arg.ty);
+        let dtype = arg.ty.attr().and_then(|attr| decided[attr]);
+        let dtype = if let ArgType::Acc(_) = arg.ty { dtype.map(DType::acc) } else { dtype };
+        let ty = dtype.map_or(arg.ty, ArgType::Fixed);
         let arg = ArgDef { ty, count: None, is_ref: false, ..arg.clone() };
         plain_objects.push(if arg.is_list() {
             PyList::new(py, [object])?.into_any()

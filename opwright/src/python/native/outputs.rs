@@ -19,6 +19,7 @@ pub(super) fn results<'py, T>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let mut objects = groups.into_iter().map(|group| match group {
         Group::One(item) => convert(item),
+        Group::Absent => Ok(py.None().into_bound(py)),
         Group::List(items) => {
             PyList::new(py, items.into_iter().map(&convert).collect::<PyResult<Vec<_>>>()?)?
                 .into_bound_py_any(py)

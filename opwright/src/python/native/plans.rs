@@ -22,8 +22,8 @@ pub(super) struct Plans(GilCell<Vec<Arc<KeptPlan>>>);
 
 pub(super) struct KeptPlan {
     pub plan: Plan,
-    /// That of each input, if each is one array of numbers to read.
-    pub layouts: Option<Vec<Layout>>,
+    /// That of each input, if each is one array of numbers to read, or is absent.
+    pub layouts: Option<Vec<Option<Layout>>>,
 }
 
 impl Plans {
@@ -40,9 +40,11 @@ impl Plans {
         let def = attrs.info().def;
         let plan = guarded(|| format!("op {}", def.name), || call::plan(attrs, inputs))?;
         let layouts = def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
-            Group::One(input) if !arg.is_ref && inputs.len() <= MAX_LAYOUTS => {
-                Layout::new(py, input.dtype(), input.sizes())
+            _ if inputs.len() > MAX_LAYOUTS => None,
+            Group::One(input) if !arg.is_ref => {
+                Layout::new(py, input.dtype(), input.sizes()).map(Some)
             }
+            Group::Absent => Some(None),
             _ => None,
         });
         let kept = Arc::new(KeptPlan { plan, layouts: layouts.collect() });
@@ -63,10 +65,12 @@ impl Plans {
         'plans: for kept in self.0.get(args.py()).iter() {
             let Some(layouts) = &kept.layouts else { continue };
             for (position, (layout, found)) in layouts.iter().zip(&mut *found).enumerate() {
-                let Some(data) = layout.find(&*args.get_borrowed_item(position).ok()?) else {
-                    continue 'plans;
-                };
-                *found = data;
+                let object = args.get_borrowed_item(position).ok()?;
+                match layout {
+                    Some(layout) if let Some(data) = layout.find(&object) => *found = data,
+                    None if object.is_none() => {}
+                    _ => continue 'plans,
+                }
             }
             return Some(kept.clone());
         }

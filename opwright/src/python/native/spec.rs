@@ -125,7 +125,8 @@ impl Spec {
         from_array: Converter,
         key: Option<usize>,
     ) -> ForeignCall {
-        ForeignCall { inputs: self.op.def.inputs.len(), find_kernel, key, to_array, from_array }
+        let (inputs, outputs) = (self.op.def.inputs.len(), self.op.def.outputs.len());
+        ForeignCall { inputs, outputs, find_kernel, key, to_array, from_array }
     }
 
     /// The dtypes and symbolic shapes of the outputs. It builds no kernel.
@@ -133,8 +134,15 @@ impl Spec {
         &self,
         attrs: &Bound<'py, PyTuple>,
         inputs: &Bound<'py, PyTuple>,
-        new_size: &Bound<'py, PyAny>,
+        tracer: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        tracing::outputs(&self.attrs(attrs)?, inputs, new_size)
+        let (mut symbols, mut plain) = (Vec::new(), Vec::new());
+        for (index, object) in self.parameters.iter().copied().zip(attrs) {
+            match tracing::symbols(&self.op.def.attrs[index], &object, tracer)? {
+                Some(sizes) => symbols.push((index, sizes)),
+                None => plain.push((index, object)),
+            }
+        }
+        tracing::outputs(attrs::read(self.op, plain.into_iter())?, &symbols, inputs, tracer)
     }
 }

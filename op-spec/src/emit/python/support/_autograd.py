@@ -6,16 +6,18 @@ no op that updates an input.
 """
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+from torch._functorch.utils import enable_single_level_autograd_function
 from torch._subclasses.functional_tensor import FunctionalTensor
 from torch.autograd import forward_ad
+from torch.autograd.function import _SingleLevelFunction
 from torch.utils.module_tracker import ModuleTracker
 
-from ._convert import Layout, flat, grouped, layout
+from ._convert import Layout, each, flat, grouped, layout, present
 
 _TRACKER = ModuleTracker()
 
@@ -24,21 +26,28 @@ _TRACKER = ModuleTracker()
 class Gradient:
     """How an op's gradient op is called."""
 
-    covers: list[int]
-    """The inputs whose gradients it returns."""
+    covers: dict[int, int]
+    """The inputs whose gradients it returns, and where among its results."""
     flows: list[int]
     """The outputs whose gradients it takes."""
     keep: Callable[[Any, Any], tuple[list[Any], list[Any]]]
     """Picks, from the forward args and outputs, the tensors and the other values that it takes."""
     call: Callable[[list[Any], list[Any], list[Any]], Any]
     """Calls it, given the outputs' gradients and what `keep` has picked."""
+    constants: Sequence[int] = ()
+    """The outputs that are not differentiable."""
+    rows: dict[int, int] = field(default_factory=dict)
+    """The inputs of whose gradients it returns only some rows, and where it says which."""
 
 
 class Rule:
-    """What autograd does with one op. `inputs` and `outputs` are parts of its schema."""
+    """What autograd does with one op. `inputs` and `outputs` are parts of its schema, and
+    `sparse` is the position of that arg, if it has one."""
 
-    def __init__(self, op: str, inputs: list[str], outputs: list[str], refs: list[int]) -> None:
-        self.op, self.refs, self.outputs = op, refs, len(outputs)
+    def __init__(
+        self, op: str, inputs: list[str], outputs: list[str], refs: list[int], sparse: int | None
+    ) -> None:
+        self.op, self.refs, self.outputs, self.sparse = op, refs, len(outputs), sparse
         self.inputs = [it.split()[-1] for it in inputs]
         self.has_lists = any("[]" in it for it in inputs + outputs)
         self.gradient: Gradient | None = None
@@ -61,26 +70,31 @@ class Rule:
         return kernel
 
     def _track(self, call: "_Call") -> Any:
-        if torch._C._are_functorch_transforms_active():
-            problem = "`torch.func` cannot differentiate it: use `torch.autograd`"
-            raise NotImplementedError(f"op {self.op} is a custom op, and {problem}")
+        if not torch._C._are_functorch_transforms_active():
+            return self._apply(call)
+        # The dispatcher comes here once for each of `torch.func`'s levels.
+        call.has_outer_levels = True
+        with enable_single_level_autograd_function():
+            return self._apply(call)
+
+    def _apply(self, call: "_Call") -> Any:
         inputs = call.args[: len(self.inputs)]
         if not self.has_lists:
-            return _Tracked.apply(call, *inputs)
-        outputs = grouped(_Tracked.apply(call, *flat(inputs)), call.output_layout)
+            return _track(call, *inputs)
+        outputs = grouped(_track(call, *flat(inputs)), call.output_layout)
         return tuple(outputs) if self.outputs > 1 else outputs[0]
 
     def _refuse_tangents(self, inputs: tuple[Any, ...]) -> None:
-        if any(forward_ad.unpack_dual(it).tangent is not None for it in flat(inputs)):
+        if any(forward_ad.unpack_dual(it).tangent is not None for it in present(inputs)):
             raise NotImplementedError(f"op {self.op} has no forward-mode derivative")
 
     def _refuse_tracked_update(self, inputs: tuple[Any, ...]) -> None:
         """A leaf may be updated, as by an optimizer. No other history can pass through a `Ref`."""
-        refs = flat(inputs[index] for index in self.refs)
+        refs = present(inputs[index] for index in self.refs)
         if not any(it.is_floating_point() or it.is_complex() for it in refs):
             return
         for index, name in enumerate(self.inputs):
-            tracked = (it for it in flat([inputs[index]]) if it.requires_grad)
+            tracked = (it for it in present([inputs[index]]) if it.requires_grad)
             if any(index not in self.refs or _has_history(it) for it in tracked):
                 raise RuntimeError(
                     f"op {self.op}: it has no gradient and works in place, so autograd must not"
@@ -101,47 +115,109 @@ class _Call:
     overload: Any
     keyset: Any
     args: tuple[Any, ...]
+    has_outer_levels: bool = False
     output_layout: Layout = None
 
+    def run(self) -> Any:
+        with torch._C._AutoDispatchBelowAutograd():
+            if not self.has_outer_levels:
+                return self.overload.redispatch(self.keyset, *self.args)
+            # Autograd has turned these off for its own level, and the outer ones need them.
+            with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
+                return self.overload.redispatch(self.keyset, *self.args)
 
-class _Tracked(torch.autograd.Function):
+
+@dataclass(slots=True)
+class _Notes:
+    """What the backward pass needs beside the tensors that are kept."""
+
+    rule: Rule
+    overload: Any
+    values: list[Any] = field(default_factory=list)
+    input_layout: Layout = None
+    output_layout: Layout = None
+    kept_layout: Layout = None
+    blanks: Any = None
+    """The shapes and dtypes of the outputs, if one that takes a gradient may be left without."""
+    tables: Any = None
+    """The shapes of the inputs whose gradients come in rows."""
+    is_sparse: bool = False
+
+
+class _Tracked(_SingleLevelFunction):
     """Autograd sees only bare tensors, so lists are spread out on the way in and out."""
 
     @staticmethod
     def forward(ctx: Any, call: _Call, *_tensors: torch.Tensor) -> Any:
-        rule, input_layout, kept_layout, values = call.rule, None, None, None
-        with torch._C._AutoDispatchBelowAutograd():
-            made = call.overload.redispatch(call.keyset, *call.args)
+        rule, made = call.rule, call.run()
         outputs = made if rule.outputs > 1 else [made]
+        notes = ctx.notes = _Notes(rule, call.overload)
         if rule.has_lists:
-            input_layout, call.output_layout = (
-                layout(call.args[: len(rule.inputs)]),
-                layout(outputs),
-            )
+            notes.input_layout = layout(call.args[: len(rule.inputs)])
+            notes.output_layout = call.output_layout = layout(outputs)
         if gradient := rule.gradient:
-            kept, values = gradient.keep(call.args, outputs)
-            kept_layout = layout(kept) if rule.has_lists else None
+            kept, notes.values = gradient.keep(call.args, outputs)
+            notes.kept_layout = layout(kept) if rule.has_lists else None
             ctx.save_for_backward(*flat(kept))
-            if len(gradient.flows) < rule.outputs:
-                others = (it for index, it in enumerate(outputs) if index not in gradient.flows)
-                ctx.mark_non_differentiable(*flat(others))
-        ctx.notes = rule, call.overload, values, input_layout, call.output_layout, kept_layout
+            if rule.outputs > 1 or rule.has_lists:
+                # Zeros for what is saved would cost as much as a kernel.
+                ctx.set_materialize_grads(False)
+                ctx.mark_non_differentiable(*present(outputs[it] for it in gradient.constants))
+                notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype))
+            if rule.sparse is not None:
+                notes.tables = {it: getattr(call.args[it], "shape", None) for it in gradient.rows}
+                notes.is_sparse = call.args[rule.sparse]
         return tuple(flat(outputs)) if rule.has_lists else made
 
     @staticmethod
-    def backward(ctx: Any, *grads: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        rule, overload, values, input_layout, output_layout, kept_layout = ctx.notes
-        needs, covers = ctx.needs_input_grad[1:], rule.gradient.covers if rule.gradient else []
-        for index, need in enumerate(grouped(needs, input_layout)):
-            if index not in covers and any(flat([need])):
-                problem = f"op {rule.op} has no gradient for input `{rule.inputs[index]}`"
-                raise RuntimeError(f"{problem}, in the backward pass of {overload}")
-        kept = grouped(ctx.saved_tensors, kept_layout)
-        made = rule.gradient.call(grouped(grads, output_layout), kept, values)
-        found = grouped([None] * len(needs), input_layout)
-        for index, grad in zip(covers, [made] if len(covers) == 1 else made, strict=True):
-            found[index] = grad
+    def backward(ctx: Any, *flat_grads: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        notes: _Notes = ctx.notes
+        rule, gradient, needs = notes.rule, notes.rule.gradient, ctx.needs_input_grad[1:]
+        is_needed = [any(flat([it])) for it in grouped(needs, notes.input_layout)]
+        for index, name in enumerate(rule.inputs):
+            if is_needed[index] and not (gradient and index in gradient.covers):
+                problem = f"op {rule.op} has no gradient for input `{name}`"
+                raise RuntimeError(f"{problem}, in the backward pass of {notes.overload}")
+        assert gradient
+        grads = grouped(flat_grads, notes.output_layout)
+        if notes.blanks:
+            grads = _completed(grads, notes, gradient)
+        made = gradient.call(grads, grouped(ctx.saved_tensors, notes.kept_layout), notes.values)
+        made = made if type(made) is tuple else (made,)
+        found = grouped([None] * len(needs), notes.input_layout)
+        for index, position in gradient.covers.items():
+            if is_needed[index] and index in gradient.rows:
+                rows, shape = made[gradient.rows[index]], notes.tables[index]
+                found[index] = _from_rows(made[position], rows, shape, notes.is_sparse)
+            elif is_needed[index]:
+                found[index] = made[position]
         return None, *flat(found)
+
+
+_track: Callable[..., Any] = _Tracked.apply  # type: ignore[attr-defined]
+
+
+def _completed(grads: list[Any], notes: _Notes, gradient: Gradient) -> list[Any]:
+    """The outputs' gradients, with zeros for each that the gradient op takes and that is missing."""
+
+    def filled(grad: Any, blank: Any) -> Any:
+        if type(blank) is list:
+            return [filled(*pair) for pair in zip(grad, blank, strict=True)]
+        is_missing = grad is None and blank is not None
+        return torch.zeros(blank[0], dtype=blank[1], device="cpu") if is_missing else grad
+
+    for index, grad in enumerate(grads):
+        if index in gradient.flows:
+            grads[index] = filled(grad, notes.blanks[index])
+        elif present([grad]):
+            raise RuntimeError(f"op {notes.rule.op} has no gradient through what it has saved")
+    return grads
+
+
+def _from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:
+    if is_sparse:
+        return torch.sparse_coo_tensor(rows[None].long(), values, shape, check_invariants=True)
+    return values.new_zeros(shape).index_add_(0, rows.long(), values)
 
 
 def refuse_recomputation(op: str, cause: str) -> None:

@@ -28,6 +28,9 @@ def as_tensor(value: Any, dtype: str) -> torch.Tensor:
         return value
     # An int input refuses a float, which a conversion here would cut.
     kind = getattr(torch, dtype) if "float" in dtype else None
+    if isinstance(value, float) and torch.compiler.is_compiling():
+        # Only arithmetic keeps the compiler from making the number a constant.
+        return (torch.ones((), dtype=torch.float64, device="cpu") * value).to(dtype=kind)
     return torch.tensor(value, dtype=kind, device="cpu")
 
 
@@ -41,6 +44,11 @@ def each(value: Any, convert: Callable[[Any], Any], kind: type = torch.Tensor) -
 def flat(groups: Iterable[Any]) -> list[Any]:
     """The tensors of some args, each of which is a tensor or a list of them."""
     return [tensor for it in groups for tensor in (it if type(it) is list else [it])]
+
+
+def present(groups: Iterable[Any]) -> list[Any]:
+    """The same, without the optional ones that are absent."""
+    return [tensor for tensor in flat(groups) if tensor is not None]
 
 
 def layout(groups: Iterable[Any]) -> Layout:

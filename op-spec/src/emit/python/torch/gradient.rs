@@ -2,8 +2,8 @@
 
 use super::super::Face;
 use super::super::source::{Source, wrap};
-use super::schema;
-use crate::{ArgType, Gradient, GradientInput, OpDef, print};
+use super::{schema, sparse};
+use crate::{ArgType, Gradient, GradientAttr, GradientInput, GradientOutput, OpDef, print};
 
 /// The expressions that the forward pass keeps, and the list in which they come back.
 struct Kept(&'static str, Vec<String>);
@@ -25,45 +25,88 @@ pub(super) fn gradient(
     let op = Some(forward.op).filter(|op| schema::is_differentiable(op))?;
     let gradient = op.gradient.as_ref()?;
     let (mut tensors, mut values) = (Kept("_tensors", Vec::new()), Kept("_values", Vec::new()));
-    let inputs = print::join(gradient.inputs.iter().map(|input| match input {
-        GradientInput::Input(index) => tensors.add(format!("_args[{index}]")),
-        GradientInput::Output(index) => tensors.add(format!("_outputs[{index}]")),
-        GradientInput::GradientOf(index) => format!("_grads[{index}]"),
+    let inputs = print::join(gradient.inputs.iter().map(|&input| match input {
+        GradientInput::GradientOf(_) => tensor(input),
+        _ => tensors.add(tensor(input)),
     }));
-    let attr = |(attr, _)| values.add(attr_value(op, gradient, attr, source));
-    let attrs = print::join(backward.op.parameters().into_iter().map(attr));
+    let attr = |(attr, _): (usize, _)| values.add(attr_value(op, gradient.attrs[attr], source));
+    let attrs = backward.op.parameters().into_iter().map(attr);
+    let attrs = print::join(attrs.chain(sparse(backward.op, "False")));
 
     let lists = vec![format!("[{inputs}]"), format!("[{attrs}]")];
     let (method, args) = if op.is_random() && backward.op.is_random() {
-        let key = tensors.add(format!("_args[{}]", op.inputs.len() + op.parameters().len()));
-        ("call_with_key", [lists, vec![key]].concat())
+        let key = op.inputs.len() + op.parameters().len() + usize::from(gradient.has_rows());
+        ("call_with_key", [lists, vec![tensors.add(format!("_args[{key}]"))]].concat())
     } else if schema::owns_kernel(backward.op) {
         ("call", lists)
     } else {
         ("function", [inputs, attrs].into_iter().filter(|it| !it.is_empty()).collect())
     };
-    let flows: Vec<_> = (0..op.outputs.len()).filter(|&it| gradient.flows_through(it)).collect();
+    let (flows, mut constants): (Vec<_>, Vec<_>) =
+        (0..op.outputs.len()).partition(|&it| gradient.flows_through(it));
+    if !accounts_for_saved(gradient, backward.op) {
+        constants.retain(|&output| !op.outputs[output].is_saved);
+    }
+    let positions = |kind: fn(usize) -> GradientOutput| {
+        let entry = |input| Some(format!("{input}: {}", gradient.position(kind(input))?));
+        format!("{{{}}}", print::join(gradient.covered().filter_map(entry)))
+    };
     let [tensors, values] = [tensors, values].map(|kept| print::join(kept.1));
     let head = format!("call=lambda _grads, _tensors, _values: {backward_entry}.{method}");
-    let parts = [
-        format!("covers={:?}", gradient.outputs),
+    let mut parts = vec![
+        format!("covers={}", positions(GradientOutput::Values)),
         format!("flows={flows:?}"),
         format!("keep=lambda _args, _outputs: ([{tensors}], [{values}])"),
         wrap(&head, &args, "").replace('\n', "\n    "),
     ];
+    parts.extend((!constants.is_empty()).then(|| format!("constants={constants:?}")));
+    parts.extend(gradient.has_rows().then(|| format!("rows={}", positions(GradientOutput::Rows))));
     Some(wrap(&format!("{entry}.set_gradient"), &parts, ""))
 }
 
-/// The value of an attr of the gradient op, from the args of the forward call.
-fn attr_value(op: &OpDef, gradient: &Gradient, attr: usize, source: &mut Source) -> String {
-    let attr = gradient.attrs[attr];
-    let Some((index, input)) = op.inputs.iter().enumerate().find(|(_, it)| it.uses(attr)) else {
+/// Whether a second derivative may treat what is saved as constant: it gives the whole derivative for
+/// each input that has a gradient, and so can account for how the saved outputs depend on those.
+fn accounts_for_saved(first: &Gradient, backward: &OpDef) -> bool {
+    backward.gradient.as_ref().is_some_and(|second| {
+        first
+            .covered()
+            .all(|input| second.covered().any(|it| first.inputs[it] == GradientInput::Input(input)))
+    })
+}
+
+fn tensor(tensor: GradientInput) -> String {
+    match tensor {
+        GradientInput::Input(index) => format!("_args[{index}]"),
+        GradientInput::Output(index) => format!("_outputs[{index}]"),
+        GradientInput::GradientOf(index) => format!("_grads[{index}]"),
+    }
+}
+
+/// The value of an attr of the gradient op, from the forward call.
+fn attr_value(op: &OpDef, attr: GradientAttr, source: &mut Source) -> String {
+    let attr = match attr {
+        GradientAttr::Attr(attr) => attr,
+        GradientAttr::Size(of, axis) => return format!("{}.shape[{axis}]", tensor(of)),
+        GradientAttr::Sizes(of, before, after) => {
+            let end = if after == 0 { String::new() } else { format!("-{after}") };
+            return format!("[*{}.shape[{before}:{end}]]", tensor(of));
+        }
+    };
+    let users = || op.inputs.iter().enumerate().filter(|(_, it)| it.uses(attr));
+    let Some((index, input)) = users().min_by_key(|(_, it)| it.is_optional()) else {
         return format!("_args[{}]", op.inputs.len() + schema::attr_position(op, attr));
     };
     match input.ty {
         _ if input.count == Some(attr) => format!("{}(_args[{index}])", source.builtin("len")),
         ArgType::AttrList(_) => format!("[_it.dtype for _it in _args[{index}]]"),
         _ if input.is_list() => format!("_args[{index}][0].dtype"),
+        _ if input.is_optional() => {
+            let default = source.default(&op.attrs[attr]).unwrap_or_default();
+            let first = |rest, (index, _)| {
+                format!("_args[{index}].dtype if _args[{index}] is not None else {rest}")
+            };
+            users().rev().fold(default, first)
+        }
         _ => format!("_args[{index}].dtype"),
     }
 }

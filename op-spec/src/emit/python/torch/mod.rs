@@ -12,6 +12,7 @@ use super::{Face, title};
 use crate::{ArgDef, ArgType, DType, OpDef};
 
 const GENERATOR_DOC: &str = "generator: The generator to draw from, in place of PyTorch's own.";
+const SPARSE_DOC: &str = "sparse: Whether a gradient that comes in rows is a sparse tensor.";
 
 /// The ops that PyTorch can express, and a docstring that names the others.
 fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
@@ -26,6 +27,17 @@ fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
     let (mut source, faces) = Source::new(&kept, &["_convert", "_library", "_modules"]);
     source.is_for_torch = true;
     (source, faces, doc)
+}
+
+/// The parameter that asks for sparse gradients, if the op has any in rows.
+fn sparse(op: &OpDef, parameter: &str) -> Vec<String> {
+    op.gradient.iter().filter(|it| it.has_rows()).map(|_| parameter.to_owned()).collect()
+}
+
+/// Parameters that can be given only by keyword, with the `*` before them.
+fn keywords(parameters: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut parameters = parameters.into_iter().peekable();
+    parameters.peek().map(|_| "*".to_owned()).into_iter().chain(parameters).collect()
 }
 
 /// The base class of an op's module.

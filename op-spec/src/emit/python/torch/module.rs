@@ -4,8 +4,10 @@ use super::super::module::{attr_parameters, named_tuple};
 use super::super::source::{Source, block, docstring, string, wrap};
 use super::super::{Face, parameter, specs_preamble};
 use super::gradient::gradient;
-use super::{GENERATOR_DOC, base, exports, scalar_dtype, schema, start};
-use crate::{ArgDef, AttrDef, AttrKind, OpDef, names, print};
+use super::{
+    GENERATOR_DOC, SPARSE_DOC, base, exports, keywords, scalar_dtype, schema, sparse, start,
+};
+use crate::{ArgDef, AttrDef, AttrKind, OpDef, convention, names, print};
 
 pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     let (mut source, faces, doc) = start("The ops, for PyTorch.", ops);
@@ -15,7 +17,7 @@ pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     let mut all = Vec::new();
     for (face, entry) in faces.iter().zip(&entries) {
         all.extend(face.outputs_tuple().map(|tuple| named_tuple(tuple, face.op, &mut source)));
-        all.push(table_entry(face, entry));
+        all.push(table_entry(face, entry, ops));
         all.push(function(face, entry, &mut source));
         all.push(class(face, entry, &mut source));
         let name = face.op.gradient.as_ref().map(|gradient| &gradient.op);
@@ -26,14 +28,17 @@ pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     source.finish(&doc, exports(&faces), &specs_preamble(ops), all)
 }
 
-fn table_entry(face: &Face<'_>, entry: &str) -> String {
+fn table_entry(face: &Face<'_>, entry: &str, all: &[&OpDef]) -> String {
     let op = face.op;
     let list = |name: &str, parts: Vec<String>| format!("{name}={parts:?}");
     let mut args = vec![
         format!("_SPECS[{}]", string(op.name.as_bytes())),
         format!("\"{}\"", face.function),
         list("inputs", op.inputs.iter().enumerate().map(schema::input).collect()),
-        list("attrs", face.attrs().into_iter().map(schema::attr).collect()),
+        list(
+            "attrs",
+            op.parameters().into_iter().map(|(attr, _)| schema::attr(op, attr, all)).collect(),
+        ),
         list("outputs", op.outputs.iter().map(schema::output).collect()),
     ];
     args.extend(op.is_stateful().then(|| "stateful=True".into()));
@@ -42,6 +47,10 @@ fn table_entry(face: &Face<'_>, entry: &str) -> String {
     args.extend(seeds.map(|seeds| format!("seeds={seeds:?}")));
     args.extend(schema::is_differentiable(op).then(|| "differentiable=True".into()));
     args.extend(op.gradient.is_some().then(|| "has_gradient=True".into()));
+    args.extend(sparse(op, "has_rows=True"));
+    args.extend(convention::batched_inputs(op).map(|inputs| format!("batched={inputs:?}")));
+    let promotions = schema::promotions(op);
+    args.extend((!promotions.is_empty()).then(|| format!("promotions={promotions:?}")));
     wrap(&format!("{entry} = _library.Op"), &args, "")
 }
 
@@ -86,15 +95,20 @@ fn list(items: &[String]) -> String {
 }
 
 fn call(face: &Face<'_>, callee: &str, args: &[String]) -> String {
+    let (results, all) = (face.op.results().len(), face.op.outputs.len());
     match face.outputs_tuple() {
+        Some(tuple) if results < all => {
+            wrap(&format!("return {tuple}(*{callee}"), args, &format!("[:{results}])"))
+        }
         Some(tuple) => wrap(&format!("return {tuple}(*{callee}"), args, ")"),
-        None => wrap(&format!("return {callee}"), args, ""),
+        None => wrap(&format!("return {callee}"), args, if results < all { "[0]" } else { "" }),
     }
 }
 
 fn function(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
     let inputs = input_values(face.op, source);
-    let attrs: Vec<_> = face.attrs().into_iter().map(|attr| attr_value(attr, source)).collect();
+    let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source));
+    let attrs: Vec<_> = attrs.chain(sparse(face.op, "sparse")).collect();
     let call = if schema::owns_kernel(face.op) {
         let mut args = vec![list(&inputs), list(&attrs), "name".into()];
         args.extend(face.op.is_random().then(|| "generator".into()));
@@ -102,9 +116,11 @@ fn function(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
     } else {
         call(face, &format!("{entry}.function"), &[inputs, attrs].concat())
     };
-    let last = [vec!["name=None".into()], face.keyword(|| "generator=None".into())].concat();
-    let parameters = [face.input_names(), attr_parameters(face, source), last].concat();
-    let body = [docstring(&face.function_doc(GENERATOR_DOC)), call];
+    let generator = face.op.is_random().then(|| "generator=None".into());
+    let last = keywords(generator.into_iter().chain(sparse(face.op, "sparse=False")));
+    let parameters =
+        [face.parameters(&attr_parameters(face, source)), vec!["name=None".into()], last].concat();
+    let body = [docstring(&face.function_doc(GENERATOR_DOC, sparse(face.op, SPARSE_DOC))), call];
     block(&wrap(&format!("def {}", face.function), &parameters, ""), &body, "\n")
 }
 
@@ -122,21 +138,22 @@ fn class(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
         (face.attr_names(), call(face, &format!("{entry}.call_module"), &args))
     } else {
         let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source)).collect();
-        let args = [inputs, vec!["*self._attrs".into()]].concat();
+        let args = [inputs, vec!["*self._attrs".into()], sparse(face.op, "self.sparse")].concat();
         (attrs, call(face, &format!("{entry}.function"), &args))
     };
     let properties = face.attrs().into_iter().map(getter);
+    let init = wrap(&format!("{base}.__init__"), &[vec!["self".into()], attrs].concat(), "");
     let members = [
-        docstring(&face.class_doc()),
+        docstring(&face.class_doc(sparse(face.op, SPARSE_DOC))),
         [format!("_op = {entry}")].into_iter().chain(properties).collect::<Vec<_>>().join("\n"),
         def(
             "__init__",
-            attr_parameters(face, source),
-            &[wrap(&format!("{base}.__init__"), &[vec!["self".into()], attrs].concat(), "")],
+            [attr_parameters(face, source), keywords(sparse(face.op, "sparse=False"))].concat(),
+            &[vec![init], sparse(face.op, "self.sparse = sparse")].concat(),
         ),
         def(
             "forward",
-            [face.input_names(), face.keyword(|| "generator=None".into())].concat(),
+            [face.parameters(&[]), face.keyword(|| "generator=None".into())].concat(),
             &[docstring(&face.call_doc(GENERATOR_DOC)), forward],
         ),
     ];

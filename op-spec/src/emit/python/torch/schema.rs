@@ -1,7 +1,10 @@
 //! An op in PyTorch's terms: whether it can be said at all, and its schema.
 
 use super::super::parameter;
-use crate::{ArgDef, ArgType, AttrDef, AttrKind, AttrValue, DType, OpDef, convention, names};
+use crate::{
+    ArgDef, ArgType, AttrDef, AttrKind, AttrValue, DType, DimRule, Expr, GradientAttr, OpDef,
+    convention, names,
+};
 
 /// Why PyTorch cannot express an op, if it cannot.
 pub(super) fn obstacle(op: &OpDef) -> Option<&'static str> {
@@ -16,7 +19,7 @@ pub(super) fn obstacle(op: &OpDef) -> Option<&'static str> {
     };
     if op.outputs.iter().any(|output| output.is_ref) {
         Some("it has a `Ref` output")
-    } else if op.all_args().any(|arg| dtypes(op, arg) == [DType::String]) {
+    } else if op.all_args().any(|arg| op.dtypes(arg) == [DType::String]) {
         Some("it takes or makes strings")
     } else if !convention::admits_kernel(op)
         || op.all_args().any(|arg| !may_be(op, arg, DType::is_element))
@@ -29,16 +32,8 @@ pub(super) fn obstacle(op: &OpDef) -> Option<&'static str> {
     }
 }
 
-/// The dtypes that an arg may have. None at all means any.
-fn dtypes(op: &OpDef, arg: &ArgDef) -> Vec<DType> {
-    match arg.ty {
-        ArgType::Fixed(dtype) => vec![dtype],
-        ArgType::Attr(attr) | ArgType::AttrList(attr) => op.attrs[attr].allowed_dtypes(),
-    }
-}
-
 fn may_be(op: &OpDef, arg: &ArgDef, test: fn(DType) -> bool) -> bool {
-    let dtypes = dtypes(op, arg);
+    let dtypes = op.dtypes(arg);
     dtypes.is_empty() || dtypes.into_iter().any(test)
 }
 
@@ -61,22 +56,71 @@ pub(super) fn attr_position(op: &OpDef, attr: usize) -> usize {
 
 pub(super) fn input((position, input): (usize, &ArgDef)) -> String {
     let alias = if input.is_ref { format!("(a{position}!)") } else { String::new() };
-    format!("Tensor{alias}{} {}", brackets(input.is_list()), parameter(&input.name))
+    format!("Tensor{alias}{} {}", suffix(input), parameter(&input.name))
 }
 
 pub(super) fn output(output: &ArgDef) -> String {
-    format!("Tensor{}", brackets(output.is_list()))
+    format!("Tensor{}", suffix(output))
+}
+
+fn suffix(arg: &ArgDef) -> &'static str {
+    if arg.is_optional() { "?" } else { brackets(arg.is_list()) }
 }
 
 /// It has no default, since some that a spec allows, such as `inf`, do not parse in a schema.
-pub(super) fn attr(attr: &AttrDef) -> String {
+pub(super) fn attr(op: &OpDef, index: usize, all: &[&OpDef]) -> String {
+    let attr = &op.attrs[index];
     let element = match attr.kind {
+        AttrKind::Int if is_size(op, index, all) => "SymInt",
+        AttrKind::Double => "float",
         AttrKind::String => "str",
         AttrKind::Type => "ScalarType",
         AttrKind::Shape => "int[]?",
         kind => kind.name(),
     };
     format!("{element}{} {}", brackets(attr.is_list), names::python_parameter(&attr.name))
+}
+
+/// Whether an int attr is a size, which compiled code can take as a symbol: it stands in a shape, or
+/// a forward op among `others` passes it a size. One that counts tensors must be known when tracing.
+fn is_size(op: &OpDef, attr: usize, others: &[&OpDef]) -> bool {
+    let is_sized_by = |item: &DimRule| {
+        *item == DimRule::Listed(attr)
+            || item.expr().is_some_and(|it| it.mentions(&Expr::Attr(attr)))
+    };
+    let passes_size = |forward: &&OpDef| match forward
+        .gradient
+        .as_ref()
+        .filter(|it| it.op == op.name)
+        .map(|it| it.attrs[attr])
+    {
+        Some(GradientAttr::Attr(theirs)) => {
+            let rest: Vec<_> =
+                others.iter().copied().filter(|it| it.name != forward.name).collect();
+            is_size(forward, theirs, &rest)
+        }
+        source => source.is_some(),
+    };
+    !op.all_args().any(|arg| arg.uses(attr))
+        && (op.all_args().flat_map(ArgDef::rule).any(is_sized_by) || others.iter().any(passes_size))
+}
+
+/// For each type attr that may be a float: the inputs of that dtype, those of its `acc`, and its floats.
+pub(super) fn promotions(op: &OpDef) -> Vec<(Vec<usize>, Vec<usize>, Vec<&'static str>)> {
+    let inputs = |ty| (0..op.inputs.len()).filter(|&it| op.inputs[it].ty == ty).collect::<Vec<_>>();
+    let promotion = |(index, attr): (usize, &AttrDef)| {
+        let (shared, allowed) = (inputs(ArgType::Attr(index)), attr.allowed_dtypes());
+        let floats = [DType::Half, DType::BFloat16, DType::Float, DType::Double].into_iter();
+        let floats: Vec<_> = floats
+            .filter(|it| allowed.is_empty() || allowed.contains(it))
+            .map(DType::torch_name)
+            .collect();
+        // A `Ref` is updated where it lies, so no copy can stand in for it.
+        let may_cast = !op.inputs.iter().any(|it| it.is_ref && it.ty.attr() == Some(index));
+        (may_cast && !shared.is_empty() && !floats.is_empty())
+            .then(|| (shared, inputs(ArgType::Acc(index)), floats))
+    };
+    op.attrs.iter().enumerate().filter_map(promotion).collect()
 }
 
 fn brackets(is_list: bool) -> &'static str {

@@ -1,0 +1,4 @@
+from . import graph, ops
+from .graph import Graph, Session
+
+__all__ = ["Graph", "Session", "graph", "ops"]

@@ -1,0 +1,62 @@
+//! A random op, whose gradient draws the same numbers again.
+
+use opwright::rand::Rng;
+use opwright::random::Philox;
+use opwright::{Flat, Float, Result};
+
+use crate::rows::fill_rows;
+
+opwright::register_op! {
+    /// Sets elements to 0 at random, and scales the others so that the mean stays the same.
+    ///
+    /// rate: The chance of each element to be dropped.
+    REGISTER_OP("Dropout")
+        .Input("x: T[..all]")
+        .Output("y: T[..all]")
+        .Attr("T: {float, double}")
+        .Attr("rate: double")
+        .Require("rate >= 0 && rate < 1")
+        .SetIsRandom()
+        .Gradient("DropoutGrad");
+
+    /// The gradient of `Dropout`. It gets that call's key, so no mask is kept.
+    REGISTER_OP("DropoutGrad")
+        .Input("grad_y: T[..all]")
+        .Output("grad_x: T[..all]")
+        .Attr("T: {float, double}")
+        .Attr("rate: double")
+        .Require("rate >= 0 && rate < 1")
+        .SetIsRandom();
+}
+
+impl<T: dropout::AllowedT> dropout::Run<T> for Dropout {
+    fn run(&self, _: &mut (), it: dropout::Inputs<T>, mut out: dropout::Buffers<T>) -> Result<()> {
+        drop_out(it.x.flat(), out.y.flat_mut(), self.rate(), it.rng)
+    }
+}
+opwright::register_kernel!(Dropout);
+
+impl<T: dropout_grad::AllowedT> dropout_grad::Run<T> for DropoutGrad {
+    fn run(
+        &self,
+        _: &mut (),
+        it: dropout_grad::Inputs<T>,
+        mut out: dropout_grad::Buffers<T>,
+    ) -> Result<()> {
+        drop_out(it.grad_y.flat(), out.grad_x.flat_mut(), self.rate(), it.rng)
+    }
+}
+opwright::register_kernel!(DropoutGrad);
+
+fn drop_out<T: Float>(x: &[T], y: &mut [T], rate: f64, rng: &Philox) -> Result<()> {
+    // Each stretch has numbers of its own, so the threads do not matter.
+    const STRETCH: usize = 1024;
+    let (least_kept, scale) = ((rate * 2_f64.powi(32)) as u32, T::from_attr(1.0 / (1.0 - rate)));
+    fill_rows(y, STRETCH, |index, y| {
+        let (mut rng, mut draws) = (rng.split(index), [0; STRETCH]);
+        draws[..y.len()].fill_with(|| rng.next_u32());
+        for ((y, &x), draw) in y.iter_mut().zip(&x[index * STRETCH..]).zip(draws) {
+            *y = x * if draw < least_kept { T::zero() } else { scale };
+        }
+    })
+}

@@ -1,0 +1,116 @@
+//! Sizes that depend on list attrs, and a gradient that needs only the shape of an input.
+
+use std::ops::Range;
+
+use opwright::{Flat, Result, process};
+
+use crate::rows::{fill_rows, rows_per_job};
+
+opwright::register_op! {
+    /// Takes the largest value of each window of some images. A NaN is larger than any number.
+    ///
+    /// argmax: Where in its image each value is, as `row * w + column`.
+    /// ksize: The height and the width of a window.
+    /// strides: How far apart the windows are, down and across.
+    /// padding: `SAME` centres windows on the whole image, and `VALID` keeps them inside it.
+    REGISTER_OP("MaxPool2d")
+        .Input("x: T[n, h, w, c]")
+        .Output("y: T[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]),"
+                       " ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]")
+        .Saved("argmax: int64[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]),"
+                               " ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]")
+        .Attr("T: {float, double}")
+        .Attr("ksize: list(int)")
+        .Attr("strides: list(int)")
+        .Attr("padding: {'SAME', 'VALID'}")
+        .Require("len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1")
+        .Require("len(strides) == 2 && min(strides[0], strides[1]) >= 1")
+        .Require("padding == 'SAME' || h >= ksize[0] && w >= ksize[1]")
+        .Gradient("MaxPool2dGrad");
+
+    /// The gradient of `MaxPool2d`.
+    ///
+    /// h: The height of its input.
+    /// w: The width of its input.
+    REGISTER_OP("MaxPool2dGrad")
+        .Input("argmax: int64[n, rows, columns, c] in 0..h * w")
+        .Input("grad_y: T[n, rows, columns, c]")
+        .Output("grad_x: T[n, h, w, c]")
+        .Attr("T: {float, double}")
+        .Attr("h: int >= 0")
+        .Attr("w: int >= 0");
+}
+
+impl MaxPool2d {
+    /// The part of an axis of this `len` that window `index` of `count` covers.
+    fn window(&self, axis: usize, len: usize, count: usize, index: usize) -> Range<usize> {
+        let (size, stride) = (self.ksize()[axis] as usize, self.strides()[axis] as usize);
+        // Windows that are `VALID` reach no further than the image, and so have no margin.
+        let margin = ((count - 1) * stride + size).saturating_sub(len) / 2;
+        (index * stride).saturating_sub(margin)..(index * stride + size - margin).min(len)
+    }
+}
+
+impl<T: max_pool2d::AllowedT> max_pool2d::Run<T> for MaxPool2d {
+    fn run(
+        &self,
+        _: &mut (),
+        it: max_pool2d::Inputs<T>,
+        mut out: max_pool2d::Buffers<T>,
+    ) -> Result<()> {
+        let ((_, h, w, c), (_, rows, columns, _)) = (it.x.dim(), out.y.dim());
+        let (x, line) = (it.x.flat(), (columns * c).max(1));
+        let across: Vec<_> =
+            (0..columns).map(|column| self.window(1, w, columns, column)).collect();
+        let fill = |index: usize, y: &mut [T], argmax: &mut [i64]| {
+            let (image, down) =
+                (&x[index / rows * h * w * c..], self.window(0, h, rows, index % rows));
+            for ((y, argmax), across) in y.chunks_mut(c).zip(argmax.chunks_mut(c)).zip(&across) {
+                y.fill(T::neg_infinity());
+                argmax.fill((down.start * w + across.start) as i64);
+                for at in down.clone().flat_map(|row| across.clone().map(move |it| row * w + it)) {
+                    for ((y, argmax), &x) in y.iter_mut().zip(&mut *argmax).zip(&image[at * c..]) {
+                        let is_larger = (x > *y) | x.is_nan();
+                        (*y, *argmax) = if is_larger { (x, at as i64) } else { (*y, *argmax) };
+                    }
+                }
+            }
+        };
+        let lines = rows_per_job(line);
+        let jobs = out
+            .y
+            .flat_mut()
+            .chunks_mut(lines * line)
+            .zip(out.argmax.flat_mut().chunks_mut(lines * line));
+        process::for_each(jobs.enumerate(), |(job, (y, argmax))| {
+            let parts = (job * lines..).zip(y.chunks_mut(line).zip(argmax.chunks_mut(line)));
+            parts.for_each(|(index, (y, argmax))| fill(index, y, argmax));
+            Ok(())
+        })
+    }
+}
+opwright::register_kernel!(MaxPool2d);
+
+impl<T: max_pool2d_grad::AllowedT> max_pool2d_grad::Run<T> for MaxPool2dGrad {
+    fn run(
+        &self,
+        _: &mut (),
+        it: max_pool2d_grad::Inputs<T>,
+        mut out: max_pool2d_grad::Buffers<T>,
+    ) -> Result<()> {
+        let ((_, h, w, c), (_, rows, columns, _)) = (out.grad_x.dim(), it.grad_y.dim());
+        let pooled = rows * columns * c;
+        fill_rows(out.grad_x.flat_mut(), h * w * c, |image, grad_x| {
+            let (argmax, grad_y) = (
+                &it.argmax.flat()[image * pooled..][..pooled],
+                &it.grad_y.flat()[image * pooled..],
+            );
+            for (argmax, grad_y) in argmax.chunks(c).zip(grad_y.chunks(c)) {
+                for (channel, (&at, &grad_y)) in argmax.iter().zip(grad_y).enumerate() {
+                    grad_x[at as usize * c + channel] += grad_y;
+                }
+            }
+        })
+    }
+}
+opwright::register_kernel!(MaxPool2dGrad);
