@@ -3,6 +3,7 @@
 use opwright::graph::{Graph, GraphDef, Session};
 use opwright::half::f16;
 use opwright::ndarray::{ArcArray1, arr0, array};
+use opwright::python::Package;
 use opwright::{DType, Float, Group, Op, Result, Shape, Tensor, TensorInfo, op};
 
 opwright::register_op! {
@@ -143,4 +144,20 @@ fn a_node_from_before_its_input_became_optional_still_has_it() -> Result<()> {
     let graph = Graph::from_graph_def(&def)?;
     assert_eq!(Session::new(&graph).run(graph.output("y")?, &[])?, array![7].into());
     Ok(())
+}
+
+#[test]
+fn a_package_names_its_ops_that_lack_a_kernel() {
+    let package = |without_kernels| Package {
+        name: "args",
+        module: module_path!(),
+        crates: &[],
+        without_kernels,
+    };
+    let error = package(&[]).check_kernels().unwrap_err().to_string();
+    assert!(
+        error.starts_with("no kernel is registered for TotalGrad, ")
+            && error.contains("register_kernel!(TotalGrad);")
+    );
+    assert_eq!(package(&["TotalGrad"]).check_kernels(), Ok(()));
 }

@@ -102,6 +102,16 @@ fn one_wrong_element_is_found_anywhere_in_any_dtype() -> Result<()> {
 }
 
 #[test]
+fn threads_leave_no_seam_unchecked() -> Result<()> {
+    let (mut rising, len) = (op!(Rising)?.kernel()?, (1 << 20) + 3);
+    for at in [1, len / 2, len / 2 + 1, len / 2 + 2, len - 1] {
+        let x = Array1::from_shape_fn(len, |index| (index < at) as u8);
+        assert!(message(rising.run(&x)).ends_with(&format!("element {at} is 0, after 1")));
+    }
+    rising.run(&Array1::<u8>::zeros(len))
+}
+
+#[test]
 fn ends_need_not_fit_the_dtype() -> Result<()> {
     let within = |low, high| op!(Within { low, high })?.kernel();
     within(-1000, 1000)?.run(&array![0_u8, 255])?;

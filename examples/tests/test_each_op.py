@@ -101,6 +101,7 @@ def test_bag_sum_has_a_sparse_gradient_on_request():
     for y in (
         ops.bag_sum(table, IDS, OFFSETS, weights, sparse=True),
         ops.BagSum(sparse=True)(table, IDS, OFFSETS, weights),
+        torch.compile(ops.bag_sum, fullgraph=True)(table, IDS, OFFSETS, weights, sparse=True),
     ):
         rows, slopes = torch.autograd.grad(y.sin().sum(), [table, weights])
         assert rows.is_sparse and rows.coalesce().indices().tolist() == [[0, 1, 2, 4]]

@@ -98,7 +98,7 @@ def test_gradcheck(name):
         torch.manual_seed(1)
         return CASES[name](*args)
 
-    assert torch.autograd.gradcheck(seeded, CASES[name].args(0))
+    assert torch.autograd.gradcheck(seeded, CASES[name].args(0), check_batched_grad=True)
 
 
 @pytest.mark.filterwarnings("ignore:The .grad attribute")

@@ -44,6 +44,7 @@ fn each_mistake_gives_one_error() {
         ("Input x: string in 0..3", "only integers and floats have a domain"),
         ("Attr T: type; Input x: T sorted", "only integers and floats have a domain"),
         ("Input x: int32 in 0..0.5", "expected int, found float"),
+        ("Input x: float in 0...5", "expected `..` or an operator"),
         ("Input x: int32 in 3..3", "no value lies in this range"),
         ("Input x: int32 in 0..=", "this range has no end"),
         ("Input x: int32[] sorted", "a scalar has no axis"),

@@ -15,6 +15,9 @@ opwright::register_op! {
         .Output("y: double[..batch]").Output("z: optional double[]").Gradient("SumsGrad");
     REGISTER_OP("SumsGrad").Input("other: optional double[m]").Input("grad_y: double[..batch]").Input("grad_z: optional double[]")
         .Output("grad_x: double[..batch, n]").Output("grad_other: optional double[m]").Attr("batch: list(int)").Attr("n: int");
+    /// These two do nothing, which leaves the cost of checking a domain.
+    REGISTER_OP("InRange").Input("x: T[n] in 0..n").Attr("T: {int32, int64, float}");
+    REGISTER_OP("InOrder").Input("x: T[n] sorted").Attr("T: {int32, int64, float}");
     /// Zeros.
     REGISTER_OP("Blank").Input("x: float[n]").Attr("sizes: list(int)")
         .Output("y: float[..sizes, if(n > 5 && n != 7, 5, n + 1), min(n, sizes[0]), max(n, 4), ceil_div(n, sizes[-1])]");
@@ -56,6 +59,20 @@ impl<T: growth_grad::AllowedT> growth_grad::Run<T> for GrowthGrad {
     }
 }
 opwright::register_kernel!(GrowthGrad);
+
+impl<T: in_range::AllowedT> in_range::Run<T> for InRange {
+    fn run(&self, _: &mut (), _: in_range::Inputs<T>) -> Result<()> {
+        Ok(())
+    }
+}
+opwright::register_kernel!(InRange);
+
+impl<T: in_order::AllowedT> in_order::Run<T> for InOrder {
+    fn run(&self, _: &mut (), _: in_order::Inputs<T>) -> Result<()> {
+        Ok(())
+    }
+}
+opwright::register_kernel!(InOrder);
 
 kernels! {
     Sums in sums(self, it: Inputs, out: Buffers) -> () {

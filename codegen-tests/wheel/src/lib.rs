@@ -25,7 +25,7 @@ use opwright::rayon::prelude::*;
 use opwright::{Flat, Kernel, Result, Strings, Tensor};
 
 // Nothing here calls that crate, and its ops must be present all the same.
-opwright::python_module!(sample_ops, crates = [codegen_tests]);
+opwright::python_module!(sample_ops, crates = [codegen_tests], without_kernels = [ConcatV2, If]);
 
 opwright::register_op! {
     /// Does nothing, which leaves the cost of a call.

@@ -214,7 +214,7 @@ class Graph(GraphBase):
         Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
         Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
         Its gradient is `MaxPool2dGrad`.
-        For that alone, it also makes `argmax`.
+        It saves `argmax` for that op.
 
         Args:
             x: `T[n, h, w, c]`.
@@ -295,7 +295,7 @@ class Graph(GraphBase):
 
         Requires `eps >= 0`.
         Its gradient is `RmsNormGrad`.
-        For that alone, it also makes `rstd`.
+        It saves `rstd` for that op.
 
         Args:
             x: `T[..batch, d]`.

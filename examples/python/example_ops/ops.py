@@ -293,7 +293,7 @@ class MaxPool2d(_Op):
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
     Its gradient is `MaxPool2dGrad`.
-    For that alone, it also makes `argmax`.
+    It saves `argmax` for that op.
 
     Args:
         ksize: `list(int)`. The height and the width of a window.
@@ -332,7 +332,7 @@ def max_pool2d(x, ksize, strides, padding, name=None):
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
     Its gradient is `MaxPool2dGrad`.
-    For that alone, it also makes `argmax`.
+    It saves `argmax` for that op.
 
     Args:
         x: `T[n, h, w, c]`.
@@ -536,7 +536,7 @@ class RmsNorm(_Op):
 
     Requires `eps >= 0`.
     Its gradient is `RmsNormGrad`.
-    For that alone, it also makes `rstd`.
+    It saves `rstd` for that op.
 
     Args:
         eps: `double`, default `1e-6`. Added to each mean square.
@@ -570,7 +570,7 @@ def rms_norm(x, weight=None, eps=1e-6, name=None):
 
     Requires `eps >= 0`.
     Its gradient is `RmsNormGrad`.
-    For that alone, it also makes `rstd`.
+    It saves `rstd` for that op.
 
     Args:
         x: `T[..batch, d]`.

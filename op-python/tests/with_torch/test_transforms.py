@@ -27,6 +27,10 @@ def test_every_kind_of_expression_stays_symbolic():
     assert compilations(lambda x, a, b: sample.blank(x, [a, b]) + 1, calls, "inductor") == 1
 
 
+def test_an_absent_output_is_none_when_compiled():
+    assert compilations(sample.sums, [(torch.rand(2, 3, dtype=torch.double),)], "inductor") == 1
+
+
 def test_a_broadcast_stays_symbolic():
     calls = [(torch.rand(n, 1, n + 9), torch.rand(n + 20, n + 9)) for n in range(2, 7)]
     assert compilations(lambda x, y: ours.mul(x, y) + 1, calls) == 1

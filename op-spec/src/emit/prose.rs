@@ -22,8 +22,7 @@ pub(super) fn remarks(op: &OpDef) -> Vec<String> {
         op.is_stateful().then(|| "Stateful: equal calls may give different results.".into());
     let gradient = op.gradient.iter().map(|it| format!("Its gradient is {}.", code(&it.op)));
     let saved = op.outputs[op.results().len()..].iter().map(|it| code(&it.name));
-    let saved =
-        (saved.len() > 0).then(|| format!("For that alone, it also makes {}.", print::join(saved)));
+    let saved = (saved.len() > 0).then(|| format!("It saves {} for that op.", print::join(saved)));
     requirements
         .chain(random)
         .chain(stateful)

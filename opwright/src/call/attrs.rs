@@ -13,7 +13,7 @@ use crate::{DType, Error, FromAttr, IntoAttr, Op, OpInfo, Result};
 #[derive(Clone)]
 pub struct Attrs(Arc<Checked>);
 
-struct Checked {
+pub(super) struct Checked {
     info: &'static OpInfo,
     /// `None` for the attrs that inputs determine.
     values: Vec<Option<AttrValue>>,

@@ -1,13 +1,15 @@
 //! Checks the elements of a tensor against its domain, such as `in 0..rows sorted`.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use half::{bf16, f16};
 use op_model::{ArgDef, Expr, Role, Solver, Value};
 
 use super::RawTensor;
 use crate::process::vectors::with_widest_vectors;
-use crate::{Error, Flat, Result, TensorView};
+use crate::{Error, Flat, Result, TensorView, process};
 
 /// The domain of an arg, with the ends that it has in one call.
 #[derive(Clone, Debug)]
@@ -64,18 +66,24 @@ impl Limits {
     }
 
     fn judge<T: Ordered>(&self, values: &[T], row: usize) -> Result<(), String> {
-        let outside = match T::keys(self) {
-            Some((low, high)) => {
-                find(values, values, |it, _| !((low <= it.key()) & (it.key() <= high)))
-            }
-            None => values.first().map(|_| 0),
+        let Some((low, high)) = T::keys(self) else {
+            return values.first().map_or(Ok(()), |first| Err(self.outside(0, first)));
         };
-        if let Some(at) = outside {
-            return Err(self.outside(at, &values[at]));
+        let is_outside = |it: T| (it.key() < low) | (it.key() > high);
+        let check_range = || match find(values, values, |it, _| is_outside(it)) {
+            Some(at) => Err(self.outside(at, &values[at])),
+            None => Ok(()),
+        };
+        if !self.is_sorted {
+            return check_range();
         }
-        let rows = values.chunks(row).enumerate().filter(|_| self.is_sorted);
-        for (index, values) in rows {
-            if let Some(at) = find(values, &values[1..], |before, it| before.key() > it.key()) {
+        for (index, values) in values.chunks(row).enumerate() {
+            let fall = find(values, &values[1..], |before, it| before.key() > it.key());
+            // A row that is sorted lies between its ends.
+            if fall.is_some() || is_outside(values[0]) || is_outside(values[values.len() - 1]) {
+                check_range()?;
+            }
+            if let Some(at) = fall {
                 return Err(unsorted(index * row + at + 1, &values[at + 1], &values[at]));
             }
         }
@@ -101,21 +109,42 @@ fn unsorted(at: usize, value: &dyn Display, before: &dyn Display) -> String {
     format!("be sorted, but element {at} is {value}, after {before}")
 }
 
-/// The first position at which a pair of elements `is_wrong`.
-#[inline(always)]
-fn find<T: Copy>(first: &[T], second: &[T], is_wrong: impl Fn(T, T) -> bool) -> Option<usize> {
+/// The first position at which a pair of elements `is_wrong`. `second` may be the shorter.
+fn find<T: Copy + Sync>(
+    first: &[T],
+    second: &[T],
+    is_wrong: impl Fn(T, T) -> bool + Sync,
+) -> Option<usize> {
+    let pairs = |part: Range<usize>| first[part.clone()].iter().zip(&second[part]);
     // A fold has no early exit, so it vectorises. Only a call that fails looks again.
-    let pairs = first.iter().zip(second);
-    let has_any = with_widest_vectors(
-        #[inline(always)]
-        || pairs.clone().fold(false, |any, (&a, &b)| any | is_wrong(a, b)),
-    );
-    has_any.then(|| pairs.clone().position(|(&a, &b)| is_wrong(a, b)))?
+    let has_any = any_part(second.len(), &|part| {
+        with_widest_vectors(
+            #[inline(always)]
+            || pairs(part).fold(false, |any, (&a, &b)| any | is_wrong(a, b)),
+        )
+    });
+    has_any.then(|| pairs(0..second.len()).position(|(&a, &b)| is_wrong(a, b)))?
+}
+
+/// Whether `test` holds for any part of so many elements, of which each thread takes one.
+#[inline]
+fn any_part(len: usize, test: &(dyn Fn(Range<usize>) -> bool + Sync)) -> bool {
+    /// Fewer elements than this are not worth a thread.
+    const LEAST_PART: usize = 1 << 19;
+    if len < 2 * LEAST_PART {
+        return test(0..len);
+    }
+    let (threads, holds) = (process::thread_count(len / LEAST_PART), AtomicBool::new(false));
+    let start = |thread: usize| (thread * len.div_ceil(threads)).min(len);
+    process::on_threads(threads, &|thread| {
+        _ = holds.fetch_or(test(start(thread)..start(thread + 1)), Ordering::Relaxed)
+    });
+    holds.into_inner()
 }
 
 /// An element that vectors can compare.
-trait Ordered: Copy + Display {
-    type Key: Copy + PartialOrd;
+trait Ordered: Copy + Display + Sync {
+    type Key: Copy + PartialOrd + Sync;
 
     fn key(self) -> Self::Key;
 

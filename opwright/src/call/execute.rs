@@ -5,6 +5,7 @@ use op_model::ArgDef;
 use super::glue::Call;
 use super::outputs::Outputs;
 use super::{Delivery, Host, Plan, RawTensor};
+use crate::process::Services;
 use crate::random::{Key, Philox, Stream};
 use crate::{Attrs, DType, Group, Result, Tensor, ensure, process};
 
@@ -54,8 +55,9 @@ fn ready(
     inputs: &mut [Group<RawTensor<'_>>],
     host: &mut dyn Host,
 ) -> Result<()> {
-    for (input, limits) in &plan.domains {
-        inputs[*input].iter().try_for_each(|tensor| limits.check(tensor.shared()))?;
+    let (key, services) = (host.key(), host.services());
+    if !plan.domains.is_empty() {
+        with_any(services, || check_domains(plan, inputs))?;
     }
     let exact;
     let plan = match plan.reads_values {
@@ -65,16 +67,29 @@ fn ready(
             &exact
         }
     };
-    let (key, services) = (host.key(), host.services());
     let mut outputs = Outputs::new(plan, host);
     if plan.args.iter().any(|(delivery, _)| *delivery == Delivery::Zeroed) {
         outputs.allocate_zeroed()?;
     }
     let job = Job { inputs, outputs: &outputs, key };
+    with_any(services, || kernel.run(job))
+}
+
+#[inline(always)]
+fn with_any(
+    services: Option<&'static dyn Services>,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     match services {
-        Some(services) => process::with_services(services, || kernel.run(job)),
-        None => kernel.run(job),
+        Some(services) => process::with_services(services, work),
+        None => work(),
     }
+}
+
+fn check_domains(plan: &Plan, inputs: &[Group<RawTensor<'_>>]) -> Result<()> {
+    plan.domains.iter().try_for_each(|(input, limits)| {
+        inputs[*input].iter().try_for_each(|tensor| limits.check(tensor.shared()))
+    })
 }
 
 /// For each input tensor, a copy if a kernel cannot take it as it lies.

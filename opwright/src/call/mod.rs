@@ -14,12 +14,14 @@ pub(crate) mod kernel;
 pub(crate) mod typed;
 pub(crate) mod unwritten;
 
+mod auto_traits;
 mod domain;
 mod execute;
 mod host;
 mod infer;
 mod outputs;
 mod plan;
+mod planned_output;
 mod symbolic;
 
 pub use op_model::convention::Delivery;
@@ -27,6 +29,7 @@ pub use op_model::convention::Delivery;
 pub(crate) use self::execute::Job;
 pub use self::execute::{Runner, execute};
 pub use self::host::Host;
-pub use self::plan::{Described, Plan, PlannedOutput, plan};
+pub use self::plan::{Described, Plan, plan};
+pub use self::planned_output::PlannedOutput;
 pub use self::symbolic::{Symbolic, Tracer, infer_symbolic};
 pub use crate::tensor::{Device, RawTensor};

@@ -19,12 +19,18 @@ pub(super) struct Outputs<'a> {
     pub plan: &'a Plan,
     /// A `&mut`, but for its variance. See [`Self::with_host`].
     host: NonNull<dyn Host + 'a>,
-    /// The memory of each zeroed output, and whether the glue has taken it.
-    zeroed: SmallVec<[Option<(NonNull<u8>, Cell<bool>)>; 4]>,
+    zeroed: SmallVec<[Option<Zeroed>; 4]>,
     /// How many tensors the host has, whole. No tensor can be delivered twice.
     delivered: Cell<usize>,
     /// Learns the `?` sizes that the kernel chooses, which all outputs must agree on.
     chosen: RefCell<Option<Box<Solver<'static>>>>,
+}
+
+/// The memory of an output that is allocated before the kernel runs.
+#[derive(Clone)]
+struct Zeroed {
+    data: NonNull<u8>,
+    is_taken: Cell<bool>,
 }
 
 impl<'a> Outputs<'a> {
@@ -53,7 +59,7 @@ impl<'a> Outputs<'a> {
                     .and_then(|data| checked(data, layout))
                     .map_err(|error| self.blame(index, error))?;
                 self.zeroed.resize(index, None);
-                self.zeroed.push(Some((data, Cell::new(false))));
+                self.zeroed.push(Some(Zeroed { data, is_taken: Cell::new(false) }));
                 *self.delivered.get_mut() += 1;
             }
         }
@@ -63,8 +69,7 @@ impl<'a> Outputs<'a> {
     /// A zeroed output, the first time that it is asked for.
     #[inline]
     pub fn take_zeroed(&self, index: usize) -> Option<RawTensor<'_>> {
-        let (data, _) =
-            self.zeroed.get(index)?.as_ref().filter(|(_, is_taken)| !is_taken.replace(true))?;
+        let data = self.zeroed.get(index)?.as_ref().filter(|it| !it.is_taken.replace(true))?.data;
         let output = &self.plan.outputs()[index];
         // SAFETY: the host has promised zeros that only this call uses, and they are given out once.
         Some(unsafe {
@@ -89,12 +94,11 @@ impl<'a> Outputs<'a> {
         write(unsafe {
             std::slice::from_raw_parts_mut(data.as_ptr().cast(), bytes / size_of::<T>())
         })?;
-        if let Some(limits) = &self.plan.outputs()[index].domain {
+        let output = &self.plan.outputs()[index];
+        if output.domain.is_some() {
             let sizes = chosen.map_or_else(|| self.sizes(index), Ok)?;
             // SAFETY: the caller has promised that every element is written.
-            limits
-                .check(unsafe { RawTensor::dense(data, T::DTYPE, sizes) })
-                .map_err(|it| it.context(BROKEN))?;
+            output.check_values(unsafe { RawTensor::dense(data, T::DTYPE, sizes) })?;
         }
         self.delivered.update(|count| count + 1);
         Ok(())
@@ -140,20 +144,15 @@ impl<'a> Outputs<'a> {
     /// Delivers a tensor that the kernel has made for itself.
     pub fn give(&self, index: usize, tensor: Tensor) -> Result<()> {
         self.check(index, tensor.dtype(), tensor.shape())?;
-        let tensor = match &self.plan.outputs()[index].domain {
-            Some(limits) => {
-                let tensor =
-                    if tensor.raw().is_ready(false) { tensor } else { tensor.raw().to_tensor()? };
-                limits.check(tensor.raw()).map(|()| tensor).map_err(|it| it.context(BROKEN))?
-            }
-            None => tensor,
-        };
+        self.plan.outputs()[index].check_values(tensor.raw())?;
         self.with_host(|host| host.adopt(index, tensor))
             .map_err(|error| self.blame(index, error))?;
         self.delivered.update(|count| count + 1);
         Ok(())
     }
 
+    /// Checks that every output is delivered, and that the zeroed ones are in their domains.
+    ///
     /// # Safety
     ///
     /// The kernel must have let go of its outputs.
@@ -162,13 +161,11 @@ impl<'a> Outputs<'a> {
         let (due, delivered) = (self.plan.outputs().len(), self.delivered.get());
         ensure!(due == delivered, "{BROKEN}: it wrote {delivered} of its {due} output tensors");
         for (zeroed, output) in self.zeroed.iter().zip(self.plan.outputs()) {
-            if let (Some(limits), Some((data, _)), Some(dtype), Some(sizes)) =
+            if let (Some(_), Some(zeroed), Some(dtype), Some(sizes)) =
                 (&output.domain, zeroed, output.dtype, output.sizes())
             {
                 // SAFETY: this is the host's memory for such a tensor, which nothing writes to any more.
-                limits
-                    .check(unsafe { RawTensor::dense(*data, dtype, sizes) })
-                    .map_err(|it| it.context(BROKEN))?;
+                output.check_values(unsafe { RawTensor::dense(zeroed.data, dtype, sizes) })?;
             }
         }
         Ok(())
@@ -216,19 +213,12 @@ impl<'a> Outputs<'a> {
     /// One that knows the inputs' groups, without which a rule that has several cannot be followed.
     fn solver(&self) -> Solver<'static> {
         let (attrs, def) = (self.plan.attrs(), self.plan.attrs().info().def);
-        let mut solver = Solver::new(
-            def,
-            attrs.operands().map(|it| it.list_len().map_or(Value::Unknown, Value::List)),
-        );
-        for (arg, planned) in
-            def.inputs.iter().zip(&self.plan.inputs).filter(|it| it.0.rank().is_none())
-        {
-            for input in planned.tensors.iter().take(1) {
-                _ = solver.bind(
-                    Role::Input,
-                    arg,
-                    Shape::from(input.shape.sizes()).dims().unwrap_or_default(),
-                );
+        let length = |attr: Value<'_>| attr.list_len().map_or(Value::Unknown, Value::List);
+        let mut solver = Solver::new(def, attrs.operands().map(length));
+        for (arg, planned) in def.inputs.iter().zip(&self.plan.inputs) {
+            if let (None, Some(input)) = (arg.rank(), planned.tensors.first()) {
+                let shape = Shape::from(input.shape.sizes());
+                _ = solver.bind(Role::Input, arg, shape.dims().unwrap_or_default());
             }
         }
         solver

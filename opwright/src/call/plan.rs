@@ -1,18 +1,16 @@
 //! Every check of a call that needs no values, made once for all calls that look alike.
 
-use std::alloc::Layout;
 use std::ops::Range;
 
+use op_model::Role;
 use op_model::convention::{self, Delivery};
-use op_model::{DimRule, Role};
-use smallvec::SmallVec;
 
-use super::RawTensor;
 use super::domain::Limits;
 use super::infer::{Inference, Operand};
 use super::kernel::DTypes;
-use crate::tensor::{DynShape, count, layout, same_sizes};
-use crate::{Attrs, DType, Error, Group, Result, Shape};
+use super::{PlannedOutput, RawTensor};
+use crate::tensor::{DynShape, count, same_sizes};
+use crate::{Attrs, DType, Error, Group, Result};
 
 /// An input as [`plan`] sees it: a [`RawTensor`], or only a dtype and sizes.
 pub trait Described {
@@ -70,45 +68,6 @@ pub(super) struct PlannedInput {
     pub shape: DynShape,
 }
 
-/// One output tensor, before the kernel has run.
-#[derive(Clone, Debug)]
-pub struct PlannedOutput {
-    /// The position in the spec of the output that it belongs to.
-    pub arg: usize,
-    /// How it gets to the host.
-    pub delivery: Delivery,
-    /// Its dtype, unless the kernel chooses that.
-    pub dtype: Option<DType>,
-    /// What is known of its shape.
-    pub shape: Shape,
-    /// The same, with its bound in place of each size that the kernel chooses, if it has any bound.
-    pub largest: Option<Box<Shape>>,
-    pub(super) domain: Option<Box<Limits>>,
-    sizes: Option<SmallVec<[usize; 4]>>,
-    /// Its memory, if the dtype and the sizes give that.
-    pub(super) layout: Option<Layout>,
-}
-
-impl PlannedOutput {
-    fn new(arg: usize, delivery: Delivery, dtype: Option<DType>, shape: Shape) -> Result<Self> {
-        let sizes = shape.sizes();
-        let layout = match (dtype.zip(sizes.as_deref()), delivery) {
-            (Some((dtype, sizes)), Delivery::Zeroed) => Some(layout(dtype, sizes)?),
-            (None, Delivery::Zeroed) => {
-                return Err(Error::value(format!("the inputs leave its shape open: {shape}")));
-            }
-            (known, _) => known.and_then(|(dtype, sizes)| layout(dtype, sizes).ok()),
-        };
-        Ok(Self { arg, delivery, dtype, shape, largest: None, domain: None, sizes, layout })
-    }
-
-    /// Its sizes, unless they depend on values.
-    #[inline]
-    pub fn sizes(&self) -> Option<&[usize]> {
-        self.sizes.as_deref()
-    }
-}
-
 /// Checks the dtypes and shapes of a call's inputs, one group for each in the spec, and works out
 /// those of its outputs.
 pub fn plan(attrs: &Attrs, inputs: &[Group<impl Described>]) -> Result<Plan> {
@@ -124,8 +83,8 @@ impl Plan {
     ) -> Result<Self> {
         let mut plan =
             Self::for_values(attrs, generics, inputs).map_err(|it| attrs.info().blame(it))?;
-        for output in plan.outputs.iter_mut().filter(|_| plan.reads_values) {
-            (output.shape, output.sizes, output.layout) = (Shape::unknown(), None, None);
+        if plan.reads_values {
+            plan.outputs.iter_mut().for_each(PlannedOutput::forget_shape);
         }
         Ok(plan)
     }
@@ -155,27 +114,20 @@ impl Plan {
         for (arg, group) in inference.outputs.iter().enumerate() {
             let delivery = convention::delivery(def, &def.outputs[arg]);
             args.push((delivery, outputs.len()..outputs.len() + group.len()));
-            let spec = &def.outputs[arg];
             for (dtype, dims) in group.iter() {
-                let mut output = PlannedOutput::new(arg, delivery, *dtype, dims.clone().into())
-                    .map_err(|it| it.context(format_args!("output `{}`", spec.name)))?;
-                output.domain = Limits::of(Role::Output, spec, &inference.solver)?.map(Box::new);
-                if spec.rule().iter().any(DimRule::is_open) {
-                    let largest =
-                        Shape::from(inference.solver.largest_output(spec).map_err(Error::value)?);
-                    output.largest = (largest
-                        != Shape::from(inference.solver.output(spec).map_err(Error::value)?))
-                    .then(|| largest.into());
-                }
-                outputs.push(output);
+                outputs.push(PlannedOutput::new(
+                    def,
+                    arg,
+                    *dtype,
+                    dims.clone().into(),
+                    &inference.solver,
+                )?);
             }
         }
         let mut domains = Vec::new();
-        for (position, arg) in
-            def.inputs.iter().enumerate().filter(|&(it, _)| !inputs[it].is_empty())
-        {
-            domains
-                .extend(Limits::of(Role::Input, arg, &inference.solver)?.map(|it| (position, it)));
+        for (position, arg) in def.inputs.iter().enumerate().filter(|it| !inputs[it.0].is_empty()) {
+            let limits = Limits::of(Role::Input, arg, &inference.solver)?;
+            domains.extend(limits.map(|limits| (position, limits)));
         }
         let sizes = inputs.iter().flat_map(|group| group.iter()).map(|it| Some(it.describe().1));
         let lens = sizes

@@ -1,6 +1,7 @@
 //! Keeps a package's generated files current.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 
 use op_model::digest::REFRESH_COMMAND;
@@ -13,6 +14,11 @@ impl Package {
     /// Fails if the generated files are stale, or rewrites them if `OPWRIGHT_REFRESH` is set.
     pub fn check_files(&self, crate_root: &Path) -> Result<()> {
         let folder = crate_root.join("python").join(self.name);
+        let may_write = std::env::var_os("OPWRIGHT_REFRESH").is_some_and(|it| it != "0");
+        if may_write && let Err(lack) = self.check_kernels() {
+            // A refresh runs no other test, and `eprintln!` would be hidden since this one passes.
+            _ = writeln!(io::stderr(), "warning: {lack}");
+        }
         let is_missing = |(name, _): &(&str, String)| !folder.join(name).exists();
         #[cfg(feature = "sessions")]
         let primitives = Some(defs(&crate::graph::PRIMITIVES));
@@ -27,7 +33,6 @@ impl Package {
             if fs::read_to_string(&path).is_ok_and(|text| text.replace("\r\n", "\n") == due) {
                 continue;
             }
-            let may_write = std::env::var_os("OPWRIGHT_REFRESH").is_some_and(|it| it != "0");
             ensure!(may_write, "{} is stale. To refresh it: {REFRESH_COMMAND}", path.display());
             let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
                 .and_then(|()| fs::write(&path, due));

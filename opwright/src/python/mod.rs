@@ -42,6 +42,7 @@ macro_rules! python_module {
                 name: ::core::stringify!($package),
                 module: ::core::module_path!(),
                 crates: &[$($(::core::stringify!($dependency)),*)?],
+                without_kernels: &[$($(::core::stringify!($declared)),*)?],
             }
         }
 
@@ -55,8 +56,7 @@ macro_rules! python_module {
         #[cfg(test)]
         #[test]
         fn python_kernels() -> $crate::Result<()> {
-            let package = $crate::python::Package::find(::core::stringify!($package))?;
-            package.check_kernels(&[$($(::core::stringify!($declared)),*)?])
+            $crate::python::Package::find(::core::stringify!($package))?.check_kernels()
         }
     };
 }
@@ -70,6 +70,8 @@ pub struct Package {
     pub module: &'static str,
     /// The other crates whose ops it holds.
     pub crates: &'static [&'static str],
+    /// The ops that need no kernel.
+    pub without_kernels: &'static [&'static str],
 }
 inventory::collect!(Package);
 
@@ -86,11 +88,12 @@ impl Package {
         ))
     }
 
-    /// Fails for the ops that could have a kernel but have none, unless they are `excused`.
-    pub fn check_kernels(&self, excused: &[&str]) -> Result<()> {
+    /// Fails for the ops that could have a kernel but have none.
+    pub fn check_kernels(&self) -> Result<()> {
         let lacks_kernel = |op: &&OpInfo| admits_kernel(op.def) && registry::devices(op).is_empty();
         let names = self.ops()?.into_iter().filter(lacks_kernel).map(|op| type_name(&op.def.name));
-        let missing: Vec<_> = names.filter(|name| !excused.contains(&name.as_str())).collect();
+        let missing: Vec<_> =
+            names.filter(|name| !self.without_kernels.contains(&name.as_str())).collect();
         let (all, Some(first)) = (missing.join(", "), missing.first()) else { return Ok(()) };
         Err(Error::value(format!(
             "no kernel is registered for {all}, so a call from Python would fail. After its `impl Run`, add \

@@ -128,7 +128,7 @@ _bag_sum_grad = _library.Op(
     "bag_sum_grad",
     inputs=["Tensor table", "Tensor ids", "Tensor offsets", "Tensor? weights", "Tensor grad_y"],
     attrs=[],
-    outputs=["Tensor", "Tensor", "Tensor?"],
+    outputs=["Tensor", "Tensor", "Tensor"],
     differentiable=True,
     promotions=[([0, 3, 4], [], ["float32", "float64"])],
 )
@@ -344,7 +344,7 @@ def max_pool2d(x, ksize, strides, padding, name=None):
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
     Its gradient is `MaxPool2dGrad`.
-    For that alone, it also makes `argmax`.
+    It saves `argmax` for that op.
 
     Args:
         x: `T[n, h, w, c]`.
@@ -372,7 +372,7 @@ class MaxPool2d(_modules.Module):
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
     Its gradient is `MaxPool2dGrad`.
-    For that alone, it also makes `argmax`.
+    It saves `argmax` for that op.
 
     Args:
         ksize: `list(int)`. The height and the width of a window.
@@ -654,7 +654,7 @@ def rms_norm(x, weight=None, eps=1e-6, name=None):
 
     Requires `eps >= 0`.
     Its gradient is `RmsNormGrad`.
-    For that alone, it also makes `rstd`.
+    It saves `rstd` for that op.
 
     Args:
         x: `T[..batch, d]`.
@@ -674,7 +674,7 @@ class RmsNorm(_modules.Module):
 
     Requires `eps >= 0`.
     Its gradient is `RmsNormGrad`.
-    For that alone, it also makes `rstd`.
+    It saves `rstd` for that op.
 
     Args:
         eps: `double`, default `1e-6`. Added to each mean square.
@@ -719,7 +719,7 @@ _rms_norm_grad = _library.Op(
     "rms_norm_grad",
     inputs=["Tensor x", "Tensor? weight", "Tensor rstd", "Tensor grad_y"],
     attrs=[],
-    outputs=["Tensor", "Tensor?"],
+    outputs=["Tensor", "Tensor"],
     differentiable=True,
     has_gradient=True,
     promotions=[([0, 1, 3], [2], ["float16", "bfloat16", "float32", "float64"])],
@@ -795,7 +795,7 @@ _rms_norm_grad_grad = _library.Op(
     "rms_norm_grad_grad",
     inputs=["Tensor x", "Tensor? weight", "Tensor rstd", "Tensor grad_y", "Tensor grad_grad_x", "Tensor? grad_grad_weight"],
     attrs=[],
-    outputs=["Tensor", "Tensor?", "Tensor"],
+    outputs=["Tensor", "Tensor", "Tensor"],
     differentiable=True,
     promotions=[([0, 1, 3, 4, 5], [2], ["float16", "bfloat16", "float32", "float64"])],
 )

@@ -166,7 +166,8 @@ class _Tracked(_SingleLevelFunction):
                 notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype))
             if rule.sparse is not None:
                 notes.tables = {it: getattr(call.args[it], "shape", None) for it in gradient.rows}
-                notes.is_sparse = call.args[rule.sparse]
+                # The dispatcher drops a last arg that has its default.
+                notes.is_sparse = len(call.args) > rule.sparse and call.args[rule.sparse]
         return tuple(flat(outputs)) if rule.has_lists else made
 
     @staticmethod
@@ -216,7 +217,18 @@ def _completed(grads: list[Any], notes: _Notes, gradient: Gradient) -> list[Any]
 
 def _from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:
     if is_sparse:
-        return torch.sparse_coo_tensor(rows[None].long(), values, shape, check_invariants=True)
+        # The constructor's own check cannot be traced, and a row outside would corrupt memory.
+        torch._assert_async(((rows >= 0) & (rows < shape[0])).all(), "a row is outside its table")
+        return torch.ops.aten._sparse_coo_tensor_with_dims_and_tensors(
+            1,
+            len(shape) - 1,
+            shape,
+            rows[None].long(),
+            values,
+            dtype=values.dtype,
+            layout=torch.sparse_coo,
+            device=values.device,
+        )
     return values.new_zeros(shape).index_add_(0, rows.long(), values)
 
 

@@ -99,7 +99,9 @@ class Op:
             self.function = self._define("", [*attrs, *key, *named], is_effect=True)
             self._module = self._define("__module", owned, is_effect=True)
             return
-        self.function = self._define("", [*attrs, *(["bool sparse"] if has_rows else []), *key])
+        # No arg without a default may follow one that has one.
+        option = ["bool sparse" if random else "bool sparse=False"] if has_rows else []
+        self.function = self._define("", [*attrs, *option, *key])
         if seeds:
             define = self._define_key if has_gradient else self._define_effect
             self._seeded = define("__seeded", [*attrs, *named])

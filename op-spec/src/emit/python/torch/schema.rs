@@ -56,15 +56,13 @@ pub(super) fn attr_position(op: &OpDef, attr: usize) -> usize {
 
 pub(super) fn input((position, input): (usize, &ArgDef)) -> String {
     let alias = if input.is_ref { format!("(a{position}!)") } else { String::new() };
-    format!("Tensor{alias}{} {}", suffix(input), parameter(&input.name))
+    let suffix = if input.is_optional() { "?" } else { brackets(input.is_list()) };
+    format!("Tensor{alias}{suffix} {}", parameter(&input.name))
 }
 
+/// An absent one is an undefined tensor, as in PyTorch's own ops: its batched gradients take no `?`.
 pub(super) fn output(output: &ArgDef) -> String {
-    format!("Tensor{}", suffix(output))
-}
-
-fn suffix(arg: &ArgDef) -> &'static str {
-    if arg.is_optional() { "?" } else { brackets(arg.is_list()) }
+    format!("Tensor{}", brackets(output.is_list()))
 }
 
 /// It has no default, since some that a spec allows, such as `inf`, do not parse in a schema.
