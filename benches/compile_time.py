@@ -66,8 +66,13 @@ def block_of(ops: list[dict[str, Any]]) -> str:
 
 def beside_bon(samples: dict[str, list[dict[str, Any]]]) -> Iterator[list[str]]:
     for name, ops in samples.items():
-        ours = check_seconds("with_opwright", OPWRIGHT, block_of(ops), 3)
-        theirs = check_seconds("with_bon", 'bon = "3"', bon_builders(ops), 3)
+        crates = [
+            ("with_opwright", OPWRIGHT, block_of(ops)),
+            ("with_bon", 'bon = "3"', bon_builders(ops)),
+        ]
+        # They take turns, so that noise falls on both alike.
+        rounds = [[check_seconds(*crate, 1) for crate in crates] for _ in range(8)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
         targets.at_most(f"cargo check of {name}, over bon's", ours / theirs, 1)
         attrs = sum(len(op["attrs"]) for op in ops) / len(ops)
         yield [name, f"{attrs:.1f}", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}×"]

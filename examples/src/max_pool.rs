@@ -1,8 +1,9 @@
 //! Sizes that depend on list attrs, and a gradient that needs only the shape of an input.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use opwright::{Flat, Result, process};
+use opwright::{Flat, Float, Result, process};
 
 use crate::rows::{fill_rows, rows_per_job};
 
@@ -17,7 +18,7 @@ opwright::register_op! {
         .Input("x: T[n, h, w, c]")
         .Output("y: T[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]),"
                        " ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]")
-        .Saved("argmax: int64[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]),"
+        .Saved("argmax: int32[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]),"
                                " ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]")
         .Attr("T: {float, double}")
         .Attr("ksize: list(int)")
@@ -26,6 +27,7 @@ opwright::register_op! {
         .Require("len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1")
         .Require("len(strides) == 2 && min(strides[0], strides[1]) >= 1")
         .Require("padding == 'SAME' || h >= ksize[0] && w >= ksize[1]")
+        .Require("h * w <= 2147483647")
         .Gradient("MaxPool2dGrad");
 
     /// The gradient of `MaxPool2d`.
@@ -33,7 +35,7 @@ opwright::register_op! {
     /// h: The height of its input.
     /// w: The width of its input.
     REGISTER_OP("MaxPool2dGrad")
-        .Input("argmax: int64[n, rows, columns, c] in 0..h * w")
+        .Input("argmax: int32[n, rows, columns, c] in 0..h * w")
         .Input("grad_y: T[n, rows, columns, c]")
         .Output("grad_x: T[n, h, w, c]")
         .Attr("T: {float, double}")
@@ -62,16 +64,15 @@ impl<T: max_pool2d::AllowedT> max_pool2d::Run<T> for MaxPool2d {
         let (x, line) = (it.x.flat(), (columns * c).max(1));
         let across: Vec<_> =
             (0..columns).map(|column| self.window(1, w, columns, column)).collect();
-        let fill = |index: usize, y: &mut [T], argmax: &mut [i64]| {
+        let fill = |index: usize, y: &mut [T], argmax: &mut [i32]| {
             let (image, down) =
                 (&x[index / rows * h * w * c..], self.window(0, h, rows, index % rows));
             for ((y, argmax), across) in y.chunks_mut(c).zip(argmax.chunks_mut(c)).zip(&across) {
                 y.fill(T::neg_infinity());
-                argmax.fill((down.start * w + across.start) as i64);
-                for at in down.clone().flat_map(|row| across.clone().map(move |it| row * w + it)) {
-                    for ((y, argmax), &x) in y.iter_mut().zip(&mut *argmax).zip(&image[at * c..]) {
-                        let is_larger = (x > *y) | x.is_nan();
-                        (*y, *argmax) = if is_larger { (x, at as i64) } else { (*y, *argmax) };
+                argmax.fill((down.start * w + across.start) as i32);
+                for row in down.clone() {
+                    for at in across.clone().map(|column| row * w + column) {
+                        keep_larger(y, argmax, &image[at * c..][..c], at as i32);
                     }
                 }
             }
@@ -114,3 +115,13 @@ impl<T: max_pool2d_grad::AllowedT> max_pool2d_grad::Run<T> for MaxPool2dGrad {
     }
 }
 opwright::register_kernel!(MaxPool2dGrad);
+
+/// A branch for each channel would keep this from being vectorised.
+#[inline]
+fn keep_larger<T: Float>(largest: &mut [T], places: &mut [i32], pixel: &[T], at: i32) {
+    for ((largest, place), &value) in largest.iter_mut().zip(places).zip(pixel) {
+        let is_larger = (value > *largest) | value.is_nan();
+        *largest = select_unpredictable(is_larger, value, *largest);
+        *place = select_unpredictable(is_larger, at, *place);
+    }
+}

@@ -156,7 +156,7 @@ def test_max_pool_does_not_keep_its_input():
     x = reals(1, 4, 4, 2) * 1
     y, memory = ops.max_pool2d(x, [2, 2], [2, 2], "VALID"), weakref.ref(x.untyped_storage())
     del x
-    assert memory() is None and [it.dtype for it in y.grad_fn.saved_tensors] == [torch.int64]
+    assert memory() is None and [it.dtype for it in y.grad_fn.saved_tensors] == [torch.int32]
 
 
 def test_max_pool_passes_on_nan_and_takes_windows_larger_than_the_image():

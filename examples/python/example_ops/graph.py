@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("246545eecfa41dce")
+_SPECS = _native.specs("12877a8db7cdd01a")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [
@@ -213,6 +213,7 @@ class Graph(GraphBase):
         Requires `len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1`.
         Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
         Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
+        Requires `h * w <= 2147483647`.
         Its gradient is `MaxPool2dGrad`.
         It saves `argmax` for that op.
 
@@ -233,7 +234,7 @@ class Graph(GraphBase):
         """The gradient of `MaxPool2d`.
 
         Args:
-            argmax: `int64[n, rows, columns, c] in 0..h * w`.
+            argmax: `int32[n, rows, columns, c] in 0..h * w`.
             grad_y: `T[n, rows, columns, c]`.
                 Gives `T`: `{float, double}`.
             h: `int >= 0`. The height of its input.

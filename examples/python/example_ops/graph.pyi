@@ -24,6 +24,7 @@ _T_2 = TypeVar("_T_2", np.float32, np.float64, default=np.float64)
 _Floats: TypeAlias = float | Sequence[_Floats]
 _Ints: TypeAlias = int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
 _FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
 @type_check_only
 class _BFloat16(np.generic, metaclass=ABCMeta): ...
@@ -150,7 +151,7 @@ class Graph(GraphBase):
 
     def max_pool2d_grad(
         self,
-        argmax: Output[np.int64] | _Int64Like,
+        argmax: Output[np.int32] | _Int32Like,
         grad_y: Output[_T_2] | NDArray[_T_2] | _Floats,
         h: int,
         w: int,

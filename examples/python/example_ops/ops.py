@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("246545eecfa41dce")
+_SPECS = _native.specs("12877a8db7cdd01a")
 
 __all__ = [
     "BagSum",
@@ -292,6 +292,7 @@ class MaxPool2d(_Op):
     Requires `len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1`.
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
+    Requires `h * w <= 2147483647`.
     Its gradient is `MaxPool2dGrad`.
     It saves `argmax` for that op.
 
@@ -331,6 +332,7 @@ def max_pool2d(x, ksize, strides, padding, name=None):
     Requires `len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1`.
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
+    Requires `h * w <= 2147483647`.
     Its gradient is `MaxPool2dGrad`.
     It saves `argmax` for that op.
 
@@ -366,7 +368,7 @@ class MaxPool2dGrad(_Op):
         """Runs the op.
 
         Args:
-            argmax: `int64[n, rows, columns, c] in 0..h * w`.
+            argmax: `int32[n, rows, columns, c] in 0..h * w`.
             grad_y: `T[n, rows, columns, c]`.
                 Gives `T`: `{float, double}`.
 
@@ -384,7 +386,7 @@ def max_pool2d_grad(argmax, grad_y, h, w, name=None):
     """The gradient of `MaxPool2d`.
 
     Args:
-        argmax: `int64[n, rows, columns, c] in 0..h * w`.
+        argmax: `int32[n, rows, columns, c] in 0..h * w`.
         grad_y: `T[n, rows, columns, c]`.
             Gives `T`: `{float, double}`.
         h: `int >= 0`. The height of its input.

@@ -16,6 +16,7 @@ _Ints: TypeAlias = int | Sequence[_Ints]
 _Int64Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.int64 | np.uint16 | np.uint32] | np.int64 | _Ints
 _ShapeLike: TypeAlias = Sequence[int | None] | None
 _ShapeOrValue: TypeAlias = _ShapeLike | NDArray[np.generic]
+_Int32Like: TypeAlias = NDArray[np.int32 | np.uint8 | np.int16 | np.int8 | np.uint16] | np.int32 | _Ints
 _FloatLike: TypeAlias = NDArray[np.float32 | np.uint8 | np.int16 | np.int8 | np.uint16 | np.float16] | np.float32 | _Floats
 @type_check_only
 class _BFloat16(np.generic, metaclass=ABCMeta): ...
@@ -224,13 +225,13 @@ class MaxPool2dGrad:
     @property
     def w(self) -> int: ...
 
-    def __call__(self, argmax: _Int64Like, grad_y: NDArray[_T] | _Floats) -> NDArray[_T]: ...
+    def __call__(self, argmax: _Int32Like, grad_y: NDArray[_T] | _Floats) -> NDArray[_T]: ...
 
     def infer_shapes(self, argmax: _ShapeOrValue = None, grad_y: _ShapeOrValue = None) -> _Shape: ...
 
 
 def max_pool2d_grad(
-    argmax: _Int64Like,
+    argmax: _Int32Like,
     grad_y: NDArray[_T] | _Floats,
     h: int,
     w: int,

@@ -9,7 +9,7 @@ from collections import namedtuple
 from .. import _native
 from . import _convert, _library, _modules
 
-_SPECS = _native.specs("246545eecfa41dce")
+_SPECS = _native.specs("12877a8db7cdd01a")
 
 __all__ = [
     "BagSum",
@@ -343,6 +343,7 @@ def max_pool2d(x, ksize, strides, padding, name=None):
     Requires `len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1`.
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
+    Requires `h * w <= 2147483647`.
     Its gradient is `MaxPool2dGrad`.
     It saves `argmax` for that op.
 
@@ -371,6 +372,7 @@ class MaxPool2d(_modules.Module):
     Requires `len(ksize) == 2 && min(ksize[0], ksize[1]) >= 1`.
     Requires `len(strides) == 2 && min(strides[0], strides[1]) >= 1`.
     Requires `padding == 'SAME' || h >= ksize[0] && w >= ksize[1]`.
+    Requires `h * w <= 2147483647`.
     Its gradient is `MaxPool2dGrad`.
     It saves `argmax` for that op.
 
@@ -427,7 +429,7 @@ def max_pool2d_grad(argmax, grad_y, h, w, name=None):
     """The gradient of `MaxPool2d`.
 
     Args:
-        argmax: `int64[n, rows, columns, c] in 0..h * w`.
+        argmax: `int32[n, rows, columns, c] in 0..h * w`.
         grad_y: `T[n, rows, columns, c]`.
             Gives `T`: `{float, double}`.
         h: `int >= 0`. The height of its input.
@@ -459,7 +461,7 @@ class MaxPool2dGrad(_modules.Module):
         """Runs the op.
 
         Args:
-            argmax: `int64[n, rows, columns, c] in 0..h * w`.
+            argmax: `int32[n, rows, columns, c] in 0..h * w`.
             grad_y: `T[n, rows, columns, c]`.
                 Gives `T`: `{float, double}`.
 
