@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from common import Targets, compared, print_machine, print_table, seconds_per_call
+from numpy.typing import NDArray
 from torch import Tensor
 
 import example_ops.torch as ours
@@ -70,7 +72,7 @@ def recipes() -> Iterator[list[str]]:
 def domains() -> Iterator[list[str]]:
     for size in (30_000, 10_000_000):
         for dtype in (np.int32, np.int64, np.float32):
-            x = np.arange(size).astype(dtype)
+            x: NDArray[Any] = np.arange(size).astype(dtype)
             for name, check, peer in [
                 ("in 0..n", probes.in_range, lambda x: x.min() >= 0 and x.max() < len(x)),
                 ("sorted", probes.in_order, lambda x: (x[:-1] <= x[1:]).all()),

@@ -41,7 +41,7 @@ fn widening_changes_are_compatible() {
         ("Attr n: int", "Attr n: int; Attr strict: bool = false; Require !strict || n > 0"),
         (
             "Input x: float; Output y: float",
-            "Input x: float; Input w: optional float[d]; Output y: float; Output z: optional float",
+            "Input x: float; Input w: optional float[d]; Output y: float",
         ),
         ("Input x: float; Input w: float", "Input x: float; Input w: optional float"),
         ("Input x: int32[n] in 0..n sorted", "Input x: int32[m] in -1..=m"),
@@ -117,6 +117,11 @@ fn each_break_is_explained() {
             "Attr r: float; Require r >= 0",
             "Attr r: float; Require r > 0",
             "it now requires `r > 0`, which old callers need not meet",
+        ),
+        (
+            "",
+            "Input w: optional float; Output y: optional float",
+            "the outputs changed from () to (y: optional float)",
         ),
         ("Attr e: float", "Attr e: double", "attr `e` changed type from float to double"),
         ("Input w: optional float", "Input w: float", "input `w` is no longer optional"),

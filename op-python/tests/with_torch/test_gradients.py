@@ -137,8 +137,12 @@ def test_no_second_derivative_is_lost_in_what_is_saved():
     torch.testing.assert_close(slope, 2 * (2 * X).exp() + 3 * X**2)
     with pytest.raises(RuntimeError, match="op GrowthGrad has no gradient for input `copy`"):
         torch.autograd.grad(slope.sum(), x)
-    with pytest.raises(RuntimeError, match="op Growth has no gradient through what it has saved"):
-        torch.ops.sample_ops.growth(None, x, 2.0, [])[1].sum().backward()
+    with pytest.raises(RuntimeError, match="op GrowthGrad has no gradient for input `copy`"):
+        func.jacrev(func.grad(lambda x: sample.growth(x, 2.0).sum() + x.pow(3).sum()))(X)
+    with pytest.raises(RuntimeError, match="op GrowthGrad has no gradient for input `copy`"):
+        func.grad(lambda x: sample.growth(x, 2.0).sum() + x.pow(3).sum())(x).sum().backward()
+    y, copy = torch.ops.sample_ops.growth(None, x, 2.0, [])
+    assert (y.requires_grad, copy.requires_grad) == (True, False)
 
 
 @pytest.mark.filterwarnings("ignore:The .grad attribute")
@@ -150,7 +154,16 @@ def test_optional_args_and_forward_dims_reach_the_gradient_op():
             lambda *it: sample.sums(*it)[: 1 + (it[1] is not None)], (x, other)
         )
         torch.library.opcheck(torch.ops.sample_ops.sums.default, (x, other))
+        torch.library.opcheck(torch.ops.sample_ops.growth.default, (other, x, 0.5, [0.1]))
     assert sample.sums(x).z is None
+
+    def loss(x):
+        return sample.growth(x, 0.5).sum()
+
+    torch.compiler.reset()
+    (compiled,) = torch.autograd.grad(torch.compile(loss, fullgraph=True)(x), x)
+    for slope in (compiled, func.grad(loss)(x), func.vmap(func.grad(loss))(x)):
+        torch.testing.assert_close(slope, (x / 2).exp() / 2)
 
 
 @pytest.mark.filterwarnings("ignore:There is a performance drop")

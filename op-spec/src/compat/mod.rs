@@ -148,9 +148,10 @@ fn slots<'a>(op: &'a OpDef, old: &OpDef, role: Role) -> Vec<Slot<'a>> {
     let dtype_name =
         |value: &AttrValue| value.as_dtype().map_or("", |dtype| dtype.name()).to_owned();
     let mut slots = Vec::new();
-    // An old caller leaves out a new optional input, and so gets no output that comes with it.
-    let is_old = |input: usize| old.inputs.iter().any(|it| it.name == op.inputs[input].name);
-    for arg in visible(op, role).iter().filter(|arg| arg.optional_with.is_none_or(is_old)) {
+    // An old caller leaves out a new optional input. A new output changes what a call returns.
+    let is_new = |arg: &ArgDef| old.inputs.iter().all(|it| it.name != arg.name);
+    let is_left_out = |arg: &ArgDef| role == Role::Input && arg.is_optional() && is_new(arg);
+    for arg in visible(op, role).iter().filter(|arg| !is_left_out(arg)) {
         let (mut types, mut is_spread) = match (arg.ty, arg.ty.attr().and_then(new_default)) {
             (ArgType::Fixed(dtype), _) => (vec![dtype.to_string()], false),
             (ArgType::Acc(_), Some(default)) => {

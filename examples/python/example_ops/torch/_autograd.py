@@ -7,6 +7,7 @@ no op that updates an input.
 """
 
 import inspect
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +24,14 @@ from ._convert import Layout, each, flat, grouped, layout, present
 _TRACKER = ModuleTracker()
 
 
+class _Levels(threading.local):
+    waiting = 0
+    """How many of `torch.func`'s levels wait for the results of the call that is being made."""
+
+
+_LEVELS = _Levels()
+
+
 @dataclass(frozen=True)
 class Gradient:
     """How an op's gradient op is called."""
@@ -37,6 +46,9 @@ class Gradient:
     """Calls it, given the outputs' gradients and what `keep` has picked."""
     constants: Sequence[int] = ()
     """The outputs that are not differentiable."""
+    watched: Sequence[int] = ()
+    """The saved outputs through which a second derivative would be lost. Autograd tracks them for
+    the gradient op, so that it is an error instead, and callers get them detached."""
     rows: dict[int, int] = field(default_factory=dict)
     """The inputs of whose gradients it returns only some rows, and where it says which."""
 
@@ -80,9 +92,11 @@ class Rule:
 
     def _apply(self, call: "_Call") -> Any:
         inputs = call.args[: len(self.inputs)]
-        if not self.has_lists:
+        if not self.has_lists and self.outputs == 1:
             return _track(call, *inputs)
         outputs = grouped(_track(call, *flat(inputs)), call.output_layout)
+        for index in self.gradient.watched if self.gradient and not _LEVELS.waiting else ():
+            outputs[index] = each(outputs[index], torch.Tensor.detach)
         return tuple(outputs) if self.outputs > 1 else outputs[0]
 
     def _refuse_tangents(self, inputs: tuple[Any, ...]) -> None:
@@ -125,7 +139,11 @@ class _Call:
                 return self.overload.redispatch(self.keyset, *self.args)
             # Autograd has turned these off for its own level, and the outer ones need them.
             with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
-                return self.overload.redispatch(self.keyset, *self.args)
+                _LEVELS.waiting += 1
+                try:
+                    return self.overload.redispatch(self.keyset, *self.args)
+                finally:
+                    _LEVELS.waiting -= 1
 
 
 @dataclass(slots=True)
@@ -182,8 +200,8 @@ class _Tracked(_SingleLevelFunction):
                 raise RuntimeError(f"{problem}, in the backward pass of {notes.overload}")
         assert gradient
         grads = grouped(flat_grads, notes.output_layout)
-        if notes.blanks:
-            grads = _completed(grads, notes, gradient)
+        for index in gradient.flows if notes.blanks else ():
+            grads[index] = _or_zeros(grads[index], notes.blanks[index])
         made = gradient.call(grads, grouped(ctx.saved_tensors, notes.kept_layout), notes.values)
         made = made if type(made) is tuple else (made,)
         found = grouped([None] * len(needs), notes.input_layout)
@@ -199,21 +217,12 @@ class _Tracked(_SingleLevelFunction):
 _track: Callable[..., Any] = _Tracked.apply  # type: ignore[attr-defined]
 
 
-def _completed(grads: list[Any], notes: _Notes, gradient: Gradient) -> list[Any]:
-    """The outputs' gradients, with zeros for each that the gradient op takes and that is missing."""
-
-    def filled(grad: Any, blank: Any) -> Any:
-        if type(blank) is list:
-            return [filled(*pair) for pair in zip(grad, blank, strict=True)]
-        is_missing = grad is None and blank is not None
-        return torch.zeros(blank[0], dtype=blank[1], device="cpu") if is_missing else grad
-
-    for index, grad in enumerate(grads):
-        if index in gradient.flows:
-            grads[index] = filled(grad, notes.blanks[index])
-        elif present([grad]):
-            raise RuntimeError(f"op {notes.rule.op} has no gradient through what it has saved")
-    return grads
+def _or_zeros(grad: Any, blank: Any) -> Any:
+    """An output's gradient, with zeros for each of its tensors that has got none."""
+    if type(blank) is list:
+        return [_or_zeros(*pair) for pair in zip(grad, blank, strict=True)]
+    is_missing = grad is None and blank is not None
+    return torch.zeros(blank[0], dtype=blank[1], device="cpu") if is_missing else grad
 
 
 def _from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:

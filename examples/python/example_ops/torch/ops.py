@@ -411,6 +411,7 @@ _max_pool2d.set_gradient(
         _tensors[0], _grads[0],
         _values[0], _values[1],
     ),
+    constants=[1],
 )
 
 

@@ -3,7 +3,7 @@
 use super::super::Face;
 use super::super::source::{Source, wrap};
 use super::{schema, sparse};
-use crate::{ArgType, Gradient, GradientAttr, GradientInput, GradientOutput, OpDef, print};
+use crate::{ArgDef, ArgType, Gradient, GradientAttr, GradientInput, GradientOutput, OpDef, print};
 
 /// The expressions that the forward pass keeps, and the list in which they come back.
 struct Kept(&'static str, Vec<String>);
@@ -42,11 +42,15 @@ pub(super) fn gradient(
     } else {
         ("function", [inputs, attrs].into_iter().filter(|it| !it.is_empty()).collect())
     };
-    let (flows, mut constants): (Vec<_>, Vec<_>) =
+    let (flows, constants): (Vec<_>, Vec<_>) =
         (0..op.outputs.len()).partition(|&it| gradient.flows_through(it));
-    if !accounts_for_saved(gradient, backward.op) {
-        constants.retain(|&output| !op.outputs[output].is_saved);
-    }
+    let is_watched = |output: &ArgDef| {
+        output.is_saved
+            && schema::is_continuous(op, output)
+            && !accounts_for_saved(gradient, backward.op)
+    };
+    let (watched, constants): (Vec<usize>, Vec<_>) =
+        constants.into_iter().partition(|&it| is_watched(&op.outputs[it]));
     let positions = |kind: fn(usize) -> GradientOutput| {
         let entry = |input| Some(format!("{input}: {}", gradient.position(kind(input))?));
         format!("{{{}}}", print::join(gradient.covered().filter_map(entry)))
@@ -60,6 +64,7 @@ pub(super) fn gradient(
         wrap(&head, &args, "").replace('\n', "\n    "),
     ];
     parts.extend((!constants.is_empty()).then(|| format!("constants={constants:?}")));
+    parts.extend((!watched.is_empty()).then(|| format!("watched={watched:?}")));
     parts.extend(gradient.has_rows().then(|| format!("rows={}", positions(GradientOutput::Rows))));
     Some(wrap(&format!("{entry}.set_gradient"), &parts, ""))
 }

@@ -37,9 +37,14 @@ fn may_be(op: &OpDef, arg: &ArgDef, test: fn(DType) -> bool) -> bool {
     dtypes.is_empty() || dtypes.into_iter().any(test)
 }
 
+/// Whether an arg may have a dtype that autograd tracks.
+pub(super) fn is_continuous(op: &OpDef, arg: &ArgDef) -> bool {
+    may_be(op, arg, |dtype| dtype.is_float() || dtype.is_complex())
+}
+
 /// Whether autograd could ever try to pass a gradient through the op.
 pub(super) fn is_differentiable(op: &OpDef) -> bool {
-    let is_continuous = |arg| may_be(op, arg, |dtype| dtype.is_float() || dtype.is_complex());
+    let is_continuous = |arg| is_continuous(op, arg);
     let mut written = op.inputs.iter().filter(|input| input.is_ref).chain(op.outputs.iter());
     op.inputs.iter().any(is_continuous) && written.any(is_continuous)
 }
