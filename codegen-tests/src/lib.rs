@@ -77,11 +77,3 @@ fn weight<T: Float>(ids: ArrayView2<i64>, rows: usize, scale: f32, is_mean: bool
     }
     Ok(T::from_attr(scale) / T::from_count(if is_mean { ids.ncols() } else { 1 }))
 }
-
-/// The Rust in the manual runs as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-#[doc = include_str!("../../docs/writing-ops.md")]
-#[doc = include_str!("../../docs/graphs.md")]
-#[doc = include_str!("../../docs/randomness.md")]
-struct Manual;

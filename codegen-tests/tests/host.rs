@@ -8,6 +8,7 @@ use opwright::process::{self, Services};
 use opwright::rand::RngExt;
 use opwright::random::Key;
 use opwright::registry::{CPU, DynInstance};
+use opwright::tools::blocks;
 use opwright::{DType, Flat, Group, Kernel, Op, Result, Strings, Tensor, op};
 
 /// Keeps each output in words of its own, which start out as rubbish.
@@ -106,7 +107,7 @@ kernels! {
     Ramp in ramp(it: Inputs, out: Buffers) -> () {
         let y = if it.how[1] == 4 { out.y } else { out.y.with_sizes(&[it.how[0] as usize]) };
         match it.how[1] {
-            1 => y.write_in_parts(2, &|start, y| y.extend(start as u64..))?,
+            1 => blocks(y.element_count()?, 2).with_work(1 << 20).for_each(y, |index, mut y| y.extend(2 * index as u64..))?,
             2 => y.set(array![7_u64])?,
             3 => drop(y),
             5 => y.set(array![7_i32])?,
@@ -117,7 +118,7 @@ kernels! {
             })?,
         }
     }
-    Iota in iota(_it: Inputs, out: Buffers) -> () { out.y.write_in_parts(64, &|_, y| y.extend(0..))? }
+    Iota in iota(_it: Inputs, out: Buffers) -> () { blocks(out.y.element_count()?, 64).for_each(out.y, |_, mut y| y.extend(0..))? }
 }
 
 struct Counter;

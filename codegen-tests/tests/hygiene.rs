@@ -21,10 +21,20 @@ mod hostile {
         /// this is not Rust
         /// ```
         REGISTER_OP("If")
-            .Input("in: T").Input("t: T").Input("rt: float").Output("fn: T").Output("count: int32")
-            .Attr("T: {float, bool}").Attr("lambda: float = 1").Attr("type: int >= 1").Attr("self: bool = true")
-            .Attr("name: string = ''").Attr("build: int = 0").Attr("builder: {'Self', '', '{}'} = ''")
-            .Attr("option: {'some', 'none'} = 'none'").Attr("Ok: int = 0")
+            .Input("in: T")
+            .Input("t: T")
+            .Input("rt: float")
+            .Output("fn: T")
+            .Output("count: int32")
+            .Attr("T: {float, bool}")
+            .Attr("lambda: float = 1")
+            .Attr("type: int >= 1")
+            .Attr("self: bool = true")
+            .Attr("name: string = ''")
+            .Attr("build: int = 0")
+            .Attr("builder: {'Self', '', '{}'} = ''")
+            .Attr("option: {'some', 'none'} = 'none'")
+            .Attr("Ok: int = 0")
     );
 
     pub mod prelude_names {

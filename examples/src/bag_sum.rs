@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use opwright::ndarray::ArrayView1;
-use opwright::{Flat, Float, Result};
-
-use crate::rows::{fill_rows, sum};
+use opwright::tools::{blocks, prefetch, rows, scratch, sum};
+use opwright::{Flat, Float, Result, Writer, vectorized};
 
 opwright::register_op! {
     /// Sums the rows of a table over each bag of ids.
@@ -19,6 +17,7 @@ opwright::register_op! {
         .Input("weights: optional T[n]")
         .Output("y: T[bags, d]")
         .Attr("T: {float, double}")
+        .SetWritesOutputs()
         .Gradient("BagSumGrad");
 
     /// The gradient of `BagSum`.
@@ -33,52 +32,79 @@ opwright::register_op! {
         .Output("grad_table: T[n, d]")
         .Output("grad_table_rows: int64[n]")
         .Output("grad_weights: optional T[n]")
-        .Attr("T: {float, double}");
+        .Attr("T: {float, double}")
+        .SetWritesOutputs();
 }
 
+/// How many ids ahead a row is asked for, so that it has come from memory when it is due.
+const AHEAD: usize = 16;
+
 impl<T: bag_sum::AllowedT> bag_sum::Run<T> for BagSum {
-    fn run(&self, _: &mut (), it: bag_sum::Inputs<T>, mut out: bag_sum::Buffers<T>) -> Result<()> {
-        let (table, ids, d) = (it.table.flat(), it.ids.flat(), it.table.ncols());
-        fill_rows(out.y.flat_mut(), d, |bag, y| {
-            for member in members(it.offsets, bag) {
-                let (row, weight) =
-                    (&table[ids[member] as usize * d..], weight(it.weights, member));
-                y.iter_mut().zip(row).for_each(|(y, &value)| *y += value * weight);
-            }
+    fn run(&self, _: &mut (), it: bag_sum::Inputs<T>, out: bag_sum::Buffers<T>) -> Result<()> {
+        let (offsets, (n, d)) = (it.offsets.flat(), (it.ids.len(), it.table.ncols()));
+        let lookup = (it.table.flat(), d, it.ids.flat(), it.weights.as_ref().map(|it| it.flat()));
+        rows(offsets.len() - 1).with_work(n * d).for_each(out.y, |bag, mut y| {
+            let (start, end) = (offsets[bag] as usize, offsets[bag + 1] as usize);
+            vectorized!({
+                add_columns::<T, 64>(&mut y, start..end, lookup);
+                add_columns::<T, 16>(&mut y, start..end, lookup);
+                add_columns::<T, 4>(&mut y, start..end, lookup);
+                add_columns::<T, 1>(&mut y, start..end, lookup);
+            })
         })
     }
 }
 opwright::register_kernel!(BagSum);
+
+/// Writes a bag's sums `N` at a time, while so many are left. They stay in registers meanwhile.
+#[inline(always)]
+fn add_columns<T: Float, const N: usize>(
+    y: &mut Writer<T>,
+    members: Range<usize>,
+    (table, d, ids, weights): (&[T], usize, &[i64], Option<&[T]>),
+) {
+    while y.remaining() >= N {
+        let (table, mut sums) = (&table[table.len().min(d - y.remaining())..], [T::zero(); N]);
+        let row = |id: i64| &table[id as usize * d..][..N];
+        for at in members.clone() {
+            ids.get(at + AHEAD).inspect(|&&id| prefetch(row(id)));
+            let (values, weight) = (row(ids[at]), weights.map_or(T::one(), |weights| weights[at]));
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += value * weight);
+        }
+        y.extend_chunks([sums]);
+    }
+}
 
 impl<T: bag_sum_grad::AllowedT> bag_sum_grad::Run<T> for BagSumGrad {
     fn run(
         &self,
         _: &mut (),
         it: bag_sum_grad::Inputs<T>,
-        mut out: bag_sum_grad::Buffers<T>,
+        out: bag_sum_grad::Buffers<T>,
     ) -> Result<()> {
-        let (table, rows, d) = (it.table.flat(), out.grad_table.flat_mut(), it.table.ncols());
-        for (bag, grad_y) in it.grad_y.flat().chunks(d.max(1)).enumerate() {
-            for member in members(it.offsets, bag) {
-                let weight = weight(it.weights, member);
-                rows[member * d..].iter_mut().zip(grad_y).for_each(|(to, &g)| *to = g * weight);
-                if let Some(grad_weights) = &mut out.grad_weights {
-                    let row = &table[it.ids[member] as usize * d..][..d];
-                    grad_weights[member] = sum([row, grad_y], |[value, g]| value * g);
+        const BLOCK: usize = 128;
+        let (table, offsets, d) = (it.table.flat(), it.offsets.flat(), it.table.ncols());
+        let (grad_y, zeros) = (it.grad_y.flat(), scratch(d)?);
+        let row = |id: i64| &table[id as usize * d..][..d];
+        let arrays = (it.ids, it.weights, out.grad_table, out.grad_table_rows, out.grad_weights);
+        blocks(it.ids.len(), BLOCK).for_each(arrays, |block, arrays| {
+            let (ids, weights, mut grad_table, mut grad_table_rows, mut grad_weights) = arrays;
+            let first = (block * BLOCK) as i64;
+            let mut passed = offsets.partition_point(|&offset| offset <= first);
+            grad_table_rows.extend(ids.iter().copied());
+            vectorized!(for (at, &id) in ids.iter().enumerate() {
+                passed +=
+                    offsets[passed..].iter().take_while(|&&it| it <= first + at as i64).count();
+                let is_in_bag = 0 < passed && passed < offsets.len();
+                let grad = if is_in_bag { &grad_y[(passed - 1) * d..][..d] } else { &zeros };
+                let weight = weights.map_or(T::one(), |weights| weights[at]);
+                grad_table.extend(grad.iter().map(|&grad| grad * weight));
+                if let Some(grad_weights) = &mut grad_weights {
+                    ids.get(at + AHEAD).inspect(|&&id| prefetch(row(id)));
+                    grad_weights.extend([sum([row(id), grad], |[value, grad]| value * grad)]);
                 }
-            }
-        }
-        out.grad_table_rows.assign(&it.ids);
-        Ok(())
+            })
+        })
     }
 }
 opwright::register_kernel!(BagSumGrad);
-
-/// The positions of a bag's ids.
-fn members(offsets: ArrayView1<i64>, bag: usize) -> Range<usize> {
-    offsets[bag] as usize..offsets[bag + 1] as usize
-}
-
-fn weight<T: Float>(weights: Option<ArrayView1<T>>, member: usize) -> T {
-    weights.map_or(T::one(), |weights| weights[member])
-}

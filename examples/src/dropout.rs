@@ -1,10 +1,9 @@
 //! A random op, whose gradient draws the same numbers again.
 
-use opwright::rand::Rng;
+use opwright::rand::RngExt;
 use opwright::random::Philox;
-use opwright::{Flat, Float, Result};
-
-use crate::rows::fill_rows;
+use opwright::tools::blocks;
+use opwright::{Flat, Float, Result, Unwritten, vectorized};
 
 opwright::register_op! {
     /// Sets elements to 0 at random, and scales the others so that the mean stays the same.
@@ -17,6 +16,7 @@ opwright::register_op! {
         .Attr("rate: double")
         .Require("rate >= 0 && rate < 1")
         .SetIsRandom()
+        .SetWritesOutputs()
         .Gradient("DropoutGrad");
 
     /// The gradient of `Dropout`. It gets that call's key, so no mask is kept.
@@ -26,12 +26,13 @@ opwright::register_op! {
         .Attr("T: {float, double}")
         .Attr("rate: double")
         .Require("rate >= 0 && rate < 1")
-        .SetIsRandom();
+        .SetIsRandom()
+        .SetWritesOutputs();
 }
 
 impl<T: dropout::AllowedT> dropout::Run<T> for Dropout {
-    fn run(&self, _: &mut (), it: dropout::Inputs<T>, mut out: dropout::Buffers<T>) -> Result<()> {
-        drop_out(it.x.flat(), out.y.flat_mut(), self.rate(), it.rng)
+    fn run(&self, _: &mut (), it: dropout::Inputs<T>, out: dropout::Buffers<T>) -> Result<()> {
+        drop_out(it.x.flat(), out.y, self.rate(), it.rng)
     }
 }
 opwright::register_kernel!(Dropout);
@@ -41,22 +42,26 @@ impl<T: dropout_grad::AllowedT> dropout_grad::Run<T> for DropoutGrad {
         &self,
         _: &mut (),
         it: dropout_grad::Inputs<T>,
-        mut out: dropout_grad::Buffers<T>,
+        out: dropout_grad::Buffers<T>,
     ) -> Result<()> {
-        drop_out(it.grad_y.flat(), out.grad_x.flat_mut(), self.rate(), it.rng)
+        drop_out(it.grad_y.flat(), out.grad_x, self.rate(), it.rng)
     }
 }
 opwright::register_kernel!(DropoutGrad);
 
-fn drop_out<T: Float>(x: &[T], y: &mut [T], rate: f64, rng: &Philox) -> Result<()> {
-    // Each stretch has numbers of its own, so the threads do not matter.
-    const STRETCH: usize = 1024;
+fn drop_out<T: Float>(x: &[T], y: Unwritten<T>, rate: f64, rng: &Philox) -> Result<()> {
+    const BLOCK: usize = 1024;
     let (least_kept, scale) = ((rate * 2_f64.powi(32)) as u32, T::from_attr(1.0 / (1.0 - rate)));
-    fill_rows(y, STRETCH, |index, y| {
-        let (mut rng, mut draws) = (rng.split(index), [0; STRETCH]);
-        draws[..y.len()].fill_with(|| rng.next_u32());
-        for ((y, &x), draw) in y.iter_mut().zip(&x[index * STRETCH..]).zip(draws) {
-            *y = x * if draw < least_kept { T::zero() } else { scale };
-        }
+    blocks(x.len(), BLOCK).for_each((x, y), |block, (x, mut y)| {
+        // Each block has numbers of its own, so the threads do not matter.
+        let mut draws = [0_u32; BLOCK];
+        rng.split(block).fill(&mut draws[..x.len()]);
+        vectorized!(
+            y.extend(
+                x.iter().zip(&draws).map(move |(&x, &draw)| {
+                    x * if draw < least_kept { T::zero() } else { scale }
+                })
+            )
+        );
     })
 }

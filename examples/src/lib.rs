@@ -9,6 +9,4 @@ pub mod nms;
 pub mod resize;
 pub mod rms_norm;
 
-mod rows;
-
 opwright::python_module!(example_ops);

@@ -3,9 +3,8 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use opwright::{Flat, Float, Result, process};
-
-use crate::rows::{fill_rows, rows_per_job};
+use opwright::tools::rows;
+use opwright::{Flat, Float, Result, vectorized};
 
 opwright::register_op! {
     /// Takes the largest value of each window of some images. A NaN is larger than any number.
@@ -58,16 +57,15 @@ impl<T: max_pool2d::AllowedT> max_pool2d::Run<T> for MaxPool2d {
         &self,
         _: &mut (),
         it: max_pool2d::Inputs<T>,
-        mut out: max_pool2d::Buffers<T>,
+        out: max_pool2d::Buffers<T>,
     ) -> Result<()> {
-        let ((_, h, w, c), (_, rows, columns, _)) = (it.x.dim(), out.y.dim());
-        let (x, line) = (it.x.flat(), (columns * c).max(1));
-        let across: Vec<_> =
-            (0..columns).map(|column| self.window(1, w, columns, column)).collect();
-        let fill = |index: usize, y: &mut [T], argmax: &mut [i32]| {
+        let ((n, h, w, c), (_, high, wide, _), x) = (it.x.dim(), out.y.dim(), it.x.flat());
+        let across: Vec<_> = (0..wide).map(|column| self.window(1, w, wide, column)).collect();
+        rows(n * high).with_work(x.len()).for_each((out.y, out.argmax), |line, (y, argmax)| {
             let (image, down) =
-                (&x[index / rows * h * w * c..], self.window(0, h, rows, index % rows));
-            for ((y, argmax), across) in y.chunks_mut(c).zip(argmax.chunks_mut(c)).zip(&across) {
+                (&x[line / high * h * w * c..], self.window(0, h, high, line % high));
+            let pixels = y.chunks_mut(c).zip(argmax.chunks_mut(c)).zip(&across);
+            vectorized!(for ((y, argmax), across) in pixels {
                 y.fill(T::neg_infinity());
                 argmax.fill((down.start * w + across.start) as i32);
                 for row in down.clone() {
@@ -75,18 +73,7 @@ impl<T: max_pool2d::AllowedT> max_pool2d::Run<T> for MaxPool2d {
                         keep_larger(y, argmax, &image[at * c..][..c], at as i32);
                     }
                 }
-            }
-        };
-        let lines = rows_per_job(line);
-        let jobs = out
-            .y
-            .flat_mut()
-            .chunks_mut(lines * line)
-            .zip(out.argmax.flat_mut().chunks_mut(lines * line));
-        process::for_each(jobs.enumerate(), |(job, (y, argmax))| {
-            let parts = (job * lines..).zip(y.chunks_mut(line).zip(argmax.chunks_mut(line)));
-            parts.for_each(|(index, (y, argmax))| fill(index, y, argmax));
-            Ok(())
+            })
         })
     }
 }
@@ -97,15 +84,10 @@ impl<T: max_pool2d_grad::AllowedT> max_pool2d_grad::Run<T> for MaxPool2dGrad {
         &self,
         _: &mut (),
         it: max_pool2d_grad::Inputs<T>,
-        mut out: max_pool2d_grad::Buffers<T>,
+        out: max_pool2d_grad::Buffers<T>,
     ) -> Result<()> {
-        let ((_, h, w, c), (_, rows, columns, _)) = (out.grad_x.dim(), it.grad_y.dim());
-        let pooled = rows * columns * c;
-        fill_rows(out.grad_x.flat_mut(), h * w * c, |image, grad_x| {
-            let (argmax, grad_y) = (
-                &it.argmax.flat()[image * pooled..][..pooled],
-                &it.grad_y.flat()[image * pooled..],
-            );
+        let (n, _, _, c) = it.grad_y.dim();
+        rows(n).for_each((it.argmax, it.grad_y, out.grad_x), |_, (argmax, grad_y, grad_x)| {
             for (argmax, grad_y) in argmax.chunks(c).zip(grad_y.chunks(c)) {
                 for (channel, (&at, &grad_y)) in argmax.iter().zip(grad_y).enumerate() {
                     grad_x[at as usize * c + channel] += grad_y;
@@ -117,7 +99,7 @@ impl<T: max_pool2d_grad::AllowedT> max_pool2d_grad::Run<T> for MaxPool2dGrad {
 opwright::register_kernel!(MaxPool2dGrad);
 
 /// A branch for each channel would keep this from being vectorised.
-#[inline]
+#[inline(always)]
 fn keep_larger<T: Float>(largest: &mut [T], places: &mut [i32], pixel: &[T], at: i32) {
     for ((largest, place), &value) in largest.iter_mut().zip(places).zip(pixel) {
         let is_larger = (value > *largest) | value.is_nan();

@@ -1,7 +1,7 @@
 //! An output whose size depends on the values, and a number that changes on every call.
 
 use opwright::ndarray::ArcArray1;
-use opwright::{Flat, Result, process};
+use opwright::{Flat, Result, process, vectorized};
 
 opwright::register_op! {
     /// Non-maximum suppression: drops each box that overlaps a kept one with a higher score.
@@ -26,7 +26,7 @@ impl nms::Run for Nms {
         let (mut kept, mut keep) = (Boxes::default(), Vec::new());
         for index in order {
             process::check_interrupt()?;
-            if !kept.overlap(boxes[index], threshold) {
+            if !vectorized!(kept.overlap(boxes[index], threshold)) {
                 kept.push(boxes[index]);
                 keep.push(i64::try_from(index)?);
             }
@@ -46,6 +46,7 @@ impl Boxes {
     }
 
     /// Whether any overlaps this box by more than `threshold`.
+    #[inline(always)]
     fn overlap(&self, [x1, y1, x2, y2]: [f32; 4], threshold: f32) -> bool {
         let ([lefts, tops, rights, bottoms], area) = (&self.0, (x2 - x1) * (y2 - y1));
         let others = lefts.iter().zip(tops).zip(rights.iter().zip(bottoms));

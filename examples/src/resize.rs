@@ -1,8 +1,8 @@
 //! A size that an int attr gives, and that may change from call to call.
 
-use opwright::{Flat, Float, Result};
-
-use crate::rows::{fill_rows, row_len};
+use opwright::ndarray::ArrayRefD;
+use opwright::tools::rows_of;
+use opwright::{Float, Result};
 
 opwright::register_op! {
     /// Stretches or shrinks each row, by linear interpolation between the centres of its elements.
@@ -27,11 +27,9 @@ opwright::register_op! {
 }
 
 impl<T: resize::AllowedT> resize::Run<T> for Resize {
-    fn run(&self, _: &mut (), it: resize::Inputs<T>, mut out: resize::Buffers<T>) -> Result<()> {
-        let (n, size) = (row_len(&it.x), row_len(&out.y));
-        let taps = taps::<T>(n, size.min(out.y.len()));
-        fill_rows(out.y.flat_mut(), size, |row, y| {
-            let x = &it.x.flat()[row * n..][..n];
+    fn run(&self, _: &mut (), it: resize::Inputs<T>, out: resize::Buffers<T>) -> Result<()> {
+        let taps = taps(&it.x, &out.y);
+        rows_of(&it.x).for_each((it.x, out.y), |_, (x, y)| {
             for (y, &(left, right, share)) in y.iter_mut().zip(&taps) {
                 *y = x[left] * (T::one() - share) + x[right] * share;
             }
@@ -45,13 +43,11 @@ impl<T: resize_grad::AllowedT> resize_grad::Run<T> for ResizeGrad {
         &self,
         _: &mut (),
         it: resize_grad::Inputs<T>,
-        mut out: resize_grad::Buffers<T>,
+        out: resize_grad::Buffers<T>,
     ) -> Result<()> {
-        let (n, size) = (row_len(&out.grad_x), row_len(&it.grad_y).min(it.grad_y.len()));
-        let taps = taps::<T>(n, size);
-        fill_rows(out.grad_x.flat_mut(), n, |row, grad_x| {
-            for (&grad_y, &(left, right, share)) in it.grad_y.flat()[row * size..].iter().zip(&taps)
-            {
+        let taps = taps(&out.grad_x, &it.grad_y);
+        rows_of(&it.grad_y).for_each((it.grad_y, out.grad_x), |_, (grad_y, grad_x)| {
+            for (&grad_y, &(left, right, share)) in grad_y.iter().zip(&taps) {
                 grad_x[left] += grad_y * (T::one() - share);
                 grad_x[right] += grad_y * share;
             }
@@ -60,12 +56,14 @@ impl<T: resize_grad::AllowedT> resize_grad::Run<T> for ResizeGrad {
 }
 opwright::register_kernel!(ResizeGrad);
 
-/// For each of `size` new elements, the two of `n` old ones around it, and the share of the second.
-fn taps<T: Float>(n: usize, size: usize) -> Vec<(usize, usize, T)> {
+/// For each element of a new row, the two of an old one around it, and the share of the second.
+fn taps<T: Float>(old: &ArrayRefD<T>, new: &ArrayRefD<T>) -> Vec<(usize, usize, T)> {
+    let [n, size] = [old, new].map(|rows| rows.shape()[rows.ndim() - 1]);
     let tap = |index: usize| {
         let centre = ((index as f64 + 0.5) * n as f64 / size as f64 - 0.5).max(0.0);
         let left = (centre as usize).min(n - 1);
         (left, (left + 1).min(n - 1), T::from_attr(centre - left as f64))
     };
-    (0..size).map(tap).collect()
+    // Without any rows, the size may be huge.
+    (0..size.min(new.len())).map(tap).collect()
 }

@@ -1,12 +1,9 @@
 //! An optional input, a saved output, sums in a wider type, and a second derivative.
 
-use std::borrow::Cow;
-
-use opwright::ndarray::{ArrayView1, ArrayViewMut1};
+use opwright::ndarray::{ArrayRefD, ArrayView1};
 use opwright::num_traits::Float as _;
-use opwright::{Element, Flat, Float, Result, process};
-
-use crate::rows::{fill_rows, row_len, rows_per_job, sum};
+use opwright::tools::{Scratch, Total, Wide, rows_of, scratch, sum};
+use opwright::{Element, Flat, Float, Result, vectorized};
 
 opwright::register_op! {
     /// Divides each row by its root mean square.
@@ -22,6 +19,7 @@ opwright::register_op! {
         .Attr("T: {half, bfloat16, float, double}")
         .Attr("eps: double = 1e-6")
         .Require("eps >= 0")
+        .SetWritesOutputs()
         .Gradient("RmsNormGrad");
 
     /// The gradient of `RmsNorm`.
@@ -33,6 +31,7 @@ opwright::register_op! {
         .Output("grad_x: T[..batch, d]")
         .Output("grad_weight: optional T[d]")
         .Attr("T: {half, bfloat16, float, double}")
+        .SetWritesOutputs()
         .Gradient("RmsNormGradGrad");
 
     /// The gradient of `RmsNormGrad`. That for `x` includes what reaches it through `rstd`.
@@ -46,30 +45,20 @@ opwright::register_op! {
         .Output("grad_x: T[..batch, d]")
         .Output("grad_weight: optional T[d]")
         .Output("grad_grad_y: T[..batch, d]")
-        .Attr("T: {half, bfloat16, float, double}");
+        .Attr("T: {half, bfloat16, float, double}")
+        .SetWritesOutputs();
 }
 
 impl<T: rms_norm::AllowedT> rms_norm::Run<T> for RmsNorm {
-    fn run(
-        &self,
-        _: &mut (),
-        it: rms_norm::Inputs<T>,
-        mut out: rms_norm::Buffers<T>,
-    ) -> Result<()> {
-        let (d, eps) = (row_len(&it.x), T::Acc::from_attr(self.eps()));
-        let (weight, rows) = (or_filled(it.weight, T::one(), d), rows_per_job(d));
-        let outputs =
-            out.y.flat_mut().chunks_mut(rows * d).zip(out.rstd.flat_mut().chunks_mut(rows));
-        process::for_each(it.x.flat().chunks(rows * d).zip(outputs), |(x, (y, rstd))| {
-            for ((x, y), rstd) in x.chunks(d).zip(y.chunks_mut(d)).zip(rstd) {
-                let squares = sum([x], |[x]| x.to_acc() * x.to_acc());
-                let r = (squares / T::Acc::from_count(d) + eps).sqrt().recip();
-                for ((y, x), w) in y.iter_mut().zip(x).zip(&*weight) {
-                    *y = T::from_acc(x.to_acc() * r * w.to_acc());
-                }
-                *rstd = r;
-            }
-            Ok(())
+    fn run(&self, _: &mut (), it: rms_norm::Inputs<T>, out: rms_norm::Buffers<T>) -> Result<()> {
+        let (weight, eps) = (row_or(it.weight, 1.0, &it.x)?, T::Acc::from_attr(self.eps()));
+        let (rows, d) = (rows_of(&it.x), T::Acc::from_count(weight.len()));
+        rows.for_each((Wide(it.x), Wide(out.y), out.rstd), |_, (x, mut y, mut rstd)| {
+            vectorized!({
+                let r = (sum([x], |[x]| x * x) / d + eps).sqrt().recip();
+                y.extend(x.iter().zip(&*weight).map(|(&x, &w)| x * r * w));
+                rstd.extend([r]);
+            })
         })
     }
 }
@@ -80,29 +69,23 @@ impl<T: rms_norm_grad::AllowedT> rms_norm_grad::Run<T> for RmsNormGrad {
         &self,
         _: &mut (),
         it: rms_norm_grad::Inputs<T>,
-        mut out: rms_norm_grad::Buffers<T>,
+        out: rms_norm_grad::Buffers<T>,
     ) -> Result<()> {
-        let d = row_len(&it.x);
-        let (weight, rstd) = (or_filled(it.weight, T::one(), d), it.rstd.flat());
-        let row = |index: usize| [it.x.flat(), it.grad_y.flat()].map(|all| &all[index * d..][..d]);
-        fill_rows(out.grad_x.flat_mut(), d, |index, grad_x| {
-            let ([x, g], r) = (row(index), rstd[index]);
-            let along_x = sum([x, g, &weight], product) * r * r / T::Acc::from_count(d);
-            for (((grad_x, x), &g), &w) in grad_x.iter_mut().zip(x).zip(g).zip(&*weight) {
-                *grad_x = T::from_acc(r * (product([g, w]) - x.to_acc() * along_x));
-            }
-        })?;
-        if out.grad_weight.is_some() {
-            let mut sums = vec![T::Acc::default(); d];
-            for ((x, g), &r) in it.x.flat().chunks(d).zip(it.grad_y.flat().chunks(d)).zip(rstd) {
-                sums.iter_mut()
-                    .zip(x)
-                    .zip(g)
-                    .for_each(|((sum, &x), &g)| *sum += product([x, g]) * r);
-            }
-            store(out.grad_weight, sums);
-        }
-        Ok(())
+        let weight = row_or(it.weight, 1.0, &it.x)?;
+        let (rows, d) = (rows_of(&it.x), T::Acc::from_count(weight.len()));
+        let inputs = (Wide(it.x), Wide(it.grad_y), it.rstd);
+        let outputs = (Wide(out.grad_x), out.grad_weight.map(Total));
+        rows.for_each((inputs, outputs), |_, ((x, g, rstd), (mut grad_x, grad_weight))| {
+            vectorized!({
+                let (r, pairs) = (rstd[0], || x.iter().zip(g));
+                let along_x = sum([x, g, &weight], |[x, g, w]| x * g * w) * r * r / d;
+                grad_x
+                    .extend(pairs().zip(&*weight).map(|((&x, &g), &w)| r * (g * w - x * along_x)));
+                for (total, (&x, &g)) in grad_weight.unwrap_or_default().iter_mut().zip(pairs()) {
+                    *total += x * g * r;
+                }
+            })
+        })
     }
 }
 opwright::register_kernel!(RmsNormGrad);
@@ -112,45 +95,40 @@ impl<T: rms_norm_grad_grad::AllowedT> rms_norm_grad_grad::Run<T> for RmsNormGrad
         &self,
         _: &mut (),
         it: rms_norm_grad_grad::Inputs<T>,
-        mut out: rms_norm_grad_grad::Buffers<T>,
+        out: rms_norm_grad_grad::Buffers<T>,
     ) -> Result<()> {
-        let d = row_len(&it.x);
-        let (w, b) =
-            (or_filled(it.weight, T::one(), d), or_filled(it.grad_grad_weight, T::zero(), d));
-        let (n, three) = (T::Acc::from_count(d), T::Acc::from_count(3));
-        let mut grad_weight = vec![T::Acc::default(); d];
-        let outputs =
-            out.grad_x.flat_mut().chunks_mut(d).zip(out.grad_grad_y.flat_mut().chunks_mut(d));
-        for (index, ((grad_x, grad_g), &r)) in outputs.zip(it.rstd.flat()).enumerate() {
-            let [x, g, a] =
-                [&it.x, &it.grad_y, &it.grad_grad_x].map(|all| &all.flat()[index * d..][..d]);
-            // This differentiates `r * linear - r³ * ax * gwx / n`, where `r` moves by `-slope * x`.
-            let linear = sum([a, g, &w], product) + sum([&b, g, x], product);
-            let (ax, gwx, slope) = (sum([a, x], product), sum([g, &w, x], product), r * r * r / n);
-            let by_r = linear - three * r * r * ax * gwx / n;
-            for j in 0..d {
-                let [x, g, a, w, b] = [x[j], g[j], a[j], w[j], b[j]].map(T::to_acc);
+        let (w, b) = (row_or(it.weight, 1.0, &it.x)?, row_or(it.grad_grad_weight, 0.0, &it.x)?);
+        let (rows, [d, three]) = (rows_of(&it.x), [w.len(), 3].map(T::Acc::from_count));
+        let inputs = (Wide(it.x), Wide(it.grad_y), Wide(it.grad_grad_x), it.rstd);
+        let outputs = (Wide(out.grad_x), Wide(out.grad_grad_y), out.grad_weight.map(Total));
+        rows.for_each((inputs, outputs), |_, ((x, g, a, rstd), outputs)| {
+            let ((mut grad_x, mut grad_g, mut grad_w), r) = (outputs, rstd[0]);
+            // This differentiates `r * linear - r³ * ax * gwx / d`, where `r` moves by `-slope * x`.
+            let linear = sum([a, g, &w, &b, x], |[a, g, w, b, x]| g * (a * w + b * x));
+            let (ax, gwx) = (sum([a, x], |[a, x]| a * x), sum([g, &w, x], |[g, w, x]| g * w * x));
+            let (slope, by_r) = (r * r * r / d, linear - three * r * r * ax * gwx / d);
+            for j in 0..x.len() {
+                let [x, g, a, w, b] = [x[j], g[j], a[j], w[j], b[j]];
                 let by_gw = r * a - slope * ax * x;
-                grad_x[j] = T::from_acc(r * b * g - slope * (by_r * x + a * gwx + ax * g * w));
-                grad_g[j] = T::from_acc(by_gw * w + r * b * x);
-                grad_weight[j] += by_gw * g;
+                grad_x.extend([r * b * g - slope * (by_r * x + a * gwx + ax * g * w)]);
+                grad_g.extend([by_gw * w + r * b * x]);
+                grad_w.iter_mut().for_each(|total| total[j] += by_gw * g);
             }
-        }
-        store(out.grad_weight, grad_weight);
-        Ok(())
+        })
     }
 }
 opwright::register_kernel!(RmsNormGradGrad);
 
-fn or_filled<T: Element>(row: Option<ArrayView1<'_, T>>, value: T, len: usize) -> Cow<'_, [T]> {
-    row.and_then(|it| it.to_slice()).map_or_else(|| vec![value; len].into(), Cow::from)
-}
-
-#[inline(always)]
-fn product<T: Element<Acc: Float>, const N: usize>(factors: [T; N]) -> T::Acc {
-    factors[1..].iter().fold(factors[0].to_acc(), |product, factor| product * factor.to_acc())
-}
-
-fn store<T: Element>(output: Option<ArrayViewMut1<'_, T>>, sums: Vec<T::Acc>) {
-    output.into_iter().flatten().zip(sums).for_each(|(to, sum)| *to = T::from_acc(sum));
+/// An optional row in the wider type, or else one as long as those of `x` that is all `value`.
+fn row_or<T: Element<Acc: Float>>(
+    row: Option<ArrayView1<T>>,
+    value: f32,
+    x: &ArrayRefD<T>,
+) -> Result<Scratch<T::Acc>> {
+    let mut wide = scratch(x.shape()[x.ndim() - 1])?;
+    match row {
+        Some(row) => T::widen(row.flat(), &mut wide),
+        None => wide.fill(T::Acc::from_attr(value)),
+    }
+    Ok(wide)
 }

@@ -9,8 +9,13 @@ def rms_norm(x, weight=None, eps=1e-6):
 
 
 def bag_sum(table, ids, offsets, weights=None):
-    options = {"mode": "sum", "per_sample_weights": weights, "include_last_offset": True}
-    return F.embedding_bag(ids, table, offsets, **options)
+    """PyTorch's bags cover all the ids."""
+    members = slice(offsets[0], offsets[-1])
+    options = {"per_sample_weights": None if weights is None else weights[members]}
+    starts = offsets - offsets[0]
+    return F.embedding_bag(
+        ids[members], table, starts, mode="sum", include_last_offset=True, **options
+    )
 
 
 def nms(boxes, scores, threshold):

@@ -93,6 +93,30 @@ def test_rms_norm_has_a_second_derivative(has_weight):
 IDS, OFFSETS = torch.tensor([4, 1, 4, 0, 2]), torch.tensor([0, 3, 3, 5])
 
 
+@pytest.mark.parametrize("sparse", [False, True])
+def test_rows_become_one_gradient_on_every_way(sparse):
+    table, ids = reals(3001, 40), torch.randint(3001, (20_000,))
+    offsets, seed = torch.arange(0, 20_001, 10), reals(2000, 40)
+    (due,) = torch.autograd.grad(references.bag_sum(table, ids, offsets), table, seed)
+    for create_graph in (False, True):
+        y = ops.bag_sum(table, ids, offsets, sparse=sparse)
+        (found,) = torch.autograd.grad(y, table, seed, create_graph=create_graph)
+        assert (found.is_sparse, found.requires_grad) == (sparse, create_graph)
+        assert_close(found.to_dense(), due)
+
+
+def test_a_batched_gradient_is_right():
+    x = reals(1, 3, 4, 5)
+    for function in (
+        ops.rms_norm,
+        lambda x: ops.bag_sum(x[0, 0].T, IDS, OFFSETS),
+        lambda x: ops.max_pool2d(x, [2, 2], [1, 2], "SAME"),
+        lambda x: ops.resize(x, 7),
+        lambda x: [torch.manual_seed(1), ops.dropout(x, 0.3)][1],
+    ):
+        assert torch.autograd.gradcheck(function, [x], check_batched_grad=True)
+
+
 def test_bag_sum_has_a_sparse_gradient_on_request():
     table, weights = reals(100, 3), reals(5)
     due = torch.autograd.grad(
@@ -111,12 +135,6 @@ def test_bag_sum_has_a_sparse_gradient_on_request():
     ops.bag_sum(table, IDS, OFFSETS, sparse=True).sum().backward()
     torch.optim.SparseAdam([table]).step()
     assert (table != before).any(1).nonzero().flatten().tolist() == [0, 1, 2, 4]
-
-
-def test_bag_sum_ignores_ids_outside_every_bag():
-    table = reals(5, 2)
-    assert torch.autograd.gradcheck(ops.bag_sum, (table, IDS, torch.tensor([1, 2, 4]), reals(5)))
-    assert ops.bag_sum(table, IDS, torch.tensor([2])).shape == (0, 2)
 
 
 @pytest.mark.parametrize(
@@ -208,16 +226,5 @@ def test_resize_takes_its_size_from_another_tensor_or_from_data():
             assert_close(*(torch.autograd.grad(f(*args), args[0]) for f in (compiled, like)))
 
 
-def test_empty_inputs_give_empty_results():
-    for y in (
-        ops.rms_norm(reals(0, 3), reals(3)),
-        ops.rms_norm(reals(3, 0), reals(0)),
-        ops.bag_sum(reals(5, 0), IDS, OFFSETS, reals(5)),
-        ops.max_pool2d(reals(0, 2, 2, 1), [2, 2], [1, 1], "SAME"),
-        ops.max_pool2d(reals(1, 0, 2, 1), [2, 2], [1, 1], "SAME"),
-        ops.max_pool2d(reals(1, 2, 2, 0), [2, 2], [1, 1], "SAME"),
-        ops.dropout(reals(0), 0.5),
-        ops.resize(reals(0, 3), 10**12),
-    ):
-        assert y.numel() == 0
-        y.sum().backward()
+def test_no_rows_need_no_memory():
+    ops.resize(reals(0, 3), 10**12).sum().backward()

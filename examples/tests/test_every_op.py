@@ -1,10 +1,9 @@
-"""What all six ops must pass."""
+"""All six ops are traced, exported and compiled, with sizes that vary."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import pytest
-import references
 import torch
 from torch.export import Dim
 from torch.testing import assert_close
@@ -30,17 +29,9 @@ def boxes(k):
     return torch.cat([corners, corners + 0.4], 1), torch.rand(k + 20), 0.1 + k / 25
 
 
-def same_mask(x, rate):
-    state = torch.get_rng_state()
-    mask = ops.dropout(torch.ones_like(x), rate)
-    torch.set_rng_state(state)
-    return x * mask
-
-
 @dataclass
 class Case:
     function: Callable
-    reference: Callable
     args: Callable
     """The args of a call. No two of their sizes agree by chance, and all grow with `k`."""
     fixed: tuple = ()
@@ -50,26 +41,21 @@ class Case:
 
 
 CASES = {
-    "rms_norm": Case(
-        ops.rms_norm, references.rms_norm, lambda k: (reals(k + 2, k + 17), reals(k + 17))
-    ),
-    "rms_norm alone": Case(
-        ops.rms_norm, references.rms_norm, lambda k: (reals(k + 2, k + 3, k + 4),)
-    ),
-    "bag_sum": Case(ops.bag_sum, references.bag_sum, bags),
-    "bag_sum alone": Case(ops.bag_sum, references.bag_sum, lambda k: bags(k)[:3]),
-    "nms": Case(ops.nms, references.nms, boxes),
+    "rms_norm": Case(ops.rms_norm, lambda k: (reals(k + 2, k + 17), reals(k + 17))),
+    "rms_norm alone": Case(ops.rms_norm, lambda k: (reals(k + 2, k + 3, k + 4),)),
+    "bag_sum": Case(ops.bag_sum, bags),
+    "bag_sum alone": Case(ops.bag_sum, lambda k: bags(k)[:3]),
+    "nms": Case(ops.nms, boxes),
     **{
         f"max_pool2d {padding}": Case(
             ops.max_pool2d,
-            references.max_pool2d,
             lambda k: (reals(k + 2, k + 7, 2 * k + 9, k + 3),),
             ([3, 2], [2, 3], padding),
         )
         for padding in ["SAME", "VALID"]
     },
-    "dropout": Case(ops.dropout, same_mask, lambda k: (reals(k + 2, k + 30),), (0.3,)),
-    "resize": Case(ops.resize, references.resize, lambda k: (reals(k + 2, k + 9), 3 * k + 4)),
+    "dropout": Case(ops.dropout, lambda k: (reals(k + 2, k + 30),), (0.3,)),
+    "resize": Case(ops.resize, lambda k: (reals(k + 2, k + 9), 3 * k + 4)),
 }
 
 
@@ -84,40 +70,6 @@ def outcome(function, args):
     y = function(*args)
     tracked = [it for it in args if isinstance(it, torch.Tensor) and it.requires_grad]
     return [y, *(torch.autograd.grad(y.sin().sum(), tracked) if tracked else [])]
-
-
-@pytest.mark.parametrize("k", [0, 1, 20])
-def test_values_and_gradients_are_the_references(case, k):
-    args = case.args(k)
-    assert_close(outcome(case, args), outcome(lambda *it: case.reference(*it, *case.fixed), args))
-
-
-@pytest.mark.parametrize("name", [it for it in CASES if it != "nms"])
-def test_gradcheck(name):
-    def seeded(*args):
-        torch.manual_seed(1)
-        return CASES[name](*args)
-
-    assert torch.autograd.gradcheck(seeded, CASES[name].args(0), check_batched_grad=True)
-
-
-@pytest.mark.filterwarnings("ignore:The .grad attribute")
-def test_opcheck(case):
-    """It checks each custom op that a call and its backward pass reach."""
-    calls = []
-
-    class Record(torch.utils._python_dispatch.TorchDispatchMode):
-        def __torch_dispatch__(self, op, _types, args=(), keywords=None):
-            calls.extend([(op, args)] if op.namespace == "example_ops" else [])
-            return op(*args, **keywords or {})
-
-    args = case.args(1)
-    with Record():
-        outcome(case, args)
-    assert len(calls) == (1 if case.function is ops.nms else 2)
-    torch.library.opcheck(*calls[0])
-    for op, args in calls[1:]:
-        torch.library.opcheck(op, [it.detach() if torch.is_tensor(it) else it for it in args])
 
 
 @pytest.mark.parametrize("strict", [False, True])

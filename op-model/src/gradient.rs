@@ -1,6 +1,7 @@
 //! How a gradient op fits its forward op.
 
-use crate::{ArgDef, List, OpDef, Str};
+use crate::expr::position;
+use crate::{ArgDef, AttrValue, List, OpDef, Str};
 
 /// A `Gradient` clause, with the gradient op's names resolved to positions in the forward op.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +72,28 @@ impl Gradient {
     }
 }
 
+impl GradientAttr {
+    /// Its value, from the forward call's `attrs` and the `sizes` of its tensors.
+    pub fn value(
+        self,
+        attrs: &[Option<AttrValue>],
+        sizes: impl Fn(GradientInput) -> Option<Vec<usize>>,
+    ) -> Option<AttrValue> {
+        match self {
+            Self::Attr(attr) => attrs[attr].clone(),
+            Self::Size(tensor, axis) => {
+                let sizes = sizes(tensor)?;
+                Some(AttrValue::Int(sizes[position(axis, sizes.len())?] as i64))
+            }
+            Self::Sizes(tensor, before, after) => {
+                let sizes = sizes(tensor)?;
+                let kept = sizes.get(before..sizes.len().checked_sub(after)?)?;
+                Some(AttrValue::Ints(kept.iter().map(|&it| it as i64).collect()))
+            }
+        }
+    }
+}
+
 impl GradientInput {
     /// The arg of the forward op whose type and shape it has.
     pub fn counterpart(self, forward: &OpDef) -> &ArgDef {
@@ -78,5 +101,20 @@ impl GradientInput {
             Self::Input(input) => &forward.inputs[input],
             Self::Output(output) | Self::GradientOf(output) => &forward.outputs[output],
         }
+    }
+}
+
+impl OpDef {
+    /// Whether the gradient of `backward`, which is this op's gradient op, includes what passes through
+    /// the `Saved` outputs. It does if it is given for each input that has a gradient, and for nothing
+    /// that is saved.
+    pub fn has_whole_second_derivative(&self, backward: &Self) -> bool {
+        let (Some(first), Some(second)) = (&self.gradient, &backward.gradient) else {
+            return false;
+        };
+        let covered = || second.covered().map(|input| first.inputs[input]);
+        first.covered().all(|input| covered().any(|it| it == GradientInput::Input(input)))
+            && !covered()
+                .any(|it| matches!(it, GradientInput::Output(at) if self.outputs[at].is_saved))
     }
 }

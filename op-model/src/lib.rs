@@ -10,6 +10,7 @@ pub mod limits;
 pub mod names;
 pub mod packed;
 pub mod print;
+pub mod sample;
 pub mod tensorflow;
 
 mod arg;

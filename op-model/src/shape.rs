@@ -45,7 +45,7 @@ impl Shape {
     }
 
     /// Its sizes, if all are known.
-    pub fn sizes(&self) -> Option<SmallVec<[usize; 4]>> {
+    pub fn sizes(&self) -> Option<SmallVec<usize, 4>> {
         self.dims()?.iter().copied().collect()
     }
 

@@ -57,4 +57,4 @@ impl Size for Dim {
 }
 
 /// The sizes of a tensor's axes.
-pub type Dims<S> = SmallVec<[S; 3]>;
+pub type Dims<S> = SmallVec<S, 3>;

@@ -90,6 +90,11 @@ impl AttrValue {
         }
     }
 
+    /// The same for each of an op's attrs, of which some may not be known.
+    pub fn operands(values: &[Option<Self>]) -> impl Iterator<Item = Value<'_>> {
+        values.iter().map(|value| value.as_ref().map_or(Value::Unknown, Self::operand))
+    }
+
     /// The bytes of a `string`.
     pub fn as_bytes(&self) -> Option<&[u8]> {
         if let Self::String(bytes) = self { Some(bytes) } else { None }

@@ -82,6 +82,12 @@ fn shapes_that_differ_for_any_call_do_not() {
         (["[n]", "[n / 2]", ""], ["[m]", "[2 * m]", ""], wrong_output),
         (["[n]", "[?]", ""], ["[n]", "[n]", ""], wrong_output),
         (["[n, d]", "[n, d]", "Require d == 128"], ["[n, d]", "[d, n]", ""], wrong_output),
+        (["[n, d]", "[n, d]", "Attr w: list(int) >= 100"], ["[n, d]", "[d, n]", ""], wrong_output),
+        (
+            ["[n, d]", "[n, d]", "Attr w: list(int); Require len(w) > 99"],
+            ["[n, d]", "[d, n]", ""],
+            wrong_output,
+        ),
         (["[..a, d]", "[..a, d]", ""], ["[..a, d]", "[d, ..a]", ""], wrong_output),
         (["[k]", "[]", "Attr k: int; Attr m: int"], ["[]", "[m]", "Attr m: int"], wrong_output),
         (["[n, d]", "[n, d]", ""], ["[d, n]", "[n, d]", "Input x: double[n, d]"], wrong_input),

@@ -39,7 +39,18 @@ pub mod word2vec;
 #[cfg(any(feature = "text", feature = "word2vec"))]
 mod pages;
 mod random;
-mod vector;
 
 #[cfg(any(feature = "candidate-sampling", feature = "compression"))]
 pub use op_io as files;
+
+opwright::test_ops!();
+
+/// The Rust in the manual runs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/writing-ops.md")]
+#[doc = include_str!("../../docs/graphs.md")]
+#[doc = include_str!("../../docs/randomness.md")]
+#[doc = include_str!("../../docs/kernels.md")]
+#[doc = include_str!("../../docs/testing.md")]
+struct Manual;

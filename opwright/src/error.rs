@@ -91,6 +91,12 @@ impl fmt::Debug for Error {
     }
 }
 
+/// What a panic has said.
+pub(crate) fn panic_message(payload: &dyn std::any::Any) -> &str {
+    let literal = payload.downcast_ref::<&str>().copied();
+    literal.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("?")
+}
+
 /// Returns early with an [`Error::value`] unless a condition holds.
 #[macro_export]
 macro_rules! ensure {

@@ -47,6 +47,8 @@ pub mod process;
 pub mod python;
 pub mod random;
 pub mod registry;
+pub mod testing;
+pub mod tools;
 
 mod error;
 mod macros;
@@ -105,6 +107,7 @@ pub mod __private {
     pub use crate::random::{Philox, RandomState};
     pub use crate::registry::{Block, Registration};
     pub use crate::tensor::OneOf;
+    pub use crate::tools::vectors::Widest;
     pub use crate::{
         Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, LazyDef, Number, Op, Real,
         Result, StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, Unwritten,

@@ -174,14 +174,3 @@ pub fn check_shape_cases(
     }
     count
 }
-
-/// Each instruction set that this CPU has.
-pub fn vector_levels() -> Vec<fearless_simd::Level> {
-    use fearless_simd::{Level, Simd};
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let lower = [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lower = [best.as_neon().map(Simd::level)];
-    lower.into_iter().flatten().chain([Level::baseline(), best]).collect()
-}

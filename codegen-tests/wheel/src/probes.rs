@@ -1,5 +1,7 @@
 //! Ops that probe randomness, gradients and long calls.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use opwright::ndarray::{ArrayViewD, ArrayViewMutD, aview1};
@@ -25,6 +27,8 @@ opwright::register_op! {
     REGISTER_OP("Flicker").Input("y: Ref(T)").Attr("T: {bool, int32}").Attr("millis: int >= 0");
     /// Sleeps, but heeds Ctrl-C.
     REGISTER_OP("Nap").Input("millis: int64[]").Output("slept: int64[]");
+    /// How many threads the host allows, how many a pool has, and whether the second thread is one of ours.
+    REGISTER_OP("Threads").Input("panics: bool[]").Output("counts: int64[3]");
     /// Counts its calls twice, with a nap between the two.
     REGISTER_OP("SlowCount").Input("millis: int64[]").Output("counts: int64[2]").SetIsStateful();
 }
@@ -143,3 +147,18 @@ impl slow_count::Run for Tallies {
     }
 }
 opwright::register_kernel!(SlowCount => Tallies);
+
+impl threads::Run for Threads {
+    fn run(&self, (): &mut (), it: threads::Inputs, mut out: threads::Buffers) -> Result<()> {
+        let (count, is_ours) = (process::thread_count(0), AtomicBool::new(false));
+        process::on_threads(count, &|index| {
+            let thread = std::thread::current();
+            is_ours.fetch_or(thread.name().is_some_and(|it| it.starts_with("opwright")), Relaxed);
+            assert!(index == 0 || !it.panics[()], "as asked");
+        });
+        let counts = [count, process::pool().current_num_threads(), is_ours.into_inner().into()];
+        out.counts.assign(&aview1(&counts.map(|it| it as i64)));
+        Ok(())
+    }
+}
+opwright::register_kernel!(Threads);

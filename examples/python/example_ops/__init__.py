@@ -1,4 +1,4 @@
-from . import graph, ops
+from . import graph, ops, testing
 from .graph import Graph, Session
 
-__all__ = ["Graph", "Session", "graph", "ops"]
+__all__ = ["Graph", "Session", "graph", "ops", "testing"]

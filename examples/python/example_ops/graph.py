@@ -9,7 +9,7 @@ from collections import namedtuple
 from . import _native
 from ._graph import GraphBase, Node, Output, Session
 
-_SPECS = _native.specs("12877a8db7cdd01a")
+_SPECS = _native.specs("1c43b9454ee50985")
 _PRIMITIVES = _native._graphs.PRIMITIVES
 
 __all__ = [

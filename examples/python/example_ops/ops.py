@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from . import _native
 
-_SPECS = _native.specs("12877a8db7cdd01a")
+_SPECS = _native.specs("1c43b9454ee50985")
 
 __all__ = [
     "BagSum",

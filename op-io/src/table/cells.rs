@@ -85,7 +85,7 @@ impl Cells {
             let text = simdutf8::basic::from_utf8(&block)
                 .map_or_else(|_| block.to_str_lossy(), Into::into);
             let mut start = 0;
-            let lines = positions(text.as_bytes(), [b'\n'])
+            let lines = positions(text.as_bytes(), *b"\n")
                 .map(|end| &text[std::mem::replace(&mut start, end + 1)..end]);
             cells.strings.extend(lines.inspect(|line| cells.length.count(line)));
             block.clear();

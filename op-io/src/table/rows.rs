@@ -165,7 +165,7 @@ impl Cutter {
 pub(super) fn stray_quote(text: &[u8], separator: u8) -> Option<usize> {
     let is_edge =
         |byte: &u8| [separator, b'\n'].contains(byte) || (separator, *byte) == (b' ', b'\t');
-    let mut quotes = positions(text, [b'"']);
+    let mut quotes = positions(text, *b"\"");
     while let Some(open) = quotes.next() {
         if !text[..open].last().is_none_or(is_edge) {
             if separator == b'\t' {

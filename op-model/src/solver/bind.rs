@@ -6,7 +6,7 @@ use super::{Binding, Solver, known};
 use crate::{ArgDef, DimRule, Dims, Expr, Role, Size, Value, print};
 
 /// Each item of a rule, with the dims that it stands for.
-type Aligned<'r, 's, S> = SmallVec<[(&'r DimRule, &'s [S]); 4]>;
+type Aligned<'r, 's, S> = SmallVec<(&'r DimRule, &'s [S]), 4>;
 
 impl<'a, S: Size> Solver<'a, S> {
     /// Learns the names from the input tensors whose ranks are known, and checks their shapes.
@@ -150,7 +150,7 @@ impl<'a, S: Size> Solver<'a, S> {
             _ if has_one_group && is_group(&item) => Ok(None),
             _ => self.several(item).map(|dims| dims.map(|it| it.len())),
         };
-        let lens = rule.iter().map(len).collect::<Result<SmallVec<[_; 4]>, _>>()?;
+        let lens = rule.iter().map(len).collect::<Result<SmallVec<_, 4>, _>>()?;
         let left = shape.len().checked_sub(lens.iter().flatten().sum());
         let left = match (left, lens.iter().filter(|len| len.is_none()).count()) {
             (Some(left @ 0), 0) | (Some(left), 1) => left,

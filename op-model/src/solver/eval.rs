@@ -64,7 +64,7 @@ impl<S: Size> Solver<'_, S> {
                 Some(&Value::List(len)) => Some(
                     self.symbols(*attr)
                         .cloned()
-                        .unwrap_or_else(|| Dims::from_elem(S::unknown(), len)),
+                        .unwrap_or_else(|| smallvec::from_elem(S::unknown(), len)),
                 ),
                 _ => None,
             },
@@ -76,7 +76,7 @@ impl<S: Size> Solver<'_, S> {
         let mut result = Dims::<S>::new();
         for group in names.iter().filter_map(|&name| self.names[name].as_ref()) {
             let missing = group.dims.len().saturating_sub(result.len());
-            result.insert_many(0, group.dims[..missing].iter().map(|_| S::number(1)));
+            (0..missing).for_each(|_| result.insert(0, S::number(1)));
             for (ours, theirs) in result.iter_mut().rev().zip(group.dims.iter().rev()) {
                 *ours =
                     broadcast(ours.clone(), theirs.clone())?.ok_or_else(|| self.clash(names))?;

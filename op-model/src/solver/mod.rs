@@ -4,7 +4,7 @@ mod arithmetic;
 mod bind;
 mod eval;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::constraint::check_requirements;
 use crate::{ArgDef, Dim, DimRule, Dims, Expr, OpDef, Role, Scope, Shape, Size, Value, print};
@@ -16,13 +16,13 @@ use crate::{ArgDef, Dim, DimRule, Dims, Expr, OpDef, Role, Scope, Shape, Size, V
 #[derive(Debug)]
 pub struct Solver<'a, S = Dim> {
     op: &'a OpDef,
-    attrs: SmallVec<[Value<'a>; 12]>,
+    attrs: SmallVec<Value<'a>, 12>,
     /// The `int` and `list(int)` attrs that hold symbols.
     symbolic_attrs: Vec<(usize, Dims<S>)>,
     /// One for each of the op's dims, and a last for the size that an expression is solved for.
     names: Vec<Option<Binding<'a, S>>>,
     /// The names again, as expressions see them.
-    numbers: SmallVec<[Value<'a>; 6]>,
+    numbers: SmallVec<Value<'a>, 6>,
 }
 
 /// What a name stands for.
@@ -38,7 +38,7 @@ impl<'a, S: Size> Solver<'a, S> {
     /// Starts a call with these attr values, one for each attr.
     pub fn new(op: &'a OpDef, attrs: impl IntoIterator<Item = Value<'a>>) -> Self {
         let slots = op.dims.len() + 1;
-        let (names, numbers) = (vec![None; slots], smallvec![Value::Unknown; slots]);
+        let (names, numbers) = (vec![None; slots], smallvec::from_elem(Value::Unknown, slots));
         Self { op, attrs: attrs.into_iter().collect(), symbolic_attrs: Vec::new(), names, numbers }
     }
 

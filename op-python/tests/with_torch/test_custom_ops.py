@@ -4,7 +4,6 @@ import copy
 import io
 import pickle
 
-import numpy as np
 import pytest
 import torch
 from torch._dynamo.testing import CompileCounterWithBackend
@@ -46,47 +45,17 @@ def dispatched(call):
 
 
 IDS = torch.tensor([[0, 2], [4, 4], [1, 0]])
-REPEATABLE = {
-    "bag_pool": lambda: sample.bag_pool(rand(5, 3), IDS, mode="mean", scale=0.5),
-    "exp_sum": lambda: sample.exp_sum([rand(2, 3), rand(2, 3) * 1], 0.5),
-    "positives": lambda: sample.positives(torch.tensor([1.0, -1.0, 2.0])),
-    "hits": lambda: ours.compute_accidental_hits(LABELS, torch.tensor([7, 1]), 1),
-    "dropout": lambda: sample.dropout(rand(5, 3), 0.5),
-    "unseeded": lambda: ours.log_uniform_candidate_sampler(LABELS, 1, 8, True, 1000),
-    "unseeded_step": lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2),
-    "cast": lambda: ours.cast(LABELS, torch.bfloat16),
-    **{
-        op.__name__: lambda op=op: op(torch.ones(2, 1), torch.arange(1.0, 4.0))
-        for op in (ours.add, ours.add_v2, ours.sub, ours.mul, ours.real_div, ours.maximum)
-    },
-}
-RANDOM = {
-    "uniform": lambda: ours.uniform_candidate_sampler(LABELS, **SAMPLER),
-    "log_uniform": lambda: ours.log_uniform_candidate_sampler(LABELS, **SAMPLER),
-    "learned": lambda: ours.learned_unigram_candidate_sampler(LABELS, **SAMPLER),
-    "unsafe": lambda: ours.thread_unsafe_unigram_candidate_sampler(LABELS, **SAMPLER),
-    "fixed": lambda: ours.fixed_unigram_candidate_sampler(
-        LABELS, **SAMPLER, unigrams=np.ones(1000)
-    ),
-    "all": lambda: ours.all_candidate_sampler(LABELS, 1, 8, True),
-    "module": lambda module=ours.UniformCandidateSampler(**SAMPLER): module(LABELS),  # noqa: B008
-    "neg_train": lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2, seed=1),
-    "step": lambda: ours.word2vec_step(*tables(), pairs()[0], torch.ones(2), [1, 2, 3, 4]),
-}
 
 
-# `opcheck` itself causes this warning.
-@pytest.mark.filterwarnings("ignore:The .grad attribute")
-@pytest.mark.parametrize("name", REPEATABLE)
-def test_opcheck(name):
-    assert set(torch.library.opcheck(*dispatched(REPEATABLE[name])).values()) == {"SUCCESS"}
-
-
-@pytest.mark.parametrize("name", RANDOM)
-def test_opcheck_but_for_equal_results(name):
+def test_opcheck_of_the_form_that_only_a_function_with_seeds_has():
     checks = ("test_schema", "test_autograd_registration", "test_faketensor")
-    verdicts = torch.library.opcheck(*dispatched(RANDOM[name]), test_utils=checks)
-    assert verdicts == dict.fromkeys(checks, "SUCCESS")
+    for call in (
+        lambda: ours.uniform_candidate_sampler(LABELS, **SAMPLER),
+        lambda: ours.learned_unigram_candidate_sampler(LABELS, **SAMPLER),
+        lambda: ours.neg_train(*tables(), *pairs(), 0.1, [1, 2, 3, 4], 2, seed=1),
+    ):
+        verdicts = torch.library.opcheck(*dispatched(call), test_utils=checks)
+        assert verdicts == dict.fromkeys(checks, "SUCCESS")
 
 
 def test_the_schema_comes_from_the_spec():

@@ -3,13 +3,14 @@
 //! Counts live in a tree of running sums with sixteen children a node. A node is one cache line,
 //! and one vector comparison finds the child, so a million classes take five steps.
 
-use fearless_simd::u32x16;
+use opwright::tools::simd::prelude::*;
+use opwright::tools::simd::u32x16;
+use opwright::vectorized;
 use opwright::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::sampler::Distribution;
 use crate::random::{Below, Philox};
-use crate::vector::*;
 
 const FAN_OUT: usize = 16;
 /// TensorFlow stops counting here.
@@ -139,7 +140,7 @@ impl Distribution for Learned {
 mod tests {
     use super::*;
     use crate::random::Key;
-    use crate::vector::testing::on_every_level;
+    use opwright::tools::on_every_level;
 
     #[test]
     fn the_tree_finds_what_a_scan_of_the_counts_finds() {

@@ -2,6 +2,7 @@
 //!
 //! Given the same seeds they return the same ids as TensorFlow's, call after call.
 
+mod cases;
 mod count_file;
 mod fixed;
 mod hits;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use foldhash::fast::FixedState;
 use opwright::process::check_interrupt;
-use opwright::{Flat, Kernel, Result, ensure};
+use opwright::tools::{exp_m1, ln_1p};
+use opwright::{Flat, Kernel, Result, ensure, vectorized};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -14,7 +15,6 @@ use super::learned::Learned;
 use super::spec::*;
 use super::uniform::{All, LogUniform, Uniform};
 use crate::random::Philox;
-use crate::vector::{self, Simd, exp_m1, ln_1p, vectorized};
 
 /// The blocks that TensorFlow reserves for each class of a sample.
 const BLOCKS_PER_CLASS: u128 = 512;
@@ -56,7 +56,11 @@ pub trait Distribution: Send + Sync + 'static {
         out: &mut [f32],
     ) {
         self.probabilities(tally, classes, out);
-        vectorized!(simd => to_expected_counts(simd, out, size, draws));
+        vectorized!(match draws == size as u64 {
+            true => out.iter_mut().for_each(|p| *p *= size as f32),
+            // The chance that at least one of the draws gives the class.
+            false => out.iter_mut().for_each(|p| *p = -exp_m1(ln_1p(-*p) * draws as f32)),
+        });
     }
 
     /// Counts the true classes of a call.
@@ -65,21 +69,6 @@ pub trait Distribution: Send + Sync + 'static {
     /// Whether a saved tally belongs to this distribution.
     fn fits(&self, _tally: &Self::Tally) -> bool {
         true
-    }
-}
-
-#[inline(always)]
-fn to_expected_counts<S: Simd>(simd: S, probabilities: &mut [f32], size: usize, draws: u64) {
-    if draws == size as u64 {
-        probabilities.iter_mut().for_each(|p| *p *= size as f32);
-    } else {
-        // The chance that at least one of the draws gives the class.
-        vector::map(
-            simd,
-            probabilities,
-            #[inline(always)]
-            |p| -exp_m1::<S>(ln_1p::<S>(-p) * draws as f32),
-        );
     }
 }
 

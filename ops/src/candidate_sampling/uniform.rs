@@ -1,10 +1,12 @@
 //! The distributions that a formula gives.
 
 use opwright::Result;
+use opwright::tools::simd::prelude::*;
+use opwright::tools::{exp, ln_1p};
+use opwright::vectorized;
 
 use super::sampler::Distribution;
 use crate::random::{Below, Floats, Philox};
-use crate::vector::*;
 
 /// Every class is as likely as any other.
 #[derive(Debug)]
@@ -68,10 +70,14 @@ impl LogUniform {
             for exponent in &mut exponents[..classes.len()] {
                 *exponent = rng.f64() * self.log_range;
             }
-            for (classes, exponents) in
-                classes.chunks_mut(S::f64s::LEN).zip(exponents.chunks_exact(S::f64s::LEN))
-            {
-                let power = exp_f64::<S>(S::f64s::from_slice(simd, exponents));
+            let (mut powers, len) = (exponents, classes.len().next_multiple_of(S::f64s::LEN));
+            for power in &mut powers[..len] {
+                *power = exp(*power);
+            }
+            let vectors =
+                exponents.chunks_exact(S::f64s::LEN).zip(powers.chunks_exact(S::f64s::LEN));
+            for (classes, (exponents, powers)) in classes.chunks_mut(S::f64s::LEN).zip(vectors) {
+                let power = S::f64s::from_slice(simd, powers);
                 let (low, high) =
                     ((power * (1.0 - MARGIN)).floor(), (power * (1.0 + MARGIN)).floor());
                 if classes.len() == S::f64s::LEN && low.simd_eq(high).all_true() {
@@ -83,21 +89,6 @@ impl LogUniform {
                 }
             }
         }
-    }
-
-    /// `ln_1p(1 / (c + 1))` keeps its accuracy for huge classes, where a ratio of neighbours is 1.
-    #[inline(always)]
-    fn probability_vectors<S: Simd>(&self, simd: S, classes: &[i64], out: &mut [f32]) {
-        for (out, &class) in out.iter_mut().zip(classes) {
-            *out = class as f32;
-        }
-        let log_range = self.log_range as f32;
-        map(
-            simd,
-            out,
-            #[inline(always)]
-            |class| (ln_1p::<S>((class + 1.0).recip()) / log_range).min(1.0),
-        );
     }
 }
 
@@ -117,7 +108,11 @@ impl Distribution for LogUniform {
     }
 
     fn probabilities(&self, (): &(), classes: &[i64], out: &mut [f32]) {
-        vectorized!(simd => self.probability_vectors(simd, classes, out));
+        let log_range = self.log_range as f32;
+        vectorized!(for (out, &class) in out.iter_mut().zip(classes) {
+            // This keeps its accuracy for huge classes, where a ratio of neighbours is 1.
+            *out = (ln_1p((class as f32 + 1.0).recip()) / log_range).min(1.0);
+        });
     }
 }
 
@@ -157,7 +152,7 @@ impl Distribution for All {
 mod tests {
     use super::*;
     use crate::random::Key;
-    use crate::vector::testing::on_every_level;
+    use opwright::tools::on_every_level;
 
     #[test]
     fn vector_draws_equal_the_definition() {

@@ -2,7 +2,7 @@
 
 use opwright::half::{bf16, f16};
 use opwright::num_complex::{Complex32, Complex64};
-use opwright::{Error, Real, Result, TensorView, register_kernel};
+use opwright::{Element, Error, Real, Result, TensorView, register_kernel};
 
 use super::Elementwise;
 use super::broadcast::{join, zip};
@@ -16,14 +16,17 @@ trait Total: Sized {
 }
 
 macro_rules! total {
-    ($plus:path, $minus:path, $times:path; $($ty:ty),*) => {$(
+    ($plus:expr, $minus:expr, $times:expr; $($ty:ty),*) => {$(
         impl Total for $ty {
+            #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 $plus(self, other)
             }
+            #[inline(always)]
             fn minus(self, other: Self) -> Self {
                 $minus(self, other)
             }
+            #[inline(always)]
             fn times(self, other: Self) -> Self {
                 $times(self, other)
             }
@@ -31,7 +34,14 @@ macro_rules! total {
     )*};
 }
 total!(Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul; i8, i16, i32, i64, u8, u16, u32, u64);
-total!(std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul; bf16, f16, f32, f64, Complex32, Complex64);
+total!(std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul; f32, f64, Complex32, Complex64);
+total!(widened(f32::plus), widened(f32::minus), widened(f32::times); bf16, f16);
+
+/// The same for 16-bit floats, whose own operators do not vectorise.
+#[inline(always)]
+fn widened<T: Element<Acc = f32>>(operator: impl Fn(f32, f32) -> f32) -> impl Fn(T, T) -> T {
+    move |x, y| T::from_acc(operator(x.to_acc(), y.to_acc()))
+}
 
 /// Division whose steps overflow only where its result does.
 trait Quotient: std::ops::Div<Output = Self> + Sized {
@@ -40,10 +50,22 @@ trait Quotient: std::ops::Div<Output = Self> + Sized {
     }
 }
 
-impl Quotient for bf16 {}
-impl Quotient for f16 {}
 impl Quotient for f32 {}
 impl Quotient for f64 {}
+
+impl Quotient for bf16 {
+    #[inline(always)]
+    fn over(self, other: Self) -> Self {
+        widened(f32::over)(self, other)
+    }
+}
+
+impl Quotient for f16 {
+    #[inline(always)]
+    fn over(self, other: Self) -> Self {
+        widened(f32::over)(self, other)
+    }
+}
 
 /// In `f64`, where the square of no `f32` overflows or vanishes.
 impl Quotient for Complex32 {

@@ -1,11 +1,12 @@
 //! Pairs up the elements of two tensors by NumPy's rules.
 
 use opwright::ndarray::ArrayViewD;
-use opwright::{Element, Flat, Result, Strings, Unwritten, Writer, element_count, process};
+use opwright::{
+    Element, Flat, Result, Strings, Unwritten, Writer, element_count, process, vectorized,
+};
 
 use super::spread::Spread;
-use super::{SHARED_FROM, write_in_parts};
-use crate::vector::vectorized;
+use super::{PART, write_in_parts};
 
 /// Applies `f` to each pair of elements.
 #[inline]
@@ -17,7 +18,7 @@ pub(super) fn zip<T: Element>(
 ) -> Result<()> {
     zip_slices(x, y, z, &|x, y, z| {
         // A loop for each case, so that each vectorises.
-        vectorized!(_simd => match (x, y) {
+        vectorized!(match (x, y) {
             (&[x], _) => z.extend(y.iter().map(|&y| f(x, y))),
             (_, &[y]) => z.extend(x.iter().map(|&x| f(x, y))),
             _ => z.extend(x.iter().zip(y).map(|(&x, &y)| f(x, y))),
@@ -36,7 +37,7 @@ fn zip_slices<T: Element>(
     apply: Loop<'_, T>,
 ) -> Result<()> {
     let (sizes, xs, ys) = (z.sizes()?, x.flat(), y.flat());
-    if xs.len() < SHARED_FROM && x.shape().iter().eq(y.shape()) {
+    if xs.len() < PART && x.shape().iter().eq(y.shape()) {
         return z.write(|z| {
             apply(xs, ys, z);
             Ok(())

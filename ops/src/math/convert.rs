@@ -2,13 +2,14 @@
 
 use opwright::half::{bf16, f16};
 use opwright::num_complex::Complex;
+use opwright::tools::simd::prelude::*;
 use opwright::{
-    DType, Element, Error, Flat, Result, Tensor, TensorView, Unwritten, Writer, with_element,
+    DType, Element, Error, Flat, Result, Tensor, TensorView, Unwritten, Writer, vectorized,
+    with_element,
 };
 
 use super::spec::{Cast, cast};
 use super::{Elementwise, write_in_parts};
-use crate::vector::*;
 
 impl cast::Run for Elementwise<Cast> {
     fn run(
@@ -121,11 +122,11 @@ macro_rules! halves {
             const MANTISSA_DIGITS: Option<u32> = Some(Self::MANTISSA_DIGITS);
             #[inline]
             fn to_wide(self) -> Wide {
-                self.to_f32().to_wide()
+                self.to_acc().to_wide()
             }
             #[inline]
             fn from_wide(wide: Wide) -> Self {
-                Self::from_f32(f32::from_wide(wide))
+                Self::from_acc(f32::from_wide(wide))
             }
         }
     )+};

@@ -2,13 +2,15 @@
 
 mod arithmetic;
 mod broadcast;
+mod cases;
 mod convert;
 mod spec;
 mod spread;
 
 pub use spec::*;
 
-use opwright::{Element, Kernel, Op, Result, Unwritten, Writer, element_count};
+use opwright::tools::blocks;
+use opwright::{Element, Kernel, Op, Result, Unwritten, Writer};
 
 /// The kernel of each of these ops.
 #[derive(Debug)]
@@ -23,8 +25,8 @@ impl<O: Op> Kernel<O> for Elementwise<O> {
     }
 }
 
-/// Fewer elements than this are not worth a second thread.
-const SHARED_FROM: usize = 1 << 18;
+/// The elements of one part of an output.
+const PART: usize = 1 << 15;
 
 /// Calls `write` on parts of an output, each with its offset, on all cores if there are many.
 #[inline(never)]
@@ -32,12 +34,6 @@ fn write_in_parts<T: Element>(
     output: Unwritten<'_, T>,
     write: &(dyn Fn(usize, &mut Writer<'_, T>) + Sync),
 ) -> Result<()> {
-    const PART: usize = SHARED_FROM / 4;
-    const LONGEST_PART: usize = 1 << 20;
-    let len = element_count(output.sizes()?);
-    // Threads that fault in the same huge page would wait for each other.
-    output.write_in_parts(
-        if len < SHARED_FROM { len } else { (len / 16).clamp(PART, LONGEST_PART) },
-        write,
-    )
+    blocks(output.element_count()?, PART)
+        .for_each(output, |index, mut part| write(index * PART, &mut part))
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod batch;
+mod cases;
 mod numbers;
 mod parallel;
 mod ragged;

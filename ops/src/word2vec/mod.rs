@@ -1,6 +1,7 @@
 //! word2vec (Mikolov et al., 2013): a [`Trainer`] and its [`Model`], the op that it runs, and
 //! TensorFlow's two ops.
 
+mod cases;
 mod corpus;
 mod frequency;
 mod model;
@@ -8,6 +9,7 @@ mod neg_train_kernel;
 mod options;
 #[cfg(feature = "progress-bar")]
 mod progress_bar;
+mod rows;
 mod skipgram_kernel;
 mod spec;
 mod step;

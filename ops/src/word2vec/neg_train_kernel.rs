@@ -1,11 +1,13 @@
 //! The kernel of `NegTrain`.
 
-use opwright::{Flat, Kernel, Result, ensure, process};
+use opwright::tools::prefetch;
+use opwright::tools::simd::prelude::*;
+use opwright::{Flat, Kernel, Result, ensure, process, vectorized};
 
 use super::neg_train::{Inputs, Run};
+use super::rows::{dot, for_columns};
 use super::{NegTrain, frequency};
 use crate::random::{AliasTable, Philox};
-use crate::vector::*;
 
 /// Rows of `w_out` that are on their way into the cache while one is being worked on.
 const LOOKAHEAD: usize = 6;
@@ -80,12 +82,12 @@ impl Step<'_> {
             examples.iter().zip(targets.chunks_exact(group_len)).enumerate()
         {
             if let Some(&next) = examples.get(index + 1) {
-                prefetch(self.w_in[next as usize * dim..].as_ptr(), dim);
+                prefetch(&self.w_in[next as usize * dim..][..dim]);
             }
             let vector = &mut self.w_in[example as usize * dim..][..dim];
             for (place, &target) in group.iter().enumerate() {
                 if let Some(&later) = targets.get(index * group_len + place + LOOKAHEAD) {
-                    prefetch(self.w_out[later as usize * dim..].as_ptr(), dim);
+                    prefetch(&self.w_out[later as usize * dim..][..dim]);
                 }
                 if place > 0 && target == group[0] {
                     continue;
@@ -112,7 +114,7 @@ impl Step<'_> {
 mod tests {
     use super::*;
     use crate::random::{Floats, Key, Rng};
-    use crate::vector::testing::on_every_level;
+    use opwright::tools::on_every_level;
 
     /// The plain twin of [`Step::train`].
     fn train_plainly(step: &mut Step<'_>, examples: &[i32], targets: &[u32]) {

@@ -42,7 +42,7 @@ impl Attrs {
     }
 
     pub(crate) fn operands(&self) -> impl Iterator<Item = Value<'_>> {
-        self.0.values.iter().map(|value| value.as_ref().map_or(Value::Unknown, AttrValue::operand))
+        AttrValue::operands(&self.0.values)
     }
 
     /// The same values, to be changed.

@@ -8,8 +8,7 @@ use half::{bf16, f16};
 use op_model::{ArgDef, Expr, Role, Solver, Value};
 
 use super::RawTensor;
-use crate::process::vectors::with_widest_vectors;
-use crate::{Error, Flat, Result, TensorView, process};
+use crate::{Error, Flat, Result, TensorView, process, vectorized};
 
 /// The domain of an arg, with the ends that it has in one call.
 #[derive(Clone, Debug)]
@@ -118,10 +117,7 @@ fn find<T: Copy + Sync>(
     let pairs = |part: Range<usize>| first[part.clone()].iter().zip(&second[part]);
     // A fold has no early exit, so it vectorises. Only a call that fails looks again.
     let has_any = any_part(second.len(), &|part| {
-        with_widest_vectors(
-            #[inline(always)]
-            || pairs(part).fold(false, |any, (&a, &b)| any | is_wrong(a, b)),
-        )
+        vectorized!(pairs(part).fold(false, |any, (&a, &b)| any | is_wrong(a, b)))
     });
     has_any.then(|| pairs(0..second.len()).position(|(&a, &b)| is_wrong(a, b)))?
 }

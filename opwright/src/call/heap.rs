@@ -72,7 +72,7 @@ impl From<Tensor> for Owned {
 pub(crate) struct Heap {
     /// The key of the next call.
     pub key: Option<Key>,
-    outputs: SmallVec<[Option<Owned>; 2]>,
+    outputs: SmallVec<Option<Owned>, 2>,
     /// Buffers that have no clones. The latest comes last.
     spare: Vec<Owned>,
 }

@@ -37,7 +37,7 @@ impl Attrs {
         let operands = inputs.iter().map(|group| {
             group.map_ref(|TensorInfo { dtype, shape, value }| Operand {
                 dtype: *dtype,
-                dims: shape.dims().map(Dims::from_slice),
+                dims: shape.dims().map(Dims::from),
                 value: value.as_ref().map(Tensor::raw),
             })
         });
@@ -77,7 +77,7 @@ impl<'a> Inference<'a, Dim> {
         })?;
         let ours = this.outputs.iter_mut().flat_map(|group| group.iter_mut());
         for ((_, dims), shape) in ours.zip(shapes.iter().flat_map(|group| group.iter())) {
-            *dims = shape.dims().map(Dims::from_slice);
+            *dims = shape.dims().map(Dims::from);
         }
         Ok(this)
     }

@@ -89,7 +89,7 @@ pub trait Invoke<K: Kernel<Self>, Types>: Sized {
 }
 
 /// A dtype for each of a kernel's generics.
-pub type DTypes = smallvec::SmallVec<[DType; 8]>;
+pub type DTypes = smallvec::SmallVec<DType, 8>;
 
 /// One element type for each generic, as a list of the form `(((), A), B)`.
 pub trait Chosen {

@@ -29,6 +29,7 @@ pub use op_model::convention::Delivery;
 pub(crate) use self::execute::Job;
 pub use self::execute::{Runner, execute};
 pub use self::host::Host;
+pub(crate) use self::outputs::BROKEN;
 pub use self::plan::{Described, Plan, plan};
 pub use self::planned_output::PlannedOutput;
 pub use self::symbolic::{Symbolic, Tracer, infer_symbolic};

@@ -19,7 +19,7 @@ pub(super) struct Outputs<'a> {
     pub plan: &'a Plan,
     /// A `&mut`, but for its variance. See [`Self::with_host`].
     host: NonNull<dyn Host + 'a>,
-    zeroed: SmallVec<[Option<Zeroed>; 4]>,
+    zeroed: SmallVec<Option<Zeroed>, 4>,
     /// How many tensors the host has, whole. No tensor can be delivered twice.
     delivered: Cell<usize>,
     /// Learns the `?` sizes that the kernel chooses, which all outputs must agree on.
@@ -81,13 +81,14 @@ impl<'a> Outputs<'a> {
     ///
     /// # Safety
     ///
-    /// If it does, it must have written every element. An output may be delivered only once.
+    /// If it does, it must have written every element. It must keep none of them, and an output may be
+    /// delivered only once.
     #[inline]
     pub unsafe fn write<T: Element>(
         &self,
         index: usize,
         chosen: Option<&[usize]>,
-        write: impl FnOnce(&mut [MaybeUninit<T>]) -> Result<()>,
+        write: impl FnOnce(&'a mut [MaybeUninit<T>]) -> Result<()>,
     ) -> Result<()> {
         let (data, bytes) = self.allocate(index, T::DTYPE, chosen)?;
         // SAFETY: the host has promised the room, and `checked` the alignment.
@@ -234,7 +235,7 @@ impl<'a> Outputs<'a> {
     }
 }
 
-pub(super) const BROKEN: &str = "its kernel broke the spec";
+pub(crate) const BROKEN: &str = "its kernel broke the spec";
 
 /// The address that a host has given for memory of this layout.
 #[inline]

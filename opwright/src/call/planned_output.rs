@@ -26,7 +26,7 @@ pub struct PlannedOutput {
     /// If the kernel chooses any size: its shape, with the bound of each that has one.
     pub largest: Option<Shape>,
     pub(super) domain: Option<Box<Limits>>,
-    sizes: Option<SmallVec<[usize; 4]>>,
+    sizes: Option<SmallVec<usize, 4>>,
     /// Its memory, if the dtype and the sizes give that.
     pub(super) layout: Option<Layout>,
 }

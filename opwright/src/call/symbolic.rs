@@ -117,7 +117,7 @@ impl<S: Size> Call<'_, S> {
         for ((_, ours), theirs) in outputs.iter_mut().flat_map(|group| group.iter_mut()).zip(answer)
         {
             let Some(theirs) = theirs else { continue };
-            let ours = ours.get_or_insert_with(|| Dims::from_elem(S::unknown(), theirs.len()));
+            let ours = ours.get_or_insert_with(|| smallvec::from_elem(S::unknown(), theirs.len()));
             for (ours, size) in ours.iter_mut().zip(theirs).filter_map(|(a, b)| Some((a, b?))) {
                 *ours = S::number(size.try_into().unwrap_or(i64::MAX));
             }

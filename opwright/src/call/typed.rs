@@ -63,7 +63,7 @@ impl Borrowed<'_, '_> {
         last: &mut Option<Plan>,
         generics: &DTypes,
         inputs: &mut [Group<RawTensor<'_>>],
-    ) -> Result<SmallVec<[Group<Owned>; 2]>> {
+    ) -> Result<SmallVec<Group<Owned>, 2>> {
         let is_same =
             |plan: &Plan| plan.generics().iter().eq::<&[DType]>(generics) && plan.fits(inputs);
         let plan = match last {
@@ -131,11 +131,11 @@ impl<Rest: Infos> Infos for (Maybe, Rest) {
 /// What a caller passes to `run`.
 pub trait Inputs {
     /// Adds a group for each input.
-    fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>);
+    fn lend<'a>(&'a mut self, groups: &mut SmallVec<Group<RawTensor<'a>>, 4>);
 }
 
 impl Inputs for () {
-    fn lend<'a>(&'a mut self, _: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {}
+    fn lend<'a>(&'a mut self, _: &mut SmallVec<Group<RawTensor<'a>>, 4>) {}
 }
 
 /// An optional input, as a list of inputs that has one or none.
@@ -145,7 +145,7 @@ pub fn optional<A>(input: Option<A>) -> Option<(A, ())> {
 
 impl<A: Inputs, Rest: Inputs> Inputs for (Option<A>, Rest) {
     #[inline]
-    fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {
+    fn lend<'a>(&'a mut self, groups: &mut SmallVec<Group<RawTensor<'a>>, 4>) {
         match &mut self.0 {
             Some(input) => input.lend(groups),
             None => groups.push(Group::Absent),
@@ -158,7 +158,7 @@ macro_rules! inputs {
     ($([$($generics:tt)*] $ty:ty: $arg:ident => $group:expr;)*) => {$(
         impl<Rest: Inputs, $($generics)*> Inputs for ($ty, Rest) {
             #[inline]
-            fn lend<'a>(&'a mut self, groups: &mut SmallVec<[Group<RawTensor<'a>>; 4]>) {
+            fn lend<'a>(&'a mut self, groups: &mut SmallVec<Group<RawTensor<'a>>, 4>) {
                 let ($arg, rest) = self;
                 groups.push($group);
                 rest.lend(groups);

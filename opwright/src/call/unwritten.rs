@@ -3,11 +3,12 @@
 #![expect(unsafe_code, reason = "this is what makes it safe to skip the zeroing")]
 
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, take};
+use std::ptr::from_mut;
 
 use super::PlannedOutput;
 use super::outputs::Outputs;
-use crate::{DType, Element, Result, Shape, Tensor, process};
+use crate::{DType, Element, Result, Shape, Tensor, element_count};
 
 /// An output that a kernel writes straight into its host's memory, once, from start to end.
 ///
@@ -43,6 +44,12 @@ impl<'a, T> Unwritten<'a, T> {
         self.outputs.sizes(self.index)
     }
 
+    /// How many elements it has, by the spec's sizes or by those that the kernel has chosen.
+    #[inline]
+    pub fn element_count(&self) -> Result<usize> {
+        self.chosen.as_deref().map_or_else(|| self.sizes(), Ok).map(element_count)
+    }
+
     /// Chooses the sizes that the spec leaves open. Give them all.
     pub fn with_sizes(self, sizes: &[usize]) -> Self {
         Self { chosen: Some(sizes.into()), ..self }
@@ -67,69 +74,90 @@ impl<'a> Unwritten<'a, Tensor> {
     }
 }
 
-impl<T: Element> Unwritten<'_, T> {
+impl<'a, T: Element> Unwritten<'a, T> {
     /// Has `write` give the elements, row after row. Any that it leaves out are 0.
+    ///
+    /// To write on several threads, give the output to a loop over [`rows`](crate::tools::rows).
     #[inline]
     pub fn write(self, write: impl FnOnce(&mut Writer<'_, T>) -> Result<()>) -> Result<()> {
-        // SAFETY: `Writer::cover` writes all that it is given.
-        unsafe { self.allocate(|elements| Writer::cover(elements, write)) }
-    }
-
-    /// The same in parts of `len` elements, on all cores if there are several. `write` also gets the
-    /// position at which its part starts.
-    #[inline]
-    pub fn write_in_parts(
-        self,
-        len: usize,
-        write: &(dyn Fn(usize, &mut Writer<'_, T>) + Sync),
-    ) -> Result<()> {
-        let cover = |start, part: &mut [MaybeUninit<T>]| {
-            Writer::cover(part, |writer| {
-                write(start, writer);
-                Ok(())
-            })
+        let cover = |mut room: Room<'a, T>| {
+            write(&mut room.writer(room.elements.len()))?;
+            room.advance();
+            Ok(())
         };
-        let len = len.max(1);
-        let cover_all = |elements: &mut [MaybeUninit<T>]| match elements.len() <= len {
-            true => cover(0, elements),
-            false => process::for_each(elements.chunks_mut(len).enumerate(), |(index, part)| {
-                cover(index * len, part)
-            }),
-        };
-        // SAFETY: the parts make up the whole, and `for_each` succeeds only after it has done each.
-        unsafe { self.allocate(cover_all) }
+        // SAFETY: that advances over all of the room.
+        unsafe { self.allocate(cover) }
     }
 
     /// # Safety
     ///
-    /// If `write` succeeds, it must have written every element.
+    /// If `write` succeeds, it must have advanced over all of the room. It must keep none of it.
     #[inline]
-    unsafe fn allocate(
+    pub(crate) unsafe fn allocate(
         self,
-        write: impl FnOnce(&mut [MaybeUninit<T>]) -> Result<()>,
+        write: impl FnOnce(Room<'a, T>) -> Result<()>,
     ) -> Result<()> {
+        let write = |elements| write(Room { elements, lent: 0, left: 0 });
         // SAFETY: the caller has promised the writing, and `self`, the one way to this output, ends here.
         unsafe { self.outputs.write(self.index, self.chosen.as_deref(), write) }
     }
 }
 
-/// Takes the elements of an [`Unwritten`] output, or of a part of one, in order.
+/// Elements that are yet to be written.
+pub struct Room<'a, T> {
+    elements: &'a mut [MaybeUninit<T>],
+    /// How many of them the last writer got, and how many at the end of those it has left out.
+    lent: usize,
+    left: usize,
+}
+
+impl<T: Element> Room<'_, T> {
+    #[inline(always)]
+    pub(crate) fn split_off(&mut self, len: usize) -> Self {
+        let elements;
+        (elements, self.elements) = take(&mut self.elements).split_at_mut(len);
+        Self { elements, lent: 0, left: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn writer(&mut self, len: usize) -> Writer<'_, T> {
+        (self.lent, self.left) = (len, len);
+        Writer { rest: &mut self.elements[..len], left: &mut self.left }
+    }
+
+    /// Moves past the last writer's elements, and zeroes those that it has left out.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) {
+        let (lent, left) = (take(&mut self.lent), take(&mut self.left));
+        self.split_off(lent).elements[lent - left..].fill(MaybeUninit::new(T::default()));
+    }
+}
+
+/// Takes the elements of an [`Unwritten`] output, or of a row of one, in order.
 #[derive(Debug)]
 pub struct Writer<'a, T> {
     rest: &'a mut [MaybeUninit<T>],
+    /// The length of `rest`, where the owner finds it even if the writer is forgotten.
+    left: &'a mut usize,
 }
 
-impl<T: Element> Writer<'_, T> {
-    /// A kernel only borrows the writer, for any lifetime, so it cannot put another in its place.
-    #[inline]
-    fn cover(
-        elements: &mut [MaybeUninit<T>],
-        write: impl FnOnce(&mut Writer<'_, T>) -> Result<()>,
-    ) -> Result<()> {
-        let mut writer = Writer { rest: elements };
-        write(&mut writer)?;
-        writer.rest.iter_mut().for_each(|element| _ = element.write(T::default()));
-        Ok(())
+impl<'a, T: Element> Writer<'a, T> {
+    /// One that overwrites some elements, and keeps the number of those that are `left`.
+    #[inline(always)]
+    pub(crate) fn over(elements: &'a mut [T], left: &'a mut usize) -> Self {
+        *left = elements.len();
+        // SAFETY: a writer stores nothing but values.
+        Self { rest: unsafe { &mut *(from_mut(elements) as *mut [MaybeUninit<T>]) }, left }
+    }
+
+    /// # Safety
+    ///
+    /// `Same` must be `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn cast<Same>(self) -> Writer<'a, Same> {
+        // SAFETY: so nothing changes.
+        let rest = unsafe { &mut *(from_mut(self.rest) as *mut [MaybeUninit<Same>]) };
+        Writer { rest, left: self.left }
     }
 
     /// How many elements are still to come.
@@ -155,11 +183,33 @@ impl<T: Element> Writer<'_, T> {
     /// The same for elements that come `N` at a time, as from vectors.
     #[inline(always)]
     pub fn extend_chunks<const N: usize>(&mut self, chunks: impl IntoIterator<Item = [T; N]>) {
-        let mut written = 0;
-        for (elements, values) in self.rest.as_chunks_mut::<N>().0.iter_mut().zip(chunks) {
-            *elements = values.map(MaybeUninit::new);
-            written += N;
-        }
-        self.rest = &mut std::mem::take(&mut self.rest)[written..];
+        let written = write_chunks(self.rest, chunks);
+        self.rest = &mut take(&mut self.rest)[written..];
+        *self.left = self.rest.len();
     }
+
+    /// Writes all that are still to come, with zeros if `values` end early, and lends them for changing.
+    #[inline(always)]
+    pub fn fill(self, values: impl IntoIterator<Item = T>) -> &'a mut [T] {
+        let written = write_chunks(self.rest, values.into_iter().map(|value| [value]));
+        self.rest[written..].fill(MaybeUninit::new(T::default()));
+        *self.left = 0;
+        // SAFETY: each has just been written.
+        unsafe { self.rest.assume_init_mut() }
+    }
+}
+
+/// Returns how many elements it has written. As a function, it tells the compiler that nothing which
+/// `chunks` reads lies in `room`.
+#[inline(always)]
+fn write_chunks<T: Copy, const N: usize>(
+    room: &mut [MaybeUninit<T>],
+    chunks: impl IntoIterator<Item = [T; N]>,
+) -> usize {
+    let mut written = 0;
+    for (elements, values) in room.as_chunks_mut::<N>().0.iter_mut().zip(chunks) {
+        *elements = values.map(MaybeUninit::new);
+        written += N;
+    }
+    written
 }

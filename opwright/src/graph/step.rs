@@ -211,7 +211,7 @@ impl Step {
         }
         let (mut values, mut snapshots, mut updated) =
             (values.iter(), snapshots.iter(), updated.iter_mut());
-        let mut inputs = SmallVec::<[_; 4]>::new();
+        let mut inputs = SmallVec::<_, 4>::new();
         for (arg, group) in kernel.attrs().info().def.inputs.iter().zip(&self.inputs) {
             inputs.push(group.map_ref(
                 #[inline(always)]

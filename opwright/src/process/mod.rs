@@ -7,7 +7,6 @@ mod fork;
 mod gate;
 mod services;
 mod threads;
-pub(crate) mod vectors;
 
 pub(crate) use self::fork::PerProcess;
 pub use self::fork::generation;
@@ -15,8 +14,11 @@ pub use self::fork::generation;
 pub(crate) use self::gate::UsingState;
 #[cfg(feature = "native")]
 pub(crate) use self::gate::gate;
+#[cfg(feature = "native")]
+pub(crate) use self::services::Standalone;
 pub(crate) use self::services::current;
 pub use self::services::{Services, check_interrupt, with_services};
+pub(crate) use self::threads::threads_for;
 pub use self::threads::{for_each, on_threads, pool, thread_count};
 
 /// How often a thread that waits or works looks for an interrupt. In Python that can take a few

@@ -14,7 +14,12 @@ pub trait Services: Sync {
 
     /// How many threads a call may use.
     fn thread_count(&self) -> usize {
-        threads::pool().current_num_threads()
+        threads::own_pool().current_num_threads()
+    }
+
+    /// The fewest elements that are worth another thread. Threads that sleep between calls need many.
+    fn least_work(&self) -> usize {
+        1 << 18
     }
 
     /// Calls `work` with each number below `threads`, and returns when all those calls have.
@@ -24,7 +29,7 @@ pub trait Services: Sync {
 }
 
 /// Those of a call that no host serves.
-struct Standalone;
+pub(crate) struct Standalone;
 
 impl Services for Standalone {}
 

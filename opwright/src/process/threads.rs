@@ -8,16 +8,31 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{PerProcess, check_interrupt, current, with_services};
 use crate::Result;
+use crate::tools::Level;
 
-/// The thread pool for kernels, with a thread for each core or `RAYON_NUM_THREADS` of them.
+/// A thread pool for kernels, with as many threads as the host allows. Without a host, that is one for
+/// each core, or `RAYON_NUM_THREADS`.
 ///
 /// Run parallel iterators inside `pool().install(...)`: rayon's global pool does not survive a fork.
 pub fn pool() -> &'static ThreadPool {
+    static BY_SIZE: PerProcess<Mutex<Vec<&'static ThreadPool>>> = PerProcess::new();
+    let threads = current().thread_count().max(1);
+    if threads == own_pool().current_num_threads() {
+        return own_pool();
+    }
+    let mut pools = BY_SIZE.get(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+    let known = pools.iter().copied().find(|pool| pool.current_num_threads() == threads);
+    known.unwrap_or_else(|| pools.push_mut(Box::leak(new_pool(threads).into())))
+}
+
+pub(super) fn own_pool() -> &'static ThreadPool {
     static POOL: PerProcess<ThreadPool> = PerProcess::new();
-    POOL.get(|| {
-        let builder = ThreadPoolBuilder::new().thread_name(|index| format!("opwright-{index}"));
-        builder.build().expect("the system can start threads")
-    })
+    POOL.get(|| new_pool(0))
+}
+
+fn new_pool(threads: usize) -> ThreadPool {
+    let builder = ThreadPoolBuilder::new().thread_name(|index| format!("opwright-{index}"));
+    builder.num_threads(threads).build().expect("the system can start threads")
 }
 
 /// How many threads to use, given the most that a caller allows. 0 allows all that the host does.
@@ -29,19 +44,29 @@ pub fn thread_count(most: usize) -> usize {
     }
 }
 
+/// How many threads are worth using on so many elements.
+pub(crate) fn threads_for(elements: usize) -> usize {
+    thread_count((elements / current().least_work().max(1)).max(1))
+}
+
 /// Calls `work` with each number below `threads`, on the host's threads if it has any.
 pub fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     if threads <= 1 {
         return work(0);
     }
-    let services = current();
-    services.on_threads(threads, &|thread| with_services(services, || work(thread)));
+    let (services, limit) = (current(), Level::limit_in_force());
+    services.on_threads(threads, &|thread| {
+        with_services(services, || match limit {
+            Some(level) => level.limit(|| work(thread)),
+            None => work(thread),
+        })
+    });
 }
 
 /// The caller's own thread takes 0.
 pub(super) fn on_own_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     if let Some(_lease) = PoolLease::take() {
-        return pool().in_place_scope(|scope| {
+        return own_pool().in_place_scope(|scope| {
             (1..threads).for_each(|thread| scope.spawn(move |_| work(thread)));
             work(0);
         });

@@ -30,9 +30,17 @@ impl Package {
             .chain(python::first_files(primitives.is_some()).into_iter().filter(is_missing))
         {
             let path = folder.join(name);
-            if fs::read_to_string(&path).is_ok_and(|text| text.replace("\r\n", "\n") == due) {
+            let text = fs::read_to_string(&path).ok();
+            if text.as_ref().is_some_and(|text| text.replace("\r\n", "\n") == due) {
                 continue;
             }
+            ensure!(
+                text.is_none_or(
+                    |text| text.is_empty() || text.contains("Opwright writes this file")
+                ),
+                "Opwright generates {}, but a file of yours is in the way. Give that another name",
+                path.display()
+            );
             ensure!(may_write, "{} is stale. To refresh it: {REFRESH_COMMAND}", path.display());
             let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
                 .and_then(|()| fs::write(&path, due));

@@ -28,6 +28,8 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// A second test, `python_kernels`, fails for an op that has no `register_kernel!`, and so could not be
 /// called. List as `without_kernels` any that are meant only for graphs or for their shapes.
 ///
+/// A third [tests each op from its spec](crate::testing). It warns of an op for which it finds no valid call.
+///
 /// The extension itself, `my_ops._native`, is compiled only with the `native` feature, which
 /// `pyproject.toml` turns on. So `cargo test` needs no Python. `opwright new` writes a crate that
 /// is set up in this way.
@@ -58,6 +60,8 @@ macro_rules! python_module {
         fn python_kernels() -> $crate::Result<()> {
             $crate::python::Package::find(::core::stringify!($package))?.check_kernels()
         }
+
+        $crate::test_ops!(@as python_ops_pass_generated_tests, Warn);
     };
 }
 

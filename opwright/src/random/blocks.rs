@@ -6,7 +6,7 @@
 #![allow(clippy::extra_unused_type_parameters, reason = "see `Philox::refill`")]
 
 use super::Key;
-use crate::process::vectors;
+use crate::vectorized;
 
 const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
 const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
@@ -17,10 +17,7 @@ pub(super) const WORDS: usize = 4 * BLOCKS;
 /// Makes the words from `from` on, with the widest vectors that the processor has.
 #[inline(always)]
 pub(super) fn fill_quickest<InCallersCrate>(from: Key, words: &mut [u32; WORDS]) {
-    vectors::with_widest_vectors(
-        #[inline(always)]
-        || fill(from, words),
-    );
+    vectorized!(fill(from, words));
 }
 
 /// Each lane holds a 32-bit word in its low half, where one instruction multiplies it to 64 bits.
@@ -45,17 +42,4 @@ fn fill(from: Key, words: &mut [u32; WORDS]) {
     for (block, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
         *words = [a[block] as u32, b[block] as u32, c[block] as u32, d[block] as u32];
     }
-}
-
-/// The words as each version that this processor can run makes them.
-#[cfg(test)]
-pub(super) fn on_every_level(from: Key) -> Vec<[u32; WORDS]> {
-    vectors::on_every_level(
-        #[inline(always)]
-        || {
-            let mut words = [0; WORDS];
-            fill(from, &mut words);
-            words
-        },
-    )
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use op_model::digest::mix;
 use rand::TryRng;
 use rand::rngs::SysRng;
 use serde::{Deserialize, Serialize};
@@ -59,15 +60,6 @@ impl Key {
         let key = <[u64; 3]>::from(self).into_iter().fold(0, |sum, word| mix(sum ^ word));
         Self { key, ..self.skip(u128::from(index) << 64) }
     }
-}
-
-/// One step of SplitMix64 (Steele et al., 2014).
-#[inline]
-fn mix(word: u64) -> u64 {
-    let word = word.wrapping_add((STRIDE >> 64) as u64);
-    let word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    word ^ word >> 31
 }
 
 impl From<[u64; 3]> for Key {

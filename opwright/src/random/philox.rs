@@ -101,7 +101,21 @@ impl TryRng for Philox {
 
     #[inline]
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        fill_bytes_via_next_word(bytes, || self.try_next_u64())
+        // The words go by the buffer, and only what is less than a pair of them goes singly.
+        let (paired, tail) = bytes.split_at_mut(bytes.len() / 8 * 8);
+        let mut rest = paired.as_chunks_mut::<4>().0;
+        while !rest.is_empty() {
+            if self.next >= WORDS {
+                self.refill::<()>();
+                self.next = 0;
+            }
+            let (words, part);
+            words = &self.buffer[self.next..];
+            (part, rest) = rest.split_at_mut(words.len().min(rest.len()));
+            part.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+            self.next += part.len();
+        }
+        fill_bytes_via_next_word(tail, || self.try_next_u64())
     }
 }
 
@@ -132,11 +146,21 @@ mod tests {
             let start = Key { key: 7, counter };
             let singly: Vec<u32> =
                 (0..70).flat_map(|block| take(start.skip(block).rng(), 4)).collect();
-            assert_eq!(take(start.rng(), 280), singly);
-            assert_eq!(take(start.rng().at(131), 149), singly[131..]);
-            for words in blocks::on_every_level(start) {
-                assert_eq!(words, singly[..WORDS]);
-            }
+            crate::tools::on_every_level(|| {
+                assert_eq!(take(start.rng(), 280), singly);
+                assert_eq!(take(start.rng().at(131), 149), singly[131..]);
+            });
+        }
+    }
+
+    #[test]
+    fn filling_gives_the_words_of_single_draws() {
+        for (skipped, len) in [(0, 0), (0, 3), (1, 8), (127, 13), (5, 2000)] {
+            let [mut ours, mut theirs] = [(); 2].map(|()| Key::new(1, 2).rng().at(skipped));
+            let (mut found, mut due) = (vec![0; len], vec![0; len]);
+            ours.fill_bytes(&mut found);
+            _ = fill_bytes_via_next_word(&mut due, || theirs.try_next_u64());
+            assert_eq!((found, ours.next_u32()), (due, theirs.next_u32()));
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) struct Buffer {
     data: NonNull<u8>,
     layout: Layout,
     dtype: DType,
-    sizes: SmallVec<[usize; 4]>,
+    sizes: SmallVec<usize, 4>,
 }
 
 // SAFETY: it owns its elements, as a `Vec` does.
@@ -57,7 +57,7 @@ impl Buffer {
             data.as_ptr(),
             layout.size(),
         ));
-        Ok(Self { data, layout, dtype, sizes: SmallVec::from_slice(sizes) })
+        Ok(Self { data, layout, dtype, sizes: sizes.into() })
     }
 
     pub fn copy_of(tensor: &RawTensor<'_>) -> Result<Self> {

@@ -6,7 +6,8 @@ use std::iter::Sum;
 use ndarray::{ArcArray, ArrayViewD, ArrayViewMutD, IxDyn};
 use num_traits::{FromPrimitive, NumAssign, NumCast, PrimInt};
 
-use crate::{DType, Tensor, TensorView, TensorViewMut};
+use super::halves;
+use crate::{DType, Tensor, TensorView, TensorViewMut, vectorized};
 
 /// Calls `$then!` with `($arguments)` and each element type, after its [`DType`] variant.
 #[doc(hidden)]
@@ -62,11 +63,22 @@ pub trait Element:
     /// itself.
     type Acc: Element;
 
-    /// The same value as that type.
+    /// The same value as that type. A loop of these vectorises, where one of `to_f32` does not.
     fn to_acc(self) -> Self::Acc;
 
     /// The value nearest to a sum.
     fn from_acc(sum: Self::Acc) -> Self;
+
+    /// [`to_acc`](Self::to_acc) of each of some elements, by the processor's own instructions if it
+    /// has any. The slices must have one length.
+    fn widen(elements: &[Self], wide: &mut [Self::Acc]) {
+        vectorized!(convert(elements, wide, Self::to_acc));
+    }
+
+    /// The same for [`from_acc`](Self::from_acc).
+    fn narrow(wide: &[Self::Acc], elements: &mut [Self]) {
+        vectorized!(convert(wide, elements, Self::from_acc));
+    }
 
     #[doc(hidden)]
     fn erase(array: ArcArray<Self, IxDyn>) -> Tensor;
@@ -82,12 +94,29 @@ pub trait Element:
     fn restore_view_mut(view: TensorViewMut<'_>) -> Option<ArrayViewMutD<'_, Self>>;
 }
 
+#[inline(always)]
+fn convert<A: Copy, B>(from: &[A], to: &mut [B], function: impl Fn(A) -> B) {
+    assert_eq!(from.len(), to.len(), "the slices of a conversion differ in length");
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = function(from);
+    }
+}
+
 macro_rules! impl_acc {
     (Half) => {
-        impl_acc!(f32, Self::to_f32, Self::from_f32);
+        impl_acc!(f32, halves::widen_f16, halves::narrow_f16);
+
+        fn widen(elements: &[Self], wide: &mut [f32]) {
+            let done = halves::widen_blocks(elements, wide);
+            convert(&elements[done..], &mut wide[done..], Self::to_acc);
+        }
+        fn narrow(wide: &[f32], elements: &mut [Self]) {
+            let done = halves::narrow_blocks(wide, elements);
+            convert(&wide[done..], &mut elements[done..], Self::from_acc);
+        }
     };
     (BFloat16) => {
-        impl_acc!(Half);
+        impl_acc!(f32, halves::widen_bf16, halves::narrow_bf16);
     };
     ($other:ident) => {
         impl_acc!(Self, std::convert::identity, std::convert::identity);

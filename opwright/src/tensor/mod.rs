@@ -5,6 +5,7 @@ pub(crate) mod proto;
 mod buffer;
 mod element;
 mod group;
+mod halves;
 mod input;
 mod raw;
 mod sizes;
@@ -99,6 +100,14 @@ macro_rules! tensors {
                 match self {
                     $(Self::$variant(array) => Some(TensorViewMut::$variant(array.view_mut())),)*
                     Self::String(_) => None,
+                }
+            }
+
+            /// Turns an axis of numbers round, without moving any.
+            pub(crate) fn invert_axis(&mut self, axis: usize) {
+                match self {
+                    $(Self::$variant(array) => array.invert_axis(ndarray::Axis(axis)),)*
+                    Self::String(_) => {}
                 }
             }
 

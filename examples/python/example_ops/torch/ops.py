@@ -9,7 +9,7 @@ from collections import namedtuple
 from .. import _native
 from . import _convert, _library, _modules
 
-_SPECS = _native.specs("12877a8db7cdd01a")
+_SPECS = _native.specs("1c43b9454ee50985")
 
 __all__ = [
     "BagSum",
@@ -114,6 +114,7 @@ _bag_sum.set_gradient(
         _tensors[0], _tensors[1], _tensors[2], _tensors[3], _grads[0],
     ),
     rows={0: 1},
+    sparse=4,
 )
 
 

@@ -20,6 +20,7 @@ from torch.autograd.function import _SingleLevelFunction
 from torch.utils.module_tracker import ModuleTracker
 
 from ._convert import Layout, each, flat, grouped, layout, present
+from ._rows import from_rows
 
 _TRACKER = ModuleTracker()
 
@@ -51,19 +52,23 @@ class Gradient:
     the gradient op, so that it is an error instead, and callers get them detached."""
     rows: dict[int, int] = field(default_factory=dict)
     """The inputs of whose gradients it returns only some rows, and where it says which."""
+    sparse: int = 0
+    """If there are any of those, the position of the arg that asks for sparse ones."""
 
 
 class Rule:
-    """What autograd does with one op. `inputs` and `outputs` are parts of its schema, and
-    `sparse` is the position of that arg, if it has one."""
+    """What autograd does with one op. `inputs` and `outputs` are parts of its schema."""
 
-    def __init__(
-        self, op: str, inputs: list[str], outputs: list[str], refs: list[int], sparse: int | None
-    ) -> None:
-        self.op, self.refs, self.outputs, self.sparse = op, refs, len(outputs), sparse
+    def __init__(self, op: str, inputs: list[str], outputs: list[str], refs: list[int]) -> None:
+        self.op, self.refs, self.outputs = op, refs, len(outputs)
         self.inputs = [it.split()[-1] for it in inputs]
         self.has_lists = any("[]" in it for it in inputs + outputs)
         self.gradient: Gradient | None = None
+        self.uncovered = list(range(len(inputs)))
+
+    def set_gradient(self, gradient: Gradient) -> None:
+        self.gradient = gradient
+        self.uncovered = [it for it in self.uncovered if it not in gradient.covers]
 
     def kernel(self, overload: Any) -> Callable[..., Any]:
         """The kernel of a form of the op, for the dispatcher's `Autograd` key."""
@@ -76,26 +81,41 @@ class Rule:
                 if self.refs:
                     self._refuse_tracked_update(args[:count])
                 if self.outputs:
-                    return self._track(_Call(self, overload, keyset & below, args))
+                    return self._track_level(overload, keyset & below, args)
             with torch._C._AutoDispatchBelowAutograd():
                 return overload.redispatch(keyset & below, *args)
 
         return kernel
 
-    def _track(self, call: "_Call") -> Any:
-        if not torch._C._are_functorch_transforms_active():
-            return self._apply(call)
-        # The dispatcher comes here once for each of `torch.func`'s levels.
-        call.has_outer_levels = True
-        with enable_single_level_autograd_function():
-            return self._apply(call)
+    def _track_level(self, overload: Any, keyset: Any, args: tuple[Any, ...]) -> Any:
+        """The dispatcher comes here once for each of `torch.func`'s levels."""
 
-    def _apply(self, call: "_Call") -> Any:
-        inputs = call.args[: len(self.inputs)]
-        if not self.has_lists and self.outputs == 1:
-            return _track(call, *inputs)
-        outputs = grouped(_track(call, *flat(inputs)), call.output_layout)
-        for index in self.gradient.watched if self.gradient and not _LEVELS.waiting else ():
+        def run(*args: Any) -> Any:
+            with torch._C._AutoDispatchBelowAutograd():
+                return overload.redispatch(keyset, *args)
+
+        def run_outer_levels(*args: Any) -> Any:
+            # Autograd has turned these off for its own level, and the outer ones need them.
+            with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
+                _LEVELS.waiting += 1
+                try:
+                    return run(*args)
+                finally:
+                    _LEVELS.waiting -= 1
+
+        if not torch._C._are_functorch_transforms_active():
+            return self.track(overload, run, args)
+        with enable_single_level_autograd_function():
+            return self.track(overload, run_outer_levels, args)
+
+    def track(self, overload: Any, run: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        """Has autograd record `run(*args)`, which is a call of this form of the op."""
+        notes, inputs, gradient = _Notes(self, overload), args[: len(self.inputs)], self.gradient
+        if not (self.has_lists or (gradient and gradient.watched)):
+            return _track((notes, run, args), *inputs)
+        made = _track((notes, run, args), *flat(inputs))
+        outputs = grouped(made, notes.output_layout)
+        for index in gradient.watched if gradient and not _LEVELS.waiting else ():
             outputs[index] = each(outputs[index], torch.Tensor.detach)
         return tuple(outputs) if self.outputs > 1 else outputs[0]
 
@@ -122,96 +142,82 @@ def _has_history(tensor: torch.Tensor) -> bool:
     return not tensor.is_leaf and not isinstance(tensor, FunctionalTensor)
 
 
-@dataclass(slots=True)
-class _Call:
-    """What `_Tracked` needs beside the tensors, and what it tells its caller."""
-
-    rule: Rule
-    overload: Any
-    keyset: Any
-    args: tuple[Any, ...]
-    has_outer_levels: bool = False
-    output_layout: Layout = None
-
-    def run(self) -> Any:
-        with torch._C._AutoDispatchBelowAutograd():
-            if not self.has_outer_levels:
-                return self.overload.redispatch(self.keyset, *self.args)
-            # Autograd has turned these off for its own level, and the outer ones need them.
-            with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
-                _LEVELS.waiting += 1
-                try:
-                    return self.overload.redispatch(self.keyset, *self.args)
-                finally:
-                    _LEVELS.waiting -= 1
-
-
-@dataclass(slots=True)
 class _Notes:
-    """What the backward pass needs beside the tensors that are kept."""
+    """What the backward pass needs beside the tensors that are kept. Most calls set few of these."""
 
-    rule: Rule
-    overload: Any
-    values: list[Any] = field(default_factory=list)
+    values: list[Any]
     input_layout: Layout = None
     output_layout: Layout = None
     kept_layout: Layout = None
     blanks: Any = None
-    """The shapes and dtypes of the outputs, if one that takes a gradient may be left without."""
+    """The shapes and dtypes of the outputs, if one may get a gradient while another gets none."""
     tables: Any = None
     """The shapes of the inputs whose gradients come in rows."""
-    is_sparse: bool = False
+    is_sparse = False
+
+    def __init__(self, rule: Rule, overload: Any) -> None:
+        self.rule, self.overload = rule, overload
 
 
 class _Tracked(_SingleLevelFunction):
     """Autograd sees only bare tensors, so lists are spread out on the way in and out."""
 
     @staticmethod
-    def forward(ctx: Any, call: _Call, *_tensors: torch.Tensor) -> Any:
-        rule, made = call.rule, call.run()
+    def forward(ctx: Any, call: tuple[_Notes, Any, Any], *_tensors: torch.Tensor) -> Any:
+        notes, run, args = call
+        ctx.notes, rule, made = notes, notes.rule, run(*args)
         outputs = made if rule.outputs > 1 else [made]
-        notes = ctx.notes = _Notes(rule, call.overload)
         if rule.has_lists:
-            notes.input_layout = layout(call.args[: len(rule.inputs)])
-            notes.output_layout = call.output_layout = layout(outputs)
-        if gradient := rule.gradient:
-            kept, notes.values = gradient.keep(call.args, outputs)
-            notes.kept_layout = layout(kept) if rule.has_lists else None
-            ctx.save_for_backward(*flat(kept))
-            if rule.outputs > 1 or rule.has_lists:
-                # Zeros for what is saved would cost as much as a kernel.
-                ctx.set_materialize_grads(False)
-                ctx.mark_non_differentiable(*present(outputs[it] for it in gradient.constants))
+            notes.input_layout = layout(args[: len(rule.inputs)])
+            notes.output_layout, made = layout(outputs), tuple(flat(outputs))
+        if not (gradient := rule.gradient):
+            return made
+        kept, notes.values = gradient.keep(args, outputs)
+        if rule.has_lists:
+            notes.kept_layout, kept = layout(kept), flat(kept)
+        ctx.save_for_backward(*kept)
+        if rule.outputs > 1 or rule.has_lists:
+            # Zeros for what is saved would cost as much as a kernel.
+            ctx.set_materialize_grads(False)
+            ctx.mark_non_differentiable(*present([outputs[it] for it in gradient.constants]))
+            if rule.has_lists or rule.outputs - len(gradient.constants) > 1:
                 notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype))
-            if rule.sparse is not None:
-                notes.tables = {it: getattr(call.args[it], "shape", None) for it in gradient.rows}
-                # The dispatcher drops a last arg that has its default.
-                notes.is_sparse = len(call.args) > rule.sparse and call.args[rule.sparse]
-        return tuple(flat(outputs)) if rule.has_lists else made
+        if gradient.rows:
+            notes.tables = {it: getattr(args[it], "shape", None) for it in gradient.rows}
+            # The dispatcher drops a last arg that has its default.
+            notes.is_sparse = len(args) > gradient.sparse and args[gradient.sparse]
+        return made
 
     @staticmethod
-    def backward(ctx: Any, *flat_grads: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+    def backward(ctx: Any, *grads: Any) -> tuple[torch.Tensor | None, ...]:
         notes: _Notes = ctx.notes
-        rule, gradient, needs = notes.rule, notes.rule.gradient, ctx.needs_input_grad[1:]
-        is_needed = [any(flat([it])) for it in grouped(needs, notes.input_layout)]
-        for index, name in enumerate(rule.inputs):
-            if is_needed[index] and not (gradient and index in gradient.covers):
-                problem = f"op {rule.op} has no gradient for input `{name}`"
+        rule, gradient, kept = notes.rule, notes.rule.gradient, ctx.saved_tensors
+        is_needed = ctx.needs_input_grad[1:]
+        found: list[Any] = [None] * len(is_needed)
+        if rule.has_lists:
+            is_needed = [any(flat([it])) for it in grouped(is_needed, notes.input_layout)]
+            found, kept = grouped(found, notes.input_layout), grouped(kept, notes.kept_layout)
+        for index in rule.uncovered:
+            if is_needed[index]:
+                problem = f"op {rule.op} has no gradient for input `{rule.inputs[index]}`"
                 raise RuntimeError(f"{problem}, in the backward pass of {notes.overload}")
         assert gradient
-        grads = grouped(flat_grads, notes.output_layout)
-        for index in gradient.flows if notes.blanks else ():
-            grads[index] = _or_zeros(grads[index], notes.blanks[index])
-        made = gradient.call(grads, grouped(ctx.saved_tensors, notes.kept_layout), notes.values)
+        given: Any = grads
+        if notes.blanks:
+            given = grouped(grads, notes.output_layout)
+            for index in gradient.flows:
+                given[index] = _or_zeros(given[index], notes.blanks[index])
+        elif gradient.flows and grads[gradient.flows[0]] is None:
+            return None, *found
+        made = gradient.call(given, kept, notes.values)
         made = made if type(made) is tuple else (made,)
-        found = grouped([None] * len(needs), notes.input_layout)
         for index, position in gradient.covers.items():
             if is_needed[index] and index in gradient.rows:
                 rows, shape = made[gradient.rows[index]], notes.tables[index]
-                found[index] = _from_rows(made[position], rows, shape, notes.is_sparse)
+                found[index] = from_rows(made[position], rows, shape, notes.is_sparse)
             elif is_needed[index]:
                 found[index] = made[position]
-        return None, *flat(found)
+        return None, *(flat(found) if rule.has_lists else found)
 
 
 _track: Callable[..., Any] = _Tracked.apply  # type: ignore[attr-defined]
@@ -223,23 +229,6 @@ def _or_zeros(grad: Any, blank: Any) -> Any:
         return [_or_zeros(*pair) for pair in zip(grad, blank, strict=True)]
     is_missing = grad is None and blank is not None
     return torch.zeros(blank[0], dtype=blank[1], device="cpu") if is_missing else grad
-
-
-def _from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:
-    if is_sparse:
-        # The constructor's own check cannot be traced, and a row outside would corrupt memory.
-        torch._assert_async(((rows >= 0) & (rows < shape[0])).all(), "a row is outside its table")
-        return torch.ops.aten._sparse_coo_tensor_with_dims_and_tensors(
-            1,
-            len(shape) - 1,
-            shape,
-            rows[None].long(),
-            values,
-            dtype=values.dtype,
-            layout=torch.sparse_coo,
-            device=values.device,
-        )
-    return values.new_zeros(shape).index_add_(0, rows.long(), values)
 
 
 def refuse_recomputation(op: str, cause: str) -> None:

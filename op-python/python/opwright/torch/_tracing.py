@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch.fx.experimental import symbolic_shapes
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -38,4 +37,4 @@ class Tracer:
         return hint
 
     def fix(self, symbol: torch.SymInt) -> None:
-        symbolic_shapes.guard_int(symbol)
+        int(symbol)

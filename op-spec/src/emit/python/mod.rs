@@ -2,6 +2,7 @@
 
 mod graph;
 mod module;
+mod signatures;
 mod source;
 mod stub;
 mod torch;
@@ -20,10 +21,10 @@ use crate::{ArgDef, AttrDef, OpDef, print};
 pub fn first_files(has_graphs: bool) -> [(&'static str, String); 2] {
     let init = match has_graphs {
         true => {
-            "from . import graph, ops\nfrom .graph import Graph, Session\n\n\
-            __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\"]\n"
+            "from . import graph, ops, testing\nfrom .graph import Graph, Session\n\n\
+            __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\", \"testing\"]\n"
         }
-        false => "from . import ops\n\n__all__ = [\"ops\"]\n",
+        false => "from . import ops, testing\n\n__all__ = [\"ops\", \"testing\"]\n",
     };
     [("__init__.py", init.into()), ("torch/__init__.py", "from .ops import *\n".into())]
 }
@@ -31,28 +32,41 @@ pub fn first_files(has_graphs: bool) -> [(&'static str, String); 2] {
 /// The name and the text of each generated file of a package. It has a face for graphs if it is
 /// given their `primitives`.
 pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'static str, String)> {
-    // An author's formatter must not make a file stale.
-    let verbatim = |text: &str| format!("# fmt: off\n{text}");
+    macro_rules! support {
+        ($folder:literal, $name:literal) => {
+            // An author's formatter must not make a file stale.
+            (
+                concat!($folder, $name),
+                concat!("# fmt: off\n", include_str!(concat!("support/", $name))).into(),
+            )
+        };
+    }
     let mut files = vec![
         ("ops.py", module(ops)),
         ("ops.pyi", stub_of_module(ops)),
+        ("_signatures.py", signatures::module(ops)),
+        support!("", "_calls.py"),
+        support!("", "testing.py"),
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
-        ("torch/_autograd.py", verbatim(include_str!("support/_autograd.py"))),
-        ("torch/_autocast.py", verbatim(include_str!("support/_autocast.py"))),
-        ("torch/_convert.py", verbatim(include_str!("support/_convert.py"))),
-        ("torch/_modules.py", verbatim(include_str!("support/_modules.py"))),
-        ("torch/_library.py", verbatim(include_str!("support/_library.py"))),
-        ("torch/_tracing.py", verbatim(include_str!("support/_tracing.py"))),
-        ("torch/_vmap.py", verbatim(include_str!("support/_vmap.py"))),
+        support!("torch/", "_autocast.py"),
+        support!("torch/", "_autograd.py"),
+        support!("torch/", "_compare.py"),
+        support!("torch/", "_convert.py"),
+        support!("torch/", "_eager.py"),
+        support!("torch/", "_library.py"),
+        support!("torch/", "_modules.py"),
+        support!("torch/", "_rows.py"),
+        support!("torch/", "_tracing.py"),
+        support!("torch/", "_vmap.py"),
         ("py.typed", String::new()),
     ];
     if let Some(primitives) = primitives {
         files.extend([
             ("graph.py", graph::module(ops, primitives)),
             ("graph.pyi", graph::stub(ops, primitives)),
-            ("_graph.py", verbatim(include_str!("support/_graph.py"))),
-            ("_graph.pyi", verbatim(include_str!("support/_graph.pyi"))),
+            support!("", "_graph.py"),
+            support!("", "_graph.pyi"),
         ]);
     }
     files
@@ -152,7 +166,7 @@ impl Face<'_> {
 
     /// The keyword-only parameter by which a random op gets its key, with the `*` before it.
     fn keyword(&self, declare: impl FnOnce() -> String) -> Vec<String> {
-        if self.op.is_random() { vec!["*".into(), declare()] } else { Vec::new() }
+        keywords(self.op.is_random().then(declare))
     }
 
     /// `keyword` describes that parameter.
@@ -220,6 +234,12 @@ const INFER_SHAPES_DOC: &str = "The shapes of the outputs. `None` is an unknown 
 
 fn parameter(name: &str) -> String {
     names::python_parameter(name)
+}
+
+/// Parameters that can be given only by keyword, with the `*` before them.
+fn keywords(parameters: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut parameters = parameters.into_iter().peekable();
+    parameters.peek().map(|_| "*".to_owned()).into_iter().chain(parameters).collect()
 }
 
 /// A section of a docstring, in Google's style.

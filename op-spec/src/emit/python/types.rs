@@ -175,7 +175,7 @@ impl Types {
                     &format!(" | {} | {}", this.source.numpy("str_"), this.source.numpy("bytes_"));
             }
             let others =
-                [Some(this.scalar(dtype)).filter(|_| dtype != DType::String), this.plain(&[dtype])];
+                [(dtype != DType::String).then_some(this.scalar(dtype)), this.plain(&[dtype])];
             others
                 .into_iter()
                 .flatten()

@@ -3,21 +3,18 @@
 //! The two rules have their own names, and arithmetic can say one size in many ways. So they are
 //! compared on sample calls: the forward op's shapes go through the gradient op's solver.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use op_model::sample::{Dice, Sample};
 
-use crate::constraint::check_value;
 use crate::{
-    ArgDef, AttrDef, AttrKind, AttrValue, DimRule, Expr, Gradient, GradientAttr, GradientInput,
-    GradientOutput, OpDef, Shape, Solver, Value, print,
+    ArgDef, AttrValue, DimRule, Gradient, GradientInput, GradientOutput, OpDef, Shape, Solver,
+    Value, print,
 };
 
-/// A strict `Require` turns most samples down, so many are drawn to find a few.
-const MOST_DRAWN: u64 = 512;
+/// A rule may turn samples down, so more are drawn than compared.
+const MOST_DRAWN: u64 = 256;
 const MOST_COMPARED: usize = 24;
-/// A `Require` may name a huge number, and no list need be that long.
-const MOST_LISTED: usize = 64;
 /// None is 0 or 1, at which different sizes agree too easily.
-const SIZES: [i64; 8] = [2, 3, 4, 5, 7, 8, 12, 30];
+const SIZES: [usize; 8] = [2, 3, 4, 5, 7, 8, 12, 30];
 
 /// Describes a call of `forward` whose shapes `backward` refuses, or gets wrong.
 pub(super) fn check(
@@ -26,10 +23,7 @@ pub(super) fn check(
     gradient: &Gradient,
     has_shape_fn: bool,
 ) -> Result<(), String> {
-    let mut sizes = SIZES.to_vec();
-    sizes.extend(forward.attrs.iter().filter_map(|attr| attr.minimum));
-    forward.requirements.iter().for_each(|it| add_literals(&it.condition, &mut sizes));
-    let draw = |number| Call::draw(forward, has_shape_fn, Dice { sizes: &sizes, state: number });
+    let draw = |seed| Call::draw(forward, has_shape_fn, Dice::new(seed, &SIZES));
     (0..MOST_DRAWN).filter_map(draw).take(MOST_COMPARED).try_for_each(|call| {
         call.compare(forward, backward, gradient).map_err(|fault| {
             let input = |(arg, shape): (&ArgDef, &Shape)| format!("`{}` is {shape}", arg.name);
@@ -39,54 +33,6 @@ pub(super) fn check(
     })
 }
 
-/// The numbers in a `Require` and their successors, without which it might never hold.
-fn add_literals(expr: &Expr, sizes: &mut Vec<i64>) {
-    match expr {
-        &Expr::Literal(AttrValue::Int(int)) => sizes.extend([int, int.saturating_add(1)]),
-        Expr::Apply(_, operands) => operands.iter().for_each(|it| add_literals(it, sizes)),
-        _ => {}
-    }
-}
-
-/// Choices that are the same in every build.
-struct Dice<'a> {
-    sizes: &'a [i64],
-    state: u64,
-}
-
-impl Dice<'_> {
-    fn below(&mut self, bound: usize) -> usize {
-        let mut hasher = DefaultHasher::new();
-        self.state.hash(&mut hasher);
-        self.state = hasher.finish();
-        (self.state % bound as u64) as usize
-    }
-
-    fn size(&mut self) -> usize {
-        self.sizes[self.below(self.sizes.len())].max(0) as usize
-    }
-
-    /// A value, if the attr is of a kind that shapes commonly depend on.
-    fn value(&mut self, attr: &AttrDef) -> Option<AttrValue> {
-        let int = |dice: &mut Self| AttrValue::Int(dice.size() as i64);
-        match attr.kind {
-            _ if attr.is_list => {
-                let len = self.size().min(MOST_LISTED);
-                let element =
-                    |_| if attr.kind == AttrKind::Int { int(self) } else { AttrValue::Bool(false) };
-                let kind = if attr.kind == AttrKind::Int { attr.kind } else { AttrKind::Bool };
-                Some(AttrValue::list(kind, (0..len).map(element)))
-            }
-            AttrKind::Int => Some(int(self)),
-            AttrKind::Bool => Some(AttrValue::Bool(self.below(2) == 1)),
-            AttrKind::String if !attr.allowed.is_empty() => {
-                Some(attr.allowed[self.below(attr.allowed.len())].clone())
-            }
-            _ => None,
-        }
-    }
-}
-
 /// The attrs and the shapes of one call of the forward op.
 struct Call {
     attrs: Vec<Option<AttrValue>>,
@@ -94,33 +40,15 @@ struct Call {
     outputs: Vec<Shape>,
 }
 
-fn operands(values: &[Option<AttrValue>]) -> impl Iterator<Item = Value<'_>> {
-    values.iter().map(|value| value.as_ref().map_or(Value::Unknown, AttrValue::operand))
-}
-
 impl Call {
     /// `None` if the op would refuse the call that the dice give.
-    fn draw(op: &OpDef, has_shape_fn: bool, mut dice: Dice<'_>) -> Option<Self> {
-        let attrs: Vec<_> = op.attrs.iter().map(|attr| dice.value(attr)).collect();
-        if op
-            .attrs
-            .iter()
-            .zip(&attrs)
-            .any(|(attr, value)| value.iter().any(|it| check_value(attr, it).is_some()))
-        {
+    fn draw(op: &OpDef, has_shape_fn: bool, mut dice: Dice) -> Option<Self> {
+        let mut sample = Sample::draw(op, &[], &mut dice);
+        if !sample.mend(op, &[], &mut dice) {
             return None;
         }
-        // Each name gets one size, and a group up to two.
-        let mut solver = Solver::new(op, operands(&attrs));
-        for (name, text) in op.dims.iter().enumerate() {
-            // A shape function may tie the sizes that a kernel chooses to others.
-            if !(has_shape_fn && text.starts_with('?')) {
-                let len = if text.starts_with("..") { dice.below(3) } else { 1 };
-                solver.assume(name, (0..len).map(|_| Some(dice.size())).collect());
-            }
-        }
-        solver.check_requirements().ok()?;
-
+        // A shape function may tie the sizes that a kernel chooses to others.
+        let solver = sample.solver(op, |name| !(has_shape_fn && name.starts_with('?')));
         let mut shape = |arg: &ArgDef| {
             let Some(mut dims) = solver.output(arg).ok()? else { return Some(Shape::unknown()) };
             let is_free = !has_shape_fn
@@ -136,7 +64,7 @@ impl Call {
         };
         let inputs = op.inputs.iter().map(&mut shape).collect::<Option<_>>()?;
         let outputs = op.outputs.iter().map(&mut shape).collect::<Option<_>>()?;
-        Some(Self { attrs: attrs.clone(), inputs, outputs })
+        Some(Self { attrs: sample.attrs.clone(), inputs, outputs })
     }
 
     fn shape(&self, tensor: GradientInput) -> &Shape {
@@ -146,22 +74,10 @@ impl Call {
         }
     }
 
-    fn value(&self, attr: GradientAttr) -> Option<AttrValue> {
-        let sizes = |tensor| {
-            Some(self.shape(tensor).sizes()?.into_iter().map(|it| it as i64).collect::<Vec<_>>())
-        };
-        match attr {
-            GradientAttr::Attr(attr) => self.attrs[attr].clone(),
-            GradientAttr::Size(tensor, axis) => sizes(tensor)
-                .map(|it| AttrValue::Int(it[axis.rem_euclid(it.len() as i64) as usize])),
-            GradientAttr::Sizes(tensor, before, after) => sizes(tensor)
-                .map(|it| AttrValue::Ints(it[before..it.len() - after].to_vec().into())),
-        }
-    }
-
     fn compare(&self, forward: &OpDef, op: &OpDef, gradient: &Gradient) -> Result<(), String> {
-        let attrs: Vec<_> = gradient.attrs.iter().map(|&attr| self.value(attr)).collect();
-        let mut solver = Solver::new(op, operands(&attrs));
+        let sizes = |tensor| Some(self.shape(tensor).sizes()?.to_vec());
+        let attrs: Vec<_> = gradient.attrs.iter().map(|it| it.value(&self.attrs, sizes)).collect();
+        let mut solver = Solver::new(op, AttrValue::operands(&attrs));
         let inputs = op.inputs.iter().zip(&*gradient.inputs);
         solver.bind_inputs(
             inputs.filter_map(|(arg, &input)| Some((arg, self.shape(input).dims()?))),

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use opwright::tools::prefetch;
+
 use super::merges::NONE;
-use crate::vector::prefetch;
 
 /// A piece in a linked list. A link past either end is out of range.
 #[derive(Clone, Copy)]
@@ -59,7 +60,10 @@ impl<Join: Fn(i32, i32) -> i32> Chain<Join> {
             let mut lowest = self.queues.first_entry()?;
             let first = lowest.get_mut().pop();
             if let Some(&Reverse(second)) = lowest.get().peek() {
-                prefetch(self.nodes.as_ptr().wrapping_add(second as usize).cast(), 1);
+                prefetch(std::ptr::slice_from_raw_parts(
+                    self.nodes.as_ptr().wrapping_add(second as usize).cast::<u8>(),
+                    1,
+                ));
             }
             match first {
                 // A neighbour may have merged with another since this was queued.

@@ -9,9 +9,9 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::fast::{FixedState, RandomState};
 use hashbrown::HashMap;
 use memmap2::MmapMut;
+use opwright::tools::prefetch;
 
 use crate::text::words::Word;
-use crate::vector::prefetch;
 
 /// The table grows fourfold at a time, up to 16 MiB.
 const FIRST_BUCKETS: usize = 1 << 10;
@@ -99,10 +99,8 @@ impl Memory {
 
     #[inline(always)]
     pub fn prefetch(&self, part: &Part<'_>) {
-        prefetch(
-            self.table.as_ptr().cast::<Bucket>().wrapping_add(self.place(part.hash)).cast(),
-            1,
-        );
+        let bucket = self.table.as_ptr().cast::<Bucket>().wrapping_add(self.place(part.hash));
+        prefetch(std::ptr::slice_from_raw_parts(bucket.cast::<u8>(), 1));
     }
 
     /// Adds the part's pieces to `ids`, if they are known and took at most `most` merges.

@@ -3,11 +3,11 @@
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 use opwright::bstr::ByteSlice;
+use opwright::vectorized;
 
 use super::long_word;
 use super::seams::Seams;
 use crate::text::vocabulary::{MAX_TOKENS, UNK, Vocabulary, WORD_START};
-use crate::vector::vectorized;
 
 /// What two pieces that do not join give. It is higher than every id.
 pub(super) const NONE: i32 = MAX_TOKENS as i32;

@@ -2,13 +2,13 @@
 
 use std::hash::BuildHasher;
 
-use fearless_simd::u8x64;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use opwright::process::check_memory;
+use opwright::tools::simd::prelude::*;
+use opwright::tools::simd::u8x64;
+use opwright::vectorized;
 use opwright::{Result, ensure};
-
-use crate::vector::*;
 
 /// The id that stands for a line end in every table.
 pub(super) const LINE_END: u32 = 0;

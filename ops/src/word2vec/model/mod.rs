@@ -8,19 +8,22 @@ mod index;
 mod questions;
 
 use std::path::Path;
+use std::ptr::slice_from_raw_parts;
 use std::sync::Mutex;
 
 use once_cell::race::OnceBox;
 use opwright::bstr::BStr;
 use opwright::ndarray::{ArcArray2, Array1};
-use opwright::{Error, Flat, Result, Strings, ensure, process};
+use opwright::tools::prefetch;
+use opwright::{Error, Flat, Result, Strings, ensure, process, vectorized};
 
 pub use self::evaluate::{DEFAULT_TOP_WORDS, Evaluation, Section};
 pub use self::format::Format;
+
 use self::index::WordIndex;
 pub use self::questions::Questions;
 use super::Options;
-use crate::vector::{dot, prefetch, vectorized};
+use super::rows::dot;
 
 /// Rows that one thread scores at a time.
 const ROWS_PER_TASK: usize = 8192;
@@ -188,7 +191,7 @@ impl Model {
             let rows = self.vectors.flat()[first * direction.len()..].chunks_exact(direction.len());
             let (rows, direction) = (rows.zip(&scales[first..]), direction.flat());
             vectorized!(simd => for (id, (row, scale)) in (first..first + ROWS_PER_TASK).zip(rows) {
-                prefetch(row.as_ptr().wrapping_add(PREFETCH_DISTANCE), row.len());
+                prefetch(slice_from_raw_parts(row.as_ptr().wrapping_add(PREFETCH_DISTANCE), row.len()));
                 let similarity = dot(simd, row, direction) * scale;
                 if similarity > floor && terms.iter().all(|term| term.0 != id) {
                     found.push((id, similarity));

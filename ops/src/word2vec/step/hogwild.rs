@@ -17,7 +17,8 @@
 
 use std::marker::PhantomData;
 
-use crate::vector::{self, *};
+use opwright::tools::prefetch;
+use opwright::tools::simd::prelude::*;
 
 /// Floats between the scratch rows of two threads, so that they never share a cache line.
 const GAP: usize = 32;
@@ -98,7 +99,7 @@ impl<'id> Weights<'id> {
 
     #[inline(always)]
     pub fn prefetch(&self, row: Row<'id>) {
-        vector::prefetch(row.0, self.dim);
+        prefetch(std::ptr::slice_from_raw_parts(row.0, self.dim));
     }
 
     /// Visits all columns. Rows that fill whole vectors are quickest.

@@ -10,7 +10,8 @@ mod tile;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use opwright::{Flat, Kernel, Result, ensure, process};
+use opwright::tools::simd::prelude::*;
+use opwright::{Flat, Kernel, Result, ensure, process, vectorized};
 
 use self::hogwild::{Row, Weights};
 use self::piece::{BLOCKS_PER_PART, Call, MOST_INPUTS, Piece, Step};
@@ -18,7 +19,6 @@ use self::tile::Stepper;
 use super::word2vec_step::{Buffers, Inputs, Model, Run};
 use super::{Word2vecStep, frequency};
 use crate::random::AliasTable;
-use crate::vector::*;
 
 /// Words in a piece, unless a wide window needs more.
 const PIECE_WORDS: usize = 2048;

@@ -1,10 +1,10 @@
 //! The vector code against a plain twin, and the pieces against the lines that they come from.
 
 use opwright::op;
+use opwright::tools::on_every_level;
 
 use super::*;
 use crate::random::{Floats, Key, Rng};
-use crate::vector::testing::on_every_level;
 use crate::word2vec::corpus::LINE_END;
 
 const VOCAB: usize = 9;

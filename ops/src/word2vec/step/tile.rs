@@ -10,8 +10,10 @@
 //! They are done in registers, straight on the tables. A tile is two inputs by six outputs: its
 //! twelve sums fit the registers of every instruction set, and fill most of one sigmoid.
 
+use opwright::tools::simd::prelude::*;
+use opwright::tools::{exp, ln};
+
 use super::hogwild::{Row, Weights};
-use crate::vector::*;
 
 const TILE_INPUTS: usize = 2;
 pub(super) const TILE_OUTPUTS: usize = 6;
@@ -65,7 +67,7 @@ impl<S: Simd> Loss<S> {
 
     #[inline(always)]
     fn lanes(&self) -> S::f64s {
-        let (low, high) = self.twice_excess.mul_add(0.5, ln_1p::<S>(self.product - 1.0)).widen();
+        let (low, high) = self.twice_excess.mul_add(0.5, each::<S>(self.product, ln)).widen();
         self.settled + low + high
     }
 }
@@ -213,11 +215,20 @@ fn gradients<S: Simd, const N: usize>(
         let signs = first * first_sign - other;
         let margin = S::f32s::from_slice(simd, values) * signs;
         // The limit keeps gradients clear of subnormal floats, which are slow on some CPUs.
-        let odds = exp::<S>((-margin.abs()).max(-30.0));
+        let odds = each::<S>((-margin.abs()).max(-30.0), exp);
         let error = margin.simd_gt(0.0).select(odds, S::f32s::splat(simd, 1.0)) / (odds + 1.0);
         (error * (signs * rate)).store_slice(values);
         loss.add(margin, odds * (first + other));
     }
+}
+
+/// `function` of each lane, which the compiler makes one piece of vector code.
+#[inline(always)]
+fn each<S: Simd>(mut vector: S::f32s, function: impl Fn(f32) -> f32) -> S::f32s {
+    for lane in vector.as_mut_slice() {
+        *lane = function(*lane);
+    }
+    vector
 }
 
 /// For two inputs and a missing third: ones at each first output, and ones at the other outputs.

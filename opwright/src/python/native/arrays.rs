@@ -99,7 +99,7 @@ pub(super) struct Memory<'py> {
     array: Array<'py>,
     pub dtype: DType,
     /// A copy, since Python code may reshape the array during a call.
-    sizes: SmallVec<[usize; 4]>,
+    sizes: SmallVec<usize, 4>,
     data: *mut u8,
     bytes: usize,
     is_mutable: bool,
@@ -170,7 +170,7 @@ pub(super) struct Layout {
     class: usize,
     descr: usize,
     dtype: DType,
-    sizes: SmallVec<[usize; 4]>,
+    sizes: SmallVec<usize, 4>,
     bytes: usize,
 }
 
@@ -278,4 +278,4 @@ pub(super) fn lend_array(py: Python<'_>, tensor: Tensor) -> PyResult<Bound<'_, P
     }
 }
 
-type Dims = SmallVec<[npy_intp; 4]>;
+type Dims = SmallVec<npy_intp, 4>;

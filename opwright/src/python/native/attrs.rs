@@ -31,7 +31,7 @@ pub(super) fn read<'py>(
     Ok(draft)
 }
 
-fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
+pub(super) fn value(attr: &AttrDef, object: &Bound<'_, PyAny>) -> PyResult<AttrValue> {
     let packed = |dtype| {
         let tensor = inputs::tensor(object, Some(dtype))?;
         if tensor.shape().len() == 1 {

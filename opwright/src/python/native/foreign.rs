@@ -1,9 +1,12 @@
 //! Calls a kernel with another library's tensors, which NumPy arrays can view.
 
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
-use super::host::Made;
+use super::host::{Made, Request};
+use super::interpreter::Threads;
 use super::kernel::Kernel;
 use super::outputs;
 use crate::random::Key;
@@ -21,6 +24,8 @@ pub(super) struct ForeignCall {
     pub key: Option<usize>,
     pub to_array: Converter,
     pub from_array: Converter,
+    /// The library's `bfloat16`. Its quick functions refuse that, and an exception is slow.
+    pub bfloat16: Py<PyAny>,
 }
 
 /// The library's own quick function, and one for what that refuses.
@@ -28,9 +33,14 @@ pub(super) struct ForeignCall {
 pub(super) struct Converter(Py<PyAny>, Py<PyAny>);
 
 impl Converter {
-    fn convert<'py>(&self, object: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    fn convert<'py>(
+        &self,
+        object: Bound<'py, PyAny>,
+        is_bfloat16: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let [quick, general] = [&self.0, &self.1].map(|it| it.bind(object.py()));
-        quick.call1((&object,)).or_else(|_| general.call1((&object,)))
+        let quickly = (!is_bfloat16).then(|| quick.call1((&object,)).ok()).flatten();
+        quickly.map_or_else(|| general.call1((&object,)), Ok)
     }
 }
 
@@ -40,25 +50,35 @@ impl ForeignCall {
     fn __call__<'py>(&self, args: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
         let py = args.py();
         let kernel = self.find_kernel.bind(py).call1(args.get_slice(self.inputs, args.len()))?;
-        let arrays = args
-            .iter()
-            .take(self.inputs)
-            .map(|it| if it.is_none() { Ok(it) } else { self.to_array.convert(it) });
+        let arrays = args.iter().take(self.inputs).map(|it| {
+            if it.is_none() {
+                return Ok(it);
+            }
+            let dtype = it.getattr_opt(intern!(py, "dtype"))?;
+            self.to_array.convert(it, dtype.is_some_and(|it| it.is(&self.bfloat16)))
+        });
         let arrays = PyTuple::new(py, arrays.collect::<PyResult<Vec<_>>>()?)?;
         let key = self.key.map(|position| args.get_item(position)).transpose()?;
         let key = key.filter(|key| !key.is_none()).map(read_key).transpose()?;
-        kernel.cast::<Kernel>()?.get().call(&arrays, key, self.outputs, &|made| {
-            self.from_array.convert(match made {
+        let convert = &|made| {
+            let array = match made {
                 Made::Array(array) => array.into_any(),
                 // The caller may write to a result, and expects the strides of a new tensor.
                 Made::Owned(owned) => outputs::array(py, owned.into_tensor().into_unshared()?)?,
-            })
-        })
+            };
+            let is_bfloat16 = array.cast::<PyUntypedArray>()?.dtype().kind() == b'V';
+            self.from_array.convert(array, is_bfloat16)
+        };
+        let request = Request { key, threads: Threads::Torch, wanted: self.outputs, convert };
+        kernel.cast::<Kernel>()?.get().call(&arrays, &request)
     }
 }
 
 fn read_key(tensor: Bound<'_, PyAny>) -> PyResult<Key> {
-    let words: (i64, i64, i64) =
-        tensor.call_method0("tolist")?.cast::<PyList>()?.to_tuple().extract()?;
+    let words: (i64, i64, i64) = tensor
+        .call_method0(intern!(tensor.py(), "tolist"))?
+        .cast::<PyList>()?
+        .to_tuple()
+        .extract()?;
     Ok(<[i64; 3]>::from(words).map(i64::cast_unsigned).into())
 }

@@ -6,10 +6,11 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 use super::arrays::{self, Array};
+use super::interpreter::Threads;
 use super::{guarded, interpreter, outputs};
 use crate::call::heap::{Heap, Owned};
 use crate::call::{Delivery, Host, Plan, RawTensor, execute};
-use crate::process::UsingState;
+use crate::process::{UsingState, with_services};
 use crate::random::Key;
 use crate::registry::DynInstance;
 use crate::{DType, Group, Result, Tensor};
@@ -20,20 +21,27 @@ pub(super) enum Made<'py> {
     Owned(Owned),
 }
 
-/// Runs a call, without the GIL unless it is brief, and returns the first `wanted` outputs of its spec
-/// as `convert` makes them.
+/// What a face asks of a call, beside its inputs.
+pub(super) struct Request<'a, 'py> {
+    /// A random op that is given none takes the next of its own.
+    pub key: Option<Key>,
+    pub threads: Threads,
+    /// How many of the spec's outputs it returns, and as what.
+    pub wanted: usize,
+    pub convert: &'a dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+}
+
+/// Runs a call, without the GIL unless it is brief.
 #[inline]
 pub(super) fn call<'py>(
     py: Python<'py>,
     plan: &Plan,
     kernel: &DynInstance,
-    key: Option<Key>,
     inputs: &mut [Group<RawTensor<'_>>],
-    wanted: usize,
-    convert: impl Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+    &Request { key, threads, wanted, convert }: &Request<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     // Making an array takes the GIL, so those that the plan sizes are made now.
-    let (mut host, mut arrays) = (NumPy::default(), SmallVec::<[Option<Array<'py>>; 2]>::new());
+    let (mut host, mut arrays) = (NumPy::default(), SmallVec::<Option<Array<'py>>, 2>::new());
     host.heap.key = key;
     for output in plan.outputs() {
         let planned =
@@ -51,8 +59,8 @@ pub(super) fn call<'py>(
     };
     // Getting the GIL back takes as long as a brief call, or milliseconds if another thread is busy.
     match kernel.is_brief(plan) {
-        true => guarded(culprit, run)?,
-        false => interpreter::detached(py, culprit, run)?,
+        true => guarded(culprit, || with_services(threads.services(false), run))?,
+        false => interpreter::detached_on(py, threads, culprit, run)?,
     }
     let made = arrays.iter_mut().enumerate().map(|(output, array)| {
         // SAFETY: the call has succeeded.
@@ -67,9 +75,16 @@ pub(super) fn call<'py>(
 #[derive(Default)]
 struct NumPy {
     /// The elements of each output that has its array, which are zeros if the plan asks for that.
-    ready: SmallVec<[Option<Address>; 2]>,
+    ready: SmallVec<Option<Address>, 2>,
     /// For the others, which NumPy then borrows.
     heap: Heap,
+}
+
+impl NumPy {
+    #[inline]
+    fn take_ready(&mut self, output: usize) -> Option<*mut u8> {
+        self.ready[output].take().map(|address| address.0)
+    }
 }
 
 struct Address(*mut u8);
@@ -80,15 +95,11 @@ unsafe impl Send for Address {}
 // SAFETY: a call asks for what its plan says, and that is what each array was made for.
 unsafe impl Host for NumPy {
     fn allocate(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
-        self.ready[output]
-            .take()
-            .map_or_else(|| self.heap.allocate(output, dtype, sizes), |it| Ok(it.0))
+        self.take_ready(output).map_or_else(|| self.heap.allocate(output, dtype, sizes), Ok)
     }
 
     fn allocate_zeroed(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
-        self.ready[output]
-            .take()
-            .map_or_else(|| self.heap.allocate_zeroed(output, dtype, sizes), |it| Ok(it.0))
+        self.take_ready(output).map_or_else(|| self.heap.allocate_zeroed(output, dtype, sizes), Ok)
     }
 
     fn adopt(&mut self, output: usize, tensor: Tensor) -> Result<()> {

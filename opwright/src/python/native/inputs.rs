@@ -17,7 +17,7 @@ use crate::call::RawTensor;
 use crate::{DType, Element, Group, Result, Tensor};
 
 /// A small call is mostly overhead, so its lists stay off the heap.
-pub(super) type PerInput<T> = smallvec::SmallVec<[T; 4]>;
+pub(super) type PerInput<T> = smallvec::SmallVec<T, 4>;
 
 /// Converts the inputs of a call, one object for each in the spec, into `sources`. Before it reads
 /// any, it takes the claims on them all, together with `further`.

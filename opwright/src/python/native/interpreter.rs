@@ -12,8 +12,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::guarded;
+use super::torch_threads::TorchThreads;
 use crate::Result;
-use crate::process::{self, POLL_INTERVAL, Services, UsingState};
+use crate::process::{self, POLL_INTERVAL, Services, Standalone, UsingState};
 
 /// The one thread on which Python handles signals.
 static MAIN_THREAD: AtomicU64 = AtomicU64::new(0);
@@ -49,10 +50,41 @@ pub fn detached<T: Send>(
     culprit: impl Send + FnOnce() -> String,
     work: impl Send + FnOnce() -> Result<T>,
 ) -> PyResult<T> {
-    if this_thread() != MAIN_THREAD.load(Ordering::Relaxed) {
-        return py.detach(|| guarded(culprit, work));
+    detached_on(py, Threads::Own, culprit, work)
+}
+
+/// Whose threads a call uses.
+#[derive(Clone, Copy)]
+pub(super) enum Threads {
+    Own,
+    Torch,
+}
+
+impl Threads {
+    #[inline]
+    pub fn services(self, heeds_signals: bool) -> &'static dyn Services {
+        match (self, heeds_signals) {
+            (Self::Own, false) => &Standalone,
+            (Self::Own, true) => &Signals(Standalone),
+            (Self::Torch, false) => &TorchThreads,
+            (Self::Torch, true) => &Signals(TorchThreads),
+        }
     }
-    let outcome = py.detach(|| process::with_services(&Signals, || guarded(culprit, work)));
+}
+
+#[inline]
+pub(super) fn detached_on<T: Send>(
+    py: Python<'_>,
+    threads: Threads,
+    culprit: impl Send + FnOnce() -> String,
+    work: impl Send + FnOnce() -> Result<T>,
+) -> PyResult<T> {
+    let is_main = this_thread() == MAIN_THREAD.load(Ordering::Relaxed);
+    let services = threads.services(is_main);
+    let outcome = py.detach(|| process::with_services(services, || guarded(culprit, work)));
+    if !is_main {
+        return outcome;
+    }
     take_interrupt().map_or(outcome, Err)
 }
 
@@ -64,9 +96,21 @@ fn take_interrupt() -> Option<PyErr> {
 }
 
 /// Serves the calls of the main thread. That asks Python now and then, and its helpers see the answer.
-struct Signals;
+struct Signals<Threads>(Threads);
 
-impl Services for Signals {
+impl<Threads: Services> Services for Signals<Threads> {
+    fn thread_count(&self) -> usize {
+        self.0.thread_count()
+    }
+
+    fn least_work(&self) -> usize {
+        self.0.least_work()
+    }
+
+    fn on_threads(&self, threads: usize, work: &(dyn Fn(usize) + Sync)) {
+        self.0.on_threads(threads, work);
+    }
+
     fn is_interrupted(&self) -> bool {
         let is_due = || LAST_POLL.get().is_none_or(|last| last.elapsed() >= POLL_INTERVAL);
         if !IS_INTERRUPTED.load(Ordering::Relaxed)

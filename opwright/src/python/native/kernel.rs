@@ -9,8 +9,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 use super::claims::{self, Claim};
-use super::host::{self, Made};
+use super::host::{self, Made, Request};
 use super::inputs::{self, PerInput, Source};
+use super::interpreter::Threads;
 use super::outputs::{self, SharedStrings};
 use super::plans::{MAX_LAYOUTS, Plans};
 use super::{attrs, interpreter, locate, package, tracing};
@@ -90,18 +91,15 @@ impl Kernel {
         })
     }
 
-    /// Runs the op on the first of `args`. A random one that is given no key takes the next of its own.
-    /// It returns the first `wanted` outputs of the spec.
+    /// Runs the op on the first of `args`.
     pub fn call<'py>(
         &self,
         args: &Bound<'py, PyTuple>,
-        key: Option<Key>,
-        wanted: usize,
-        convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+        request: &Request<'_, 'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, mut found) = (args.py(), [std::ptr::null_mut(); MAX_LAYOUTS]);
         let Some(kept) = self.plans.for_arrays(args, &mut found) else {
-            return self.convert_and_call(args, key, wanted, convert);
+            return self.convert_and_call(args, request);
         };
         let arrays = kept.layouts.as_deref().unwrap_or_default().iter().zip(&found);
         let claims =
@@ -113,16 +111,14 @@ impl Kernel {
             // SAFETY: `args` keeps each array alive, and its claim is held.
             inputs.push(layout.as_ref().map(|layout| unsafe { layout.raw(data) }).into());
         }
-        host::call(py, &kept.plan, self.instance()?, key, &mut inputs, wanted, convert)
+        host::call(py, &kept.plan, self.instance()?, &mut inputs, request)
     }
 
     #[inline(never)]
     fn convert_and_call<'py>(
         &self,
         args: &Bound<'py, PyTuple>,
-        key: Option<Key>,
-        wanted: usize,
-        convert: &dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+        request: &Request<'_, 'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, mut sources) = (args.py(), PerInput::new());
         let _held = inputs::prepare(self.attrs.info().def, args, self.state_claim(), &mut sources)?;
@@ -134,7 +130,7 @@ impl Kernel {
             inputs.push(group.map_ref(|source| unsafe { source.raw() }));
         }
         let kept = self.plans.get(py, &self.attrs, &inputs)?;
-        host::call(py, &kept.plan, instance, key, &mut inputs, wanted, convert)
+        host::call(py, &kept.plan, instance, &mut inputs, request)
     }
 
     #[inline]
@@ -149,10 +145,11 @@ impl Kernel {
         args: &Bound<'py, PyTuple>,
         key: Option<Key>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        self.call(args, key, self.results, &|made| match made {
+        let convert = &|made| match made {
             Made::Array(array) => Ok(array.into_any()),
             Made::Owned(owned) => self.strings.array(args.py(), owned.into_tensor()),
-        })
+        };
+        self.call(args, &Request { key, threads: Threads::Own, wanted: self.results, convert })
     }
 
     /// A key from whatever `numpy.random.default_rng` takes.
@@ -211,6 +208,16 @@ impl Kernel {
         inputs: &Bound<'py, PyTuple>,
     ) -> PyResult<Bound<'py, PyAny>> {
         self.arrays(inputs, rng.map(|rng| self.draw_key(rng)).transpose()?)
+    }
+
+    /// Runs a random op on the key that the generated tests make of this number.
+    #[pyo3(signature = (key, *inputs))]
+    fn run_on_key<'py>(
+        &self,
+        key: u64,
+        inputs: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.arrays(inputs, (self.attrs.is_random() && !self.is_seeded()).then(|| Key::new(key, 0)))
     }
 
     fn is_seeded(&self) -> bool {

@@ -28,11 +28,14 @@ mod numbers;
 mod operands;
 mod outputs;
 mod plans;
+mod rows;
 #[cfg(feature = "sessions")]
 mod session;
 mod shared;
 mod spec;
 mod strings;
+mod testing;
+mod torch_threads;
 mod tracing;
 
 use std::any::Any;
@@ -50,6 +53,7 @@ pub use self::outputs::{array, text};
 use self::spec::Spec;
 pub use self::strings::bytes;
 use super::{Package, defs};
+use crate::error::panic_message;
 use crate::{Error, ErrorKind, OpInfo, Result};
 
 /// Adds hand-written functions or classes to the extension. Register one with `inventory::submit!`.
@@ -66,6 +70,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Kernel>()?;
     // The package's name is not known when the class is compiled, and a pickle needs it.
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
+    module.setattr("_row_specs", by_name(module.py(), &rows::OPS)?)?;
+    module.setattr("_testing", testing::module(module.py())?)?;
     arrays::warm_up(module.py())?;
     interpreter::install(module)?;
     #[cfg(feature = "sessions")]
@@ -123,9 +129,7 @@ fn guarded<T>(culprit: impl FnOnce() -> String, work: impl FnOnce() -> Result<T>
 
 #[cold]
 fn panicked(culprit: &str, panic: &dyn Any) -> PyErr {
-    let literal = panic.downcast_ref::<&str>().copied();
-    let cause = literal.or(panic.downcast_ref::<String>().map(String::as_str));
-    PyRuntimeError::new_err(format!("{culprit} panicked: {}", cause.unwrap_or("?")))
+    PyRuntimeError::new_err(format!("{culprit} panicked: {}", panic_message(panic)))
 }
 
 /// Says where a failed conversion arose, whether we or NumPy raised it.

@@ -8,7 +8,7 @@ use super::function::Function;
 use super::kernel::Kernel;
 use super::last_call::LastCall;
 use super::shared::Shared;
-use super::{attrs, expected, tracing};
+use super::{attrs, expected, torch_threads, tracing};
 use crate::{Attrs, Draft, OpInfo};
 
 /// One op.
@@ -117,16 +117,18 @@ impl Spec {
 
     /// A function that runs the op on another library's tensors. `key` is the position of a random
     /// op's key among its args.
-    #[pyo3(signature = (find_kernel, to_array, from_array, key=None))]
+    #[pyo3(signature = (find_kernel, to_array, from_array, bfloat16, key))]
     fn foreign(
         &self,
         find_kernel: Py<PyAny>,
         to_array: Converter,
         from_array: Converter,
+        bfloat16: Py<PyAny>,
         key: Option<usize>,
     ) -> ForeignCall {
+        torch_threads::find();
         let (inputs, outputs) = (self.op.def.inputs.len(), self.op.def.outputs.len());
-        ForeignCall { inputs, outputs, find_kernel, key, to_array, from_array }
+        ForeignCall { inputs, outputs, find_kernel, key, to_array, from_array, bfloat16 }
     }
 
     /// The dtypes and symbolic shapes of the outputs. It builds no kernel.

@@ -13,7 +13,6 @@ that changes a state is an effect, which PyTorch's compilers neither drop, merge
 """
 
 import functools
-import importlib
 import itertools
 import weakref
 from collections.abc import Callable, Sequence
@@ -21,9 +20,9 @@ from typing import Any
 
 import torch
 
-from . import _autocast, _vmap
+from . import _autocast, _eager, _vmap
 from ._autograd import Gradient, Rule, refuse_recomputation
-from ._convert import dtype_name, each, from_bfloat16, present
+from ._convert import dtype_name, each, foreign, present, wrong_device
 from ._tracing import Tracer
 
 _NAMESPACE = __name__.split(".")[-3]
@@ -86,10 +85,7 @@ class Op:
         self._batched, self._promotions = batched, promotions
         self._refs = [index for index, it in enumerate(inputs) if "!" in it]
         self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
-        sparse = len(inputs) + len(attrs) if has_rows else None
-        self._rule = (
-            Rule(spec.name, inputs, outputs, self._refs, sparse) if differentiable else None
-        )
+        self._rule = Rule(spec.name, inputs, outputs, self._refs) if differentiable else None
 
         # PyTorch takes no op that updates an input as an effect, so that one updates its token too.
         token = "Tensor(state!) _state" if self._refs else "Tensor _state"
@@ -111,7 +107,7 @@ class Op:
 
     def set_gradient(self, **parts: Any) -> None:
         assert self._rule
-        self._rule.gradient = Gradient(**parts)
+        self._rule.set_gradient(Gradient(**parts))
 
     def call(
         self,
@@ -121,7 +117,8 @@ class Op:
         generator: torch.Generator | None = None,
     ) -> Any:
         """The function of an op that is random or stateful."""
-        key = self._key(any(attrs[index] != 0 for index in self._seeds), generator)
+        is_seeded = bool(self._seeds) and any(attrs[index] != 0 for index in self._seeds)
+        key = self._key(is_seeded, generator)
         if self.is_stateful:
             return self.function(*inputs, *attrs, *key, name, self._lend(_SHARED))
         if key[0] is not None:
@@ -174,8 +171,7 @@ class Op:
         """Registers a form, whose `further` args follow the inputs."""
         count, find = len(self.inputs), self._finder(further, is_effect)
         key = next((count + at for at, it in enumerate(further) if it.endswith(" _key")), None)
-        converters = (torch.Tensor.numpy, self._arrays), (torch.from_numpy, from_bfloat16)
-        call = self.spec.foreign(find, *converters, key)
+        call = foreign(self.spec, find, key)
 
         def update(*args: Any) -> Any:
             refs = present(args[index] for index in self._refs)
@@ -209,17 +205,28 @@ class Op:
             _LIBRARY.impl(name, _autocast.kernel(overload, self._promotions), _autocast.KEY)
         if is_pure and self.outputs:
             # The calls of a random op must each draw from the start of their key.
-            rule = _vmap.rule(self.spec.name, overload, () if self.is_random else self._batched)
-            torch.library.register_vmap(overload, rule, lib=_LIBRARY)
+            mapped = _vmap.rule(self.spec.name, overload, () if self.is_random else self._batched)
+            torch.library.register_vmap(overload, mapped, lib=_LIBRARY)
         updated = [at for at, it in enumerate(self.inputs + further) if "!" in it]
-        return _showing_updates(overload, updated) if updated else overload
+        if updated:
+            return _showing_updates(overload, updated)
+        is_plain, rule = _eager.detector(self.inputs + further), self._rule
+
+        def function(*args: Any) -> Any:
+            if not is_plain(args):
+                return overload(*args)
+            if rule and torch.is_grad_enabled() and torch._C._any_requires_grad(*args):
+                return rule.track(overload, call, args)
+            return call(*args)
+
+        return function
 
     def _define_effect(self, suffix: str, further: list[str]) -> Any:
         return self._define(suffix, further, is_effect=True)
 
     def _define_key(self, suffix: str, args: list[str]) -> Any:
         """Registers a form that only takes the next key, which the gradient op will need too."""
-        find = self._finder(args, is_effect=True)
+        find: Any = self._finder(args, is_effect=True)
         return _register(
             self.name + suffix,
             f"({', '.join(args)}) -> Tensor",
@@ -228,11 +235,11 @@ class Op:
             is_effect=True,
         )
 
-    def _finder(self, further: list[str], is_effect: bool) -> Callable[..., Any]:
-        """The function that finds a form's kernel, given its `further` args."""
+    def _finder(self, further: list[str], is_effect: bool) -> Callable[..., Any] | None:
+        """The function that finds a form's kernel from its `further` args, unless they are attrs."""
         spec, is_owned = self.spec, further[:1] == ["str _digest"]
         if not (is_owned or is_effect or self._has_dtypes):
-            return functools.partial(spec.shared, None)
+            return None
         cause = "it has a state" if self.is_stateful else "its seeds give each draw only once"
 
         def find(*args: Any) -> Any:
@@ -252,28 +259,13 @@ class Op:
             raise RuntimeError(f"op {self.spec.name}: {problem}")
         return state.kernel
 
-    def _arrays(self, tensor: Any) -> Any:
-        if type(tensor) is list:
-            return [self._arrays(it) for it in tensor]
-        if not tensor.is_cpu:
-            raise self._wrong_device(tensor)
-        if tensor.dtype is torch.bfloat16:
-            # Only this dtype needs the package, which is slow to load.
-            dtype = importlib.import_module("ml_dtypes").bfloat16
-            return tensor.resolve_neg().view(torch.int16).numpy(force=True).view(dtype)
-        return tensor.numpy(force=True)
-
-    def _wrong_device(self, tensor: torch.Tensor) -> ValueError:
-        problem = f"it runs on the CPU, but was given a tensor on {tensor.device}: call .cpu()"
-        return ValueError(f"op {self.spec.name}: {problem}")
-
     def _fake(self, infer: Callable[..., Any], inputs: tuple[Any, ...]) -> Any:
         # As for any op, meta tensors give meta tensors, and a scalar on the CPU goes with them.
         tensors = [it for it in present(inputs) if it.ndim or not it.is_cpu]
         device = "meta" if tensors and all(it.is_meta for it in tensors) else "cpu"
         for tensor in tensors:
             if tensor.device.type != device:
-                raise self._wrong_device(tensor)
+                raise wrong_device(self.spec, tensor)
         known = each(list(inputs), lambda it: (dtype_name(it.dtype), list(it.shape)))
         made = infer(tuple(known), _TRACER)
 

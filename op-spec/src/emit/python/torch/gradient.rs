@@ -3,7 +3,7 @@
 use super::super::Face;
 use super::super::source::{Source, wrap};
 use super::{schema, sparse};
-use crate::{ArgDef, ArgType, Gradient, GradientAttr, GradientInput, GradientOutput, OpDef, print};
+use crate::{ArgDef, ArgType, GradientAttr, GradientInput, GradientOutput, OpDef, print};
 
 /// The expressions that the forward pass keeps, and the list in which they come back.
 struct Kept(&'static str, Vec<String>);
@@ -33,9 +33,10 @@ pub(super) fn gradient(
     let attrs = backward.op.parameters().into_iter().map(attr);
     let attrs = print::join(attrs.chain(sparse(backward.op, "False")));
 
+    let after_attrs = op.inputs.len() + op.parameters().len();
     let lists = vec![format!("[{inputs}]"), format!("[{attrs}]")];
     let (method, args) = if op.is_random() && backward.op.is_random() {
-        let key = op.inputs.len() + op.parameters().len() + usize::from(gradient.has_rows());
+        let key = after_attrs + usize::from(gradient.has_rows());
         ("call_with_key", [lists, vec![tensors.add(format!("_args[{key}]"))]].concat())
     } else if schema::owns_kernel(backward.op) {
         ("call", lists)
@@ -47,7 +48,7 @@ pub(super) fn gradient(
     let is_watched = |output: &ArgDef| {
         output.is_saved
             && schema::is_continuous(op, output)
-            && !accounts_for_saved(gradient, backward.op)
+            && !op.has_whole_second_derivative(backward.op)
     };
     let (watched, constants): (Vec<usize>, Vec<_>) =
         constants.into_iter().partition(|&it| is_watched(&op.outputs[it]));
@@ -66,17 +67,8 @@ pub(super) fn gradient(
     parts.extend((!constants.is_empty()).then(|| format!("constants={constants:?}")));
     parts.extend((!watched.is_empty()).then(|| format!("watched={watched:?}")));
     parts.extend(gradient.has_rows().then(|| format!("rows={}", positions(GradientOutput::Rows))));
+    parts.extend(sparse(op, &format!("sparse={after_attrs}")));
     Some(wrap(&format!("{entry}.set_gradient"), &parts, ""))
-}
-
-/// Whether a second derivative may treat what is saved as constant: it gives the whole derivative for
-/// each input that has a gradient, and so can account for how the saved outputs depend on those.
-fn accounts_for_saved(first: &Gradient, backward: &OpDef) -> bool {
-    backward.gradient.as_ref().is_some_and(|second| {
-        first
-            .covered()
-            .all(|input| second.covered().any(|it| first.inputs[it] == GradientInput::Input(input)))
-    })
 }
 
 fn tensor(tensor: GradientInput) -> String {

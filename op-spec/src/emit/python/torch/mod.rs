@@ -8,7 +8,7 @@ mod stub;
 pub(super) use self::module::module;
 pub(super) use self::stub::stub;
 use super::source::Source;
-use super::{Face, title};
+use super::{Face, keywords, title};
 use crate::{ArgDef, ArgType, DType, OpDef};
 
 const GENERATOR_DOC: &str = "generator: The generator to draw from, in place of PyTorch's own.";
@@ -32,12 +32,6 @@ fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
 /// The parameter that asks for sparse gradients, if the op has any in rows.
 fn sparse(op: &OpDef, parameter: &str) -> Vec<String> {
     op.gradient.iter().filter(|it| it.has_rows()).map(|_| parameter.to_owned()).collect()
-}
-
-/// Parameters that can be given only by keyword, with the `*` before them.
-fn keywords(parameters: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut parameters = parameters.into_iter().peekable();
-    parameters.peek().map(|_| "*".to_owned()).into_iter().chain(parameters).collect()
 }
 
 /// The base class of an op's module.

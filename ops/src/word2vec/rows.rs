@@ -1,6 +1,6 @@
 //! Arithmetic on rows of any length.
 
-use super::*;
+use opwright::tools::simd::prelude::*;
 
 /// Runs a block over the columns `0..len`: a full vector at a time, then four, then one.
 ///
@@ -10,7 +10,7 @@ macro_rules! for_columns {
     ($simd:expr, $len:expr, |$load:ident, $store:ident| $body:block) => {{
         let mut column = 0;
         for_columns!(@vectors $simd, $len, column, S::f32s, $load, $store, $body);
-        for_columns!(@vectors $simd, $len, column, fearless_simd::f32x4<S>, $load, $store, $body);
+        for_columns!(@vectors $simd, $len, column, opwright::tools::simd::f32x4<S>, $load, $store, $body);
         for column in column..$len {
             let $load = |row: &[f32]| row[column];
             let $store = |row: &mut [f32], value: f32| row[column] = value;
@@ -27,11 +27,11 @@ macro_rules! for_columns {
         }
     };
 }
-pub(crate) use for_columns;
+pub(super) use for_columns;
 
 /// The dot product of two rows of equal length.
 #[inline(always)]
-pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+pub(super) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let (a, b) = (a.chunks_exact(S::f32s::LEN), b[..a.len()].chunks_exact(S::f32s::LEN));
     let mut tail = 0.0;
     for (a, b) in a.remainder().iter().zip(b.remainder()) {
@@ -44,21 +44,4 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
             [sums[1], S::f32s::from_slice(simd, a).mul_add(S::f32s::from_slice(simd, b), sums[0])];
     }
     (sums[0] + sums[1]).reduce_sum() + tail
-}
-
-/// Starts to bring `len` floats into the cache. The address need not be valid.
-#[inline(always)]
-pub(crate) fn prefetch(start: *const f32, len: usize) {
-    const LINE: usize = 64 / size_of::<f32>();
-    for offset in (0..len).step_by(LINE) {
-        let address = start.wrapping_add(offset);
-        #[expect(unsafe_code)]
-        // SAFETY: a prefetch reads nothing and cannot fault, and both forms are in the baseline.
-        unsafe {
-            #[cfg(target_arch = "x86_64")]
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-            #[cfg(target_arch = "aarch64")]
-            std::arch::asm!("prfm pstl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-        }
-    }
 }
