@@ -50,18 +50,15 @@ impl<T: dropout_grad::AllowedT> dropout_grad::Run<T> for DropoutGrad {
 opwright::register_kernel!(DropoutGrad);
 
 fn drop_out<T: Float>(x: &[T], y: Unwritten<T>, rate: f64, rng: &Philox) -> Result<()> {
-    const BLOCK: usize = 1024;
-    let (least_kept, scale) = ((rate * 2_f64.powi(32)) as u32, T::from_attr(1.0 / (1.0 - rate)));
+    const BLOCK: usize = 4096;
+    let scale = T::from_attr(1.0 / (1.0 - rate));
     blocks(x.len(), BLOCK).for_each((x, y), |block, (x, mut y)| {
         // Each block has numbers of its own, so the threads do not matter.
-        let mut draws = [0_u32; BLOCK];
-        rng.split(block).fill(&mut draws[..x.len()]);
-        vectorized!(
-            y.extend(
-                x.iter().zip(&draws).map(move |(&x, &draw)| {
-                    x * if draw < least_kept { T::zero() } else { scale }
-                })
-            )
-        );
+        let (mut rng, mut draws) = (rng.split(block), [0_u16; BLOCK]);
+        // Rounding at random makes the chance exact, although an element gets only 16 bits.
+        let least_kept = (rate * 65536.0 + rng.random::<f64>()) as u32;
+        rng.fill(&mut draws[..x.len()]);
+        let factor = move |draw: u16| if u32::from(draw) < least_kept { T::zero() } else { scale };
+        vectorized!(y.extend(x.iter().zip(&draws).map(move |(&x, &draw)| x * factor(draw))));
     })
 }

@@ -102,8 +102,10 @@ opwright::register_kernel!(MaxPool2dGrad);
 #[inline(always)]
 fn keep_larger<T: Float>(largest: &mut [T], places: &mut [i32], pixel: &[T], at: i32) {
     for ((largest, place), &value) in largest.iter_mut().zip(places).zip(pixel) {
-        let is_larger = (value > *largest) | value.is_nan();
-        *largest = select_unpredictable(is_larger, value, *largest);
-        *place = select_unpredictable(is_larger, at, *place);
+        // Choosing between a new value and the old one would become a masked store, which some
+        // processors are slow at. Places only grow, and adding -0 changes nothing.
+        *place = (at * i32::from((value > *largest) | value.is_nan())).max(*place);
+        let nan = select_unpredictable(value.is_nan(), value, -T::zero());
+        *largest = select_unpredictable(value > *largest, value, *largest) + nan;
     }
 }

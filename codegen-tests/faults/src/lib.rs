@@ -2,7 +2,9 @@
 
 #![cfg(test)]
 
+#[macro_use]
 mod ops;
+mod hard;
 
 const IS_FAULTY: bool = false;
 

@@ -16,7 +16,7 @@ opwright::register_op! {
         .Require("rate >= 0 && rate < 1").SetIsRandom().Gradient("DropoutGrad");
     /// Draws the mask again.
     REGISTER_OP("DropoutGrad").Input("grad_y: double[..all]").Output("grad_x: double[..all]")
-        .Attr("rate: float").SetIsRandom();
+        .Attr("rate: float").Require("rate >= 0 && rate < 1").SetIsRandom();
     /// It has no input and no seeds, and fills its rows on all cores.
     REGISTER_OP("Normal").Output("draws: float[rows, 64]").Attr("rows: int >= 0").SetIsRandom();
     /// No gradient flows through `cube`.

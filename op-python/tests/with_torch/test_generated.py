@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from conftest import run_page
 
 import opwright.torch
 import sample_ops.torch
@@ -82,3 +83,7 @@ def test_a_wrong_registration_is_found(monkeypatch):
     monkeypatch.setattr(op, "_fake", lambda *_: torch.empty(3, 1, 4, 1, 5))
     with pytest.raises(AssertionError, match="op Mul: in `torch.library.opcheck`"):
         check("Mul")
+
+
+def test_the_manuals_page_runs():
+    run_page("docs/testing.md")

@@ -66,18 +66,23 @@ impl Registration {
     }
 }
 
+/// Every op, in the linker's order.
+pub(crate) fn all() -> impl Iterator<Item = &'static OpInfo> {
+    inventory::iter::<Block>().flat_map(|block| block.0).copied()
+}
+
 /// Every op, sorted by crate and name.
 pub fn ops() -> Vec<&'static OpInfo> {
-    let mut ops: Vec<_> = inventory::iter::<Block>().flat_map(|block| block.0).copied().collect();
+    let mut ops: Vec<_> = all().collect();
     ops.sort_unstable_by_key(|op| (op.crate_name(), &op.def.name, op.module));
     ops
 }
 
 /// The op called `name` that the crate `crate_name` declares.
 pub fn find(crate_name: &str, name: &str) -> Result<&'static OpInfo> {
-    let all = inventory::iter::<Block>().flat_map(|block| block.0);
-    match all.filter(|op| op.def.name == name && op.crate_name() == crate_name).collect::<Vec<_>>()
-        [..]
+    match all()
+        .filter(|op| op.def.name == name && op.crate_name() == crate_name)
+        .collect::<Vec<_>>()[..]
     {
         [op] => Ok(op),
         [] => Err(Error::value(format!("crate {crate_name} declares no op {name}"))),

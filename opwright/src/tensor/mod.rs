@@ -23,7 +23,7 @@ pub use self::input::Input;
 pub(crate) use self::raw::NOWHERE;
 pub use self::raw::{Device, RawTensor};
 pub use self::sizes::count;
-pub(crate) use self::sizes::{DynShape, layout, same_sizes};
+pub(crate) use self::sizes::{DynShape, layout, no_memory, same_sizes};
 pub use self::strings::Strings;
 use crate::{DType, Result, for_elements, process};
 
@@ -238,7 +238,7 @@ impl<'a, T: Element, D: Dimension> From<ArrayViewMut<'a, T, D>> for TensorViewMu
 ///
 /// Use it for any size that comes from an attr or a file.
 pub fn try_zeros<T: bytemuck::Zeroable, D: Dimension>(shape: D) -> Result<Array<T, D>> {
-    let too_large = || sizes::no_memory(shape.slice());
+    let too_large = || no_memory(shape.slice());
     let len = shape.size_checked().ok_or_else(too_large)?;
     let mut elements = bytemuck::try_zeroed_vec(len).map_err(|()| too_large())?;
     process::prefer_huge_pages(elements.as_mut_slice());

@@ -138,7 +138,10 @@ impl Report {
             0 => "is not tested, since no valid call was found",
             _ if !self.has_substance => "is hardly tested, since only trivial calls were valid",
             _ if self.needs_slopes && self.slopes == 0 => {
-                "has a gradient that is not tested, since no finite difference could be taken"
+                let op = &self.op.def.name;
+                return Some(format!(
+                    "op {op} has a gradient that no finite difference could judge"
+                ));
             }
             _ => return None,
         };

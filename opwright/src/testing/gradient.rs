@@ -28,15 +28,14 @@ pub(crate) struct Backward {
 /// The gradient op of an op, if it can run.
 pub(super) fn gradient_op(op: &OpInfo) -> Option<&'static OpInfo> {
     let name = &op.def.gradient.as_ref()?.op;
-    let found =
-        registry::ops().into_iter().find(|it| it.module == op.module && it.def.name == *name);
+    let found = registry::all().find(|it| it.module == op.module && it.def.name == *name);
     found.filter(|it| registry::devices(it).contains(&CPU))
 }
 
 /// The ops whose gradient op this is.
 pub(super) fn forward_ops(op: &OpInfo) -> impl Iterator<Item = &'static OpInfo> {
     let names_it = |it: &&OpInfo| it.def.gradient.as_ref().is_some_and(|it| it.op == op.def.name);
-    registry::ops().into_iter().filter(names_it).filter(|it| it.module == op.module)
+    registry::all().filter(names_it).filter(|it| it.module == op.module)
 }
 
 /// Whether the op's gradient is to be judged on its own calls. That of a gradient op which takes what is
@@ -83,9 +82,14 @@ pub(super) fn check(
         // Right on a kink, or where a rule divides by zero, any convention is allowed. A fault that is
         // real is still there a little way off.
         Err(fault @ Fault { check: Check::Gradient, .. }) => {
-            let nearby = call.nudged(|value, by| value + by / 40.0);
-            let is_real = forward(&nearby)?
-                .is_some_and(|it| check_call(&nearby, &it).is_err_and(|it| it.site == fault.site));
+            let is_there = |by: f64| {
+                let nearby = call.nudged(|value, weight| value + weight * by);
+                let outputs = forward(&nearby).ok().flatten();
+                outputs.is_some_and(|it| {
+                    check_call(&nearby, &it).is_err_and(|it| it.site == fault.site)
+                })
+            };
+            let is_real = [0.025, -0.017, 0.007].into_iter().all(is_there);
             if is_real && cases.has(Check::Gradient) { Err(fault) } else { Ok((0, None)) }
         }
         checked => checked,
@@ -98,7 +102,8 @@ fn backward(call: &Call, outputs: &[Group<Tensor>]) -> Result<Option<Backward>, 
         return Ok(None);
     };
     let broken = |error| Check::Gradient.fault(format_args!("its gradient fails: {error}"));
-    let mut weights = (0..).map(weight);
+    // Few digits make a message easier to read.
+    let mut weights = (0..).map(|at| (weight(at) * 16.0).round() / 16.0);
     let mut like = |it: &Tensor| {
         let len = element_count(it.shape()) << u8::from(it.dtype().is_complex());
         from_reals(it.dtype(), it.shape(), &Vec::from_iter(weights.by_ref().take(len)))

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::panic::resume_unwind;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::gradient::forward_ops;
@@ -10,7 +12,7 @@ use super::suite::Suite;
 use super::{Call, Cases, Check, Failure, Report};
 use crate::call::info::crate_of;
 use crate::registry::{self, CPU};
-use crate::{Error, OpInfo, Result, ensure};
+use crate::{Error, OpInfo, Result, ensure, process};
 
 /// Runs the generated tests of an op that is known only by its name, on one seed.
 pub fn check_op(op: &'static OpInfo, seed: u64) -> Result<Report, Failure> {
@@ -31,7 +33,7 @@ pub fn check_op(op: &'static OpInfo, seed: u64) -> Result<Report, Failure> {
                     Check::Hangs.fault(format_args!("it has not returned after {patience:?}"));
                 return Err(fault.in_call(call.clone()));
             }
-            (Err(_), _) => return worker.join().unwrap_or_else(|it| std::panic::resume_unwind(it)),
+            (Err(_), _) => return worker.join().unwrap_or_else(|it| resume_unwind(it)),
         }
     }
 }
@@ -49,42 +51,60 @@ const ADVICE: &str = "Give it an example, an adjustment or a filter with `opwrig
 /// Tests each op that has a kernel, in the crate of a module.
 #[doc(hidden)]
 pub fn check_crate(module: &str, gaps: Gaps) -> Result<()> {
-    let (seeds, only) = (seeds()?, std::env::var("OPWRIGHT_OP").ok());
+    let (seeds, only) = (&seeds()?, std::env::var("OPWRIGHT_OP").ok());
     let mut ops = registry::ops();
     ops.retain(|op| op.crate_name() == crate_of(module) && registry::devices(op).contains(&CPU));
     ops.retain(|op| {
         only.as_ref().is_none_or(|only| op.def.name == *only) && !Cases::of(op).is_exempt()
     });
     ensure!(gaps == Gaps::Warn || !ops.is_empty(), "there is no op with a kernel to test");
+    let (queue, mut found) = (Mutex::new(ops.iter()), Vec::new());
+    thread::scope(|scope| {
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().copied();
+        let work = move || {
+            Vec::from_iter(std::iter::from_fn(next).map(|op| (op, problem(op, seeds.clone()))))
+        };
+        let workers: Vec<_> = (0..process::thread_count(0)).map(|_| scope.spawn(work)).collect();
+        found.extend(
+            workers.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it))),
+        );
+    });
+    found.sort_by_key(|(op, _)| &op.def.name);
     let mut problems = Vec::new();
-    for op in ops {
-        let mut gap = None;
-        let failure = seeds.clone().find_map(|seed| {
-            match check_op(op, seed) {
-                Ok(report) => gap = gap.take().or(report.gap()),
-                // The work of some ops grows so fast that this is no fault.
-                Err(slow) if slow.check == Check::Hangs && slow.call.elements() > 64 => {
-                    gap =
-                        Some(format!("{slow}\nIt may only be slow, and so is not tested further"));
-                }
-                Err(failure) => return Some(format!("{failure}\nThe seed was {seed}.\n")),
-            }
-            None
-        });
-        // The calls of its forward op have reached it, or that op is reported.
-        let gap = gap
-            .filter(|_| forward_ops(op).next().is_none())
-            .map(|gap| format!("{gap}. {ADVICE}.\n"));
-        match (failure, gap) {
-            (Some(problem), _) => problems.push(problem),
-            (None, Some(gap)) if gaps == Gaps::Fail => problems.push(gap),
+    for problem in found.into_iter().filter_map(|(_, problem)| problem) {
+        match problem {
             // `eprintln!` would be hidden, since the test passes.
-            (None, Some(gap)) => _ = write!(io::stderr(), "warning: {gap}"),
-            (None, None) => {}
+            Problem::Gap(gap) if gaps == Gaps::Warn => _ = write!(io::stderr(), "warning: {gap}"),
+            Problem::Gap(text) | Problem::Failure(text) => problems.push(text),
         }
     }
     ensure!(problems.is_empty(), "the generated tests have failed.\n\n{}", problems.join("\n"));
     Ok(())
+}
+
+enum Problem {
+    Gap(String),
+    Failure(String),
+}
+
+fn problem(op: &'static OpInfo, seeds: Range<u64>) -> Option<Problem> {
+    let mut gap = None;
+    for seed in seeds {
+        match check_op(op, seed) {
+            Ok(report) => gap = gap.or(report.gap()),
+            // The work of some ops grows so fast that this is no fault.
+            Err(slow) if slow.check == Check::Hangs && slow.call.elements() > 64 => {
+                gap = Some(format!("{slow}\nIt may only be slow, and so is not tested further"));
+                break;
+            }
+            Err(failure) => {
+                return Some(Problem::Failure(format!("{failure}\nThe seed was {seed}.\n")));
+            }
+        }
+    }
+    // The calls of its forward op have reached it, or that op is reported.
+    gap.filter(|_| forward_ops(op).next().is_none())
+        .map(|gap| Problem::Gap(format!("{gap}. {ADVICE}.\n")))
 }
 
 fn seeds() -> Result<Range<u64>> {

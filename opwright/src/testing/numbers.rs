@@ -69,7 +69,7 @@ pub(super) fn backwards(tensor: &Tensor) -> Result<Tensor> {
 /// A number between 1/2 and 3/2 in size, of either sign, for each position.
 pub(super) fn weight(position: usize) -> f64 {
     let word = op_model::digest::mix(position as u64);
-    (0.5 + (word % 64) as f64 / 64.0) * if word >> 63 == 0 { 1.0 } else { -1.0 }
+    (0.5 + f64::from(word as u32) / f64::from(u32::MAX)) * if word >> 63 == 0 { 1.0 } else { -1.0 }
 }
 
 /// The gap between 1 and the next number, for a dtype of floats.

@@ -71,9 +71,12 @@ pub(super) fn judge<E>(
     let is_smooth =
         ranges[best..].iter().all(|it| it.radius <= radius + 8.0 * it.noise + slack(middle));
     let is_clear = ranges.len() > 2 && is_smooth && ranges.iter().all(overlaps);
-    // A range may be narrow by chance, so the next finer one must also leave the claim out.
-    let is_wrong = is_clear && !ranges[best..].iter().take(2).any(admits);
-    Ok(if is_wrong { Finding::Differs(middle) } else { Finding::Unclear })
+    Ok(match ranges[best..].iter().take(2).position(admits) {
+        Some(0) if is_clear && radius < middle.abs() / 10.0 => Finding::Agrees,
+        // A range may be narrow by chance, so the next finer one must also leave the claim out.
+        None if is_clear => Finding::Differs(middle),
+        _ => Finding::Unclear,
+    })
 }
 
 #[cfg(test)]

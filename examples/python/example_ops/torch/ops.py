@@ -257,9 +257,9 @@ _dropout.set_gradient(
     covers={0: 0},
     flows=[0],
     keep=lambda _args, _outputs: ([_args[2]], [_args[1]]),
-    call=lambda _grads, _tensors, _values: _dropout_grad.call_with_key(
-        [_grads[0]],
-        [_values[0]],
+    call=lambda _grads, _tensors, _values: _dropout_grad.function(
+        _grads[0],
+        _values[0],
         _tensors[0],
     ),
 )

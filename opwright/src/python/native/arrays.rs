@@ -72,16 +72,8 @@ pub(super) fn descr_of(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyAr
 
 /// The claim on all the addresses among which an array's elements lie.
 pub(super) fn claim(array: &Array<'_>, is_exclusive: bool) -> Claim {
-    let first = fields(array).data.addr();
-    let mut bytes = first..first + array.dtype().itemsize();
-    for (&size, &stride) in array.shape().iter().zip(array.strides()) {
-        if size == 0 {
-            return Claim { bytes: first..first, is_exclusive };
-        }
-        let end = if stride < 0 { &mut bytes.start } else { &mut bytes.end };
-        *end = end.saturating_add_signed(stride.saturating_mul(size as isize - 1));
-    }
-    Claim { bytes, is_exclusive }
+    let axes = array.shape().iter().copied().zip(array.strides().iter().copied());
+    Claim::on_elements(data(array).addr(), array.dtype().itemsize(), axes, is_exclusive)
 }
 
 fn fields<'a>(array: &'a Array<'_>) -> &'a npyffi::PyArrayObject_fields {

@@ -25,6 +25,25 @@ impl Claim {
         Self { bytes: address..address + 1, is_exclusive: true }
     }
 
+    /// The use of all the addresses among which some elements lie. Each axis has a size, and a stride in
+    /// bytes.
+    pub fn on_elements(
+        first: usize,
+        width: usize,
+        axes: impl Iterator<Item = (usize, isize)>,
+        is_exclusive: bool,
+    ) -> Self {
+        let mut bytes = first..first + width;
+        for (size, stride) in axes {
+            if size == 0 {
+                return Self { bytes: first..first, is_exclusive };
+            }
+            let end = if stride < 0 { &mut bytes.start } else { &mut bytes.end };
+            *end = end.saturating_add_signed(stride.saturating_mul(size as isize - 1));
+        }
+        Self { bytes, is_exclusive }
+    }
+
     pub fn conflicts_with(&self, other: &Self) -> bool {
         (self.is_exclusive || other.is_exclusive)
             && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)

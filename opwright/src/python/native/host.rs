@@ -31,7 +31,7 @@ pub(super) struct Request<'a, 'py> {
     pub convert: &'a dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
 }
 
-/// Runs a call, without the GIL unless it is brief.
+/// Runs a call, with arrays as its outputs.
 #[inline]
 pub(super) fn call<'py>(
     py: Python<'py>,
@@ -52,16 +52,7 @@ pub(super) fn call<'py>(
         host.ready.push(array.as_ref().map(|array| Address(arrays::data(array))));
         arrays.push(array);
     }
-    let culprit = || format!("op {}", plan.attrs().info().def.name);
-    let run = || {
-        let _using = kernel.has_state().then(UsingState::enter);
-        execute(plan, kernel, inputs, &mut host)
-    };
-    // Getting the GIL back takes as long as a brief call, or milliseconds if another thread is busy.
-    match kernel.is_brief(plan) {
-        true => guarded(culprit, || with_services(threads.services(false), run))?,
-        false => interpreter::detached_on(py, threads, culprit, run)?,
-    }
+    execute_beside_python(py, plan, kernel, inputs, &mut host, threads)?;
     let made = arrays.iter_mut().enumerate().map(|(output, array)| {
         // SAFETY: the call has succeeded.
         match unsafe { host.heap.take(output) } {
@@ -70,6 +61,28 @@ pub(super) fn call<'py>(
         }
     });
     outputs::results(py, plan.group(made).take(wanted), convert)
+}
+
+/// [`execute`], without the GIL unless the call is brief.
+#[inline]
+pub(super) fn execute_beside_python(
+    py: Python<'_>,
+    plan: &Plan,
+    kernel: &DynInstance,
+    inputs: &mut [Group<RawTensor<'_>>],
+    host: &mut (impl Host + Send),
+    threads: Threads,
+) -> PyResult<()> {
+    let culprit = || format!("op {}", plan.attrs().info().def.name);
+    let run = || {
+        let _using = kernel.has_state().then(UsingState::enter);
+        execute(plan, kernel, inputs, host)
+    };
+    // Getting the GIL back takes as long as a brief call, or milliseconds if another thread is busy.
+    match kernel.is_brief(plan) {
+        true => guarded(culprit, || with_services(threads.services(false), run)),
+        false => interpreter::detached_on(py, threads, culprit, run),
+    }
 }
 
 #[derive(Default)]

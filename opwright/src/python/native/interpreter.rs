@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::guarded;
-use super::torch_threads::TorchThreads;
+use super::torch::TorchThreads;
 use crate::Result;
 use crate::process::{self, POLL_INTERVAL, Services, Standalone, UsingState};
 

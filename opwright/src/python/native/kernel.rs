@@ -13,8 +13,9 @@ use super::host::{self, Made, Request};
 use super::inputs::{self, PerInput, Source};
 use super::interpreter::Threads;
 use super::outputs::{self, SharedStrings};
-use super::plans::{MAX_LAYOUTS, Plans};
+use super::plans::{KeptPlan, KeptPlans, MAX_LAYOUTS};
 use super::{attrs, interpreter, locate, package, tracing};
+use crate::call::Described;
 use crate::process::UsingState;
 use crate::random::{Key, Stream};
 use crate::registry::{self, CPU, DynInstance, SharedStream};
@@ -29,7 +30,7 @@ pub(super) struct Kernel {
     attrs: Attrs,
     /// An op may be declared without a kernel, and still infers shapes.
     instance: Option<DynInstance>,
-    plans: Arc<Plans>,
+    plans: Arc<KeptPlans>,
     /// How many of the op's outputs its callers see.
     results: usize,
     strings: SharedStrings,
@@ -73,7 +74,7 @@ impl Kernel {
 
     /// Calls that share a state wait for this claim, since that wait heeds Ctrl-C and a lock's does
     /// not.
-    fn state_claim(&self) -> Option<Claim> {
+    pub fn state_claim(&self) -> Option<Claim> {
         self.instance.as_ref()?.state_address().map(Claim::on_state)
     }
 
@@ -129,12 +130,21 @@ impl Kernel {
             // SAFETY: every input's claim is held, and no `Ref` overlaps another input.
             inputs.push(group.map_ref(|source| unsafe { source.raw() }));
         }
-        let kept = self.plans.get(py, &self.attrs, &inputs)?;
+        let kept = self.plan(py, &inputs)?;
         host::call(py, &kept.plan, instance, &mut inputs, request)
     }
 
     #[inline]
-    fn instance(&self) -> Result<&DynInstance> {
+    pub fn plan(
+        &self,
+        py: Python<'_>,
+        inputs: &[Group<impl Described>],
+    ) -> PyResult<Arc<KeptPlan>> {
+        self.plans.get(py, &self.attrs, inputs)
+    }
+
+    #[inline]
+    pub fn instance(&self) -> Result<&DynInstance> {
         let missing =
             || Error::value("it has no kernel: its crate lacks a `register_kernel!` for it");
         self.instance.as_ref().ok_or_else(|| self.attrs.info().blame(missing()))

@@ -1,6 +1,6 @@
 //! The `_native` extension: one generic kernel class and the graph classes, driven by the specs.
 //!
-//! Only `arrays` touches NumPy's memory, `claims` keeps calls from touching the same memory at
+//! Only `arrays` touches NumPy's memory, and only `torch` PyTorch's. `claims` keeps calls from touching the same memory at
 //! once, and `host` makes the call.
 
 mod arrays;
@@ -8,7 +8,6 @@ mod attrs;
 mod casts;
 mod claims;
 mod coerce;
-mod foreign;
 mod function;
 mod gil;
 #[cfg(feature = "sessions")]
@@ -28,14 +27,13 @@ mod numbers;
 mod operands;
 mod outputs;
 mod plans;
-mod rows;
 #[cfg(feature = "sessions")]
 mod session;
 mod shared;
 mod spec;
 mod strings;
 mod testing;
-mod torch_threads;
+mod torch;
 mod tracing;
 
 use std::any::Any;
@@ -70,7 +68,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Kernel>()?;
     // The package's name is not known when the class is compiled, and a pickle needs it.
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
-    module.setattr("_row_specs", by_name(module.py(), &rows::OPS)?)?;
+    module.setattr("_row_specs", by_name(module.py(), &torch::ROW_OPS)?)?;
     module.setattr("_testing", testing::module(module.py())?)?;
     arrays::warm_up(module.py())?;
     interpreter::install(module)?;

@@ -8,7 +8,7 @@ use pyo3::types::PyTuple;
 use super::arrays::Layout;
 use super::gil::GilCell;
 use super::guarded;
-use crate::call::{self, Plan, RawTensor};
+use crate::call::{self, Described, Plan};
 use crate::{Attrs, Group};
 
 /// A function such as `mul` meets a few shapes in turn.
@@ -18,7 +18,7 @@ pub(super) const MAX_LAYOUTS: usize = 8;
 
 /// The latest comes first.
 #[derive(Default)]
-pub(super) struct Plans(GilCell<Vec<Arc<KeptPlan>>>);
+pub(super) struct KeptPlans(GilCell<Vec<Arc<KeptPlan>>>);
 
 pub(super) struct KeptPlan {
     pub plan: Plan,
@@ -26,13 +26,13 @@ pub(super) struct KeptPlan {
     pub layouts: Option<Vec<Option<Layout>>>,
 }
 
-impl Plans {
+impl KeptPlans {
     /// The plan for these inputs, which is made if none fits.
     pub fn get(
         &self,
         py: Python<'_>,
         attrs: &Attrs,
-        inputs: &[Group<RawTensor<'_>>],
+        inputs: &[Group<impl Described>],
     ) -> PyResult<Arc<KeptPlan>> {
         if let Some(kept) = self.0.get(py).iter().find(|kept| kept.plan.fits(inputs)) {
             return Ok(kept.clone());
@@ -42,7 +42,8 @@ impl Plans {
         let layouts = def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
             _ if inputs.len() > MAX_LAYOUTS => None,
             Group::One(input) if !arg.is_ref => {
-                Layout::new(py, input.dtype(), input.sizes()).map(Some)
+                let (dtype, sizes) = input.describe();
+                Layout::new(py, dtype, sizes).map(Some)
             }
             Group::Absent => Some(None),
             _ => None,

@@ -1,14 +1,14 @@
 //! One op, as generated Python finds it in `_SPECS`.
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyTuple, PyType};
 
-use super::foreign::{Converter, ForeignCall};
 use super::function::Function;
 use super::kernel::Kernel;
 use super::last_call::LastCall;
 use super::shared::Shared;
-use super::{attrs, expected, torch_threads, tracing};
+use super::torch::{self, Converter, TorchCall};
+use super::{attrs, expected, tracing};
 use crate::{Attrs, Draft, OpInfo};
 
 /// One op.
@@ -46,7 +46,7 @@ impl Spec {
 
     /// The one kernel for this name, and for the attrs that follow `skipped` other args.
     #[inline]
-    fn shared_kernel<'py>(
+    pub fn shared_kernel<'py>(
         &self,
         name: &Bound<'py, PyAny>,
         args: &Bound<'py, PyTuple>,
@@ -56,7 +56,7 @@ impl Spec {
         if let Some(kernel) = self.last_call.kernel(name, args, skipped) {
             return Ok(kernel);
         }
-        let attrs = args.get_slice(skipped, args.len());
+        let attrs = args.get_slice(skipped, skipped + self.parameters.len());
         let text = name.extract().map_err(|_| expected("a str as `name`", name))?;
         let (kernel, reads_files) =
             self.shared.kernel(py, self.op.def, text, || self.draft(&attrs))?;
@@ -115,20 +115,17 @@ impl Spec {
         Function::wrap(this, generated)
     }
 
-    /// A function that runs the op on another library's tensors. `key` is the position of a random
-    /// op's key among its args.
-    #[pyo3(signature = (find_kernel, to_array, from_array, bfloat16, key))]
-    fn foreign(
-        &self,
-        find_kernel: Py<PyAny>,
+    /// A function that runs the op on PyTorch's tensors. [`TorchCall`] describes the args.
+    fn for_torch(
+        spec: Py<Self>,
+        find_kernel: Option<Py<PyAny>>,
+        key: Option<usize>,
+        classes: [Py<PyType>; 2],
         to_array: Converter,
         from_array: Converter,
-        bfloat16: Py<PyAny>,
-        key: Option<usize>,
-    ) -> ForeignCall {
-        torch_threads::find();
-        let (inputs, outputs) = (self.op.def.inputs.len(), self.op.def.outputs.len());
-        ForeignCall { inputs, outputs, find_kernel, key, to_array, from_array, bfloat16 }
+    ) -> TorchCall {
+        torch::find();
+        TorchCall { spec, find_kernel, key, classes, to_array, from_array }
     }
 
     /// The dtypes and symbolic shapes of the outputs. It builds no kernel.

@@ -8,6 +8,7 @@ no op that updates an input.
 import inspect
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -76,44 +77,31 @@ class Rule:
         def kernel(keyset: Any, *args: Any) -> Any:
             if forward_ad._current_level >= 0:
                 self._refuse_tangents(args[:count])
-            if torch.is_grad_enabled() and torch._C._any_requires_grad(*args):
-                if self.refs:
-                    self._refuse_tracked_update(args[:count])
-                if self.outputs:
-                    return self._track_level(overload, keyset & below, args)
-            with torch._C._AutoDispatchBelowAutograd():
-                return overload.redispatch(keyset & below, *args)
+            is_tracked = torch.is_grad_enabled() and torch._C._any_requires_grad(*args)
+            if is_tracked and self.refs:
+                self._refuse_tracked_update(args[:count])
+            # The dispatcher comes here once for each of `torch.func`'s levels.
+            has_outer_levels = is_tracked and torch._C._are_functorch_transforms_active()
+            _LEVELS.waiting += has_outer_levels
+            try:
+                with torch._C._AutoDispatchBelowAutograd():
+                    made = overload.redispatch(keyset & below, *args)
+            finally:
+                _LEVELS.waiting -= has_outer_levels
+            if not (is_tracked and self.outputs):
+                return made
+            with enable_single_level_autograd_function() if has_outer_levels else nullcontext():
+                return self.track(overload, made, args)
 
         return kernel
 
-    def _track_level(self, overload: Any, keyset: Any, args: tuple[Any, ...]) -> Any:
-        """The dispatcher comes here once for each of `torch.func`'s levels."""
-
-        def run(*args: Any) -> Any:
-            with torch._C._AutoDispatchBelowAutograd():
-                return overload.redispatch(keyset, *args)
-
-        def run_outer_levels(*args: Any) -> Any:
-            # Autograd has turned these off for its own level, and the outer ones need them.
-            with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
-                _LEVELS.waiting += 1
-                try:
-                    return run(*args)
-                finally:
-                    _LEVELS.waiting -= 1
-
-        if not torch._C._are_functorch_transforms_active():
-            return self.track(overload, run, args)
-        with enable_single_level_autograd_function():
-            return self.track(overload, run_outer_levels, args)
-
-    def track(self, overload: Any, run: Callable[..., Any], args: tuple[Any, ...]) -> Any:
-        """Has autograd record `run(*args)`, which is a call of this form of the op."""
-        notes, inputs, gradient = _Notes(self, overload), args[: len(self.inputs)], self.gradient
+    def track(self, overload: Any, made: Any, args: tuple[Any, ...]) -> Any:
+        """Has autograd record that a form of the op has `made` its results of these args."""
+        notes, inputs, gradient = _Notes(), args[: len(self.inputs)], self.gradient
+        notes.rule, notes.overload = self, overload
         if not (self.has_lists or (gradient and gradient.watched)):
-            return _track((notes, run, args), *inputs)
-        made = _track((notes, run, args), *flat(inputs))
-        outputs = grouped(made, notes.output_layout)
+            return _track((notes, made, args), *inputs)
+        outputs = grouped(_track((notes, made, args), *flat(inputs)), notes.output_layout)
         for index in gradient.watched if gradient and not _LEVELS.waiting else ():
             outputs[index] = each(outputs[index], torch.Tensor.detach)
         return tuple(outputs) if self.outputs > 1 else outputs[0]
@@ -144,6 +132,8 @@ def _has_history(tensor: torch.Tensor) -> bool:
 class _Notes:
     """What the backward pass needs beside the tensors that are kept. Most calls set few of these."""
 
+    rule: Rule
+    overload: Any
     values: list[Any]
     input_layout: Layout = None
     output_layout: Layout = None
@@ -154,17 +144,14 @@ class _Notes:
     """The shapes of the inputs whose gradients come in rows."""
     is_sparse = False
 
-    def __init__(self, rule: Rule, overload: Any) -> None:
-        self.rule, self.overload = rule, overload
-
 
 class _Tracked(_SingleLevelFunction):
     """Autograd sees only bare tensors, so lists are spread out on the way in and out."""
 
     @staticmethod
     def forward(ctx: Any, call: tuple[_Notes, Any, Any], *_tensors: torch.Tensor) -> Any:
-        notes, run, args = call
-        ctx.notes, rule, made = notes, notes.rule, run(*args)
+        notes, made, args = call
+        ctx.notes, rule = notes, notes.rule
         outputs = made if rule.outputs > 1 else [made]
         if rule.has_lists:
             notes.input_layout = layout(args[: len(rule.inputs)])
@@ -178,11 +165,12 @@ class _Tracked(_SingleLevelFunction):
         if rule.outputs > 1 or rule.has_lists:
             # Zeros for what is saved would cost as much as a kernel.
             ctx.set_materialize_grads(False)
-            ctx.mark_non_differentiable(*present([outputs[it] for it in gradient.constants]))
+            constants = [outputs[it] for it in gradient.constants if outputs[it] is not None]
+            ctx.mark_non_differentiable(*(flat(constants) if rule.has_lists else constants))
             if rule.has_lists or rule.outputs - len(gradient.constants) > 1:
                 notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype))
         if gradient.rows:
-            notes.tables = {it: getattr(args[it], "shape", None) for it in gradient.rows}
+            notes.tables = {it: args[it].shape for it in gradient.rows if args[it] is not None}
             # The dispatcher drops a last arg that has its default.
             notes.is_sparse = len(args) > gradient.sparse and args[gradient.sparse]
         return made

@@ -1,6 +1,5 @@
 """Converts args between their Python, PyTorch and NumPy forms. Opwright writes this file."""
 
-import functools
 import importlib
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -73,8 +72,9 @@ def to_array(tensor: torch.Tensor) -> Any:
     """An array over a tensor on the CPU."""
     if tensor.dtype is not torch.bfloat16:
         return tensor.numpy(force=True)
-    bits = tensor.resolve_neg() if tensor.is_neg() else tensor
-    return bits.view(torch.int16).numpy().view(_bfloat16())
+    # Only this dtype needs the package, which is slow to load.
+    dtype = importlib.import_module("ml_dtypes").bfloat16
+    return tensor.resolve_neg().view(torch.int16).numpy(force=True).view(dtype)
 
 
 def to_tensor(array: Any) -> torch.Tensor:
@@ -85,7 +85,7 @@ def to_tensor(array: Any) -> torch.Tensor:
     return torch.from_numpy(array)
 
 
-def foreign(spec: Any, find_kernel: Any = None, key: int | None = None) -> Any:
+def for_torch(spec: Any, find_kernel: Any = None, key: int | None = None) -> Any:
     """The function that runs an op on tensors. `find_kernel` gets the args after the inputs, which
     are by default the attrs, and `key` is the position of a random op's key."""
 
@@ -97,16 +97,9 @@ def foreign(spec: Any, find_kernel: Any = None, key: int | None = None) -> Any:
         return to_array(tensor)
 
     converters = (torch.Tensor.numpy, to_arrays), (torch.from_numpy, to_tensor)
-    find_kernel = find_kernel or functools.partial(spec.shared, None)
-    return spec.foreign(find_kernel, *converters, torch.bfloat16, key)
+    return spec.for_torch(find_kernel, key, (torch.Tensor, torch.nn.Parameter), *converters)
 
 
 def wrong_device(spec: Any, tensor: torch.Tensor) -> ValueError:
     problem = f"it runs on the CPU, but was given a tensor on {tensor.device}: call .cpu()"
     return ValueError(f"op {spec.name}: {problem}")
-
-
-@functools.cache
-def _bfloat16() -> Any:
-    # Only this dtype needs the package, which is slow to load.
-    return np.dtype(importlib.import_module("ml_dtypes").bfloat16)

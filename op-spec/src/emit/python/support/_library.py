@@ -22,7 +22,7 @@ import torch
 
 from . import _autocast, _eager, _vmap
 from ._autograd import Gradient, Rule, refuse_recomputation
-from ._convert import dtype_name, each, foreign, present, wrong_device
+from ._convert import dtype_name, each, for_torch, present, wrong_device
 from ._tracing import Tracer
 
 _NAMESPACE = __name__.split(".")[-3]
@@ -37,7 +37,7 @@ def _token(number: int) -> torch.Tensor:
         return torch.tensor(number, device="cpu")
 
 
-_SHARED = _token(0)
+SHARED = _token(0)
 """The token of the states that functions keep."""
 
 
@@ -120,17 +120,13 @@ class Op:
         is_seeded = bool(self._seeds) and any(attrs[index] != 0 for index in self._seeds)
         key = self._key(is_seeded, generator)
         if self.is_stateful:
-            return self.function(*inputs, *attrs, *key, name, self._lend(_SHARED))
+            return self.function(*inputs, *attrs, *key, name, self._lend(SHARED))
         if key[0] is not None:
             return self.function(*inputs, *attrs, *key)
         if self.has_gradient:
-            seeded_key = self._seeded(*attrs[: len(self.attrs)], name, _SHARED)
+            seeded_key = self._seeded(*attrs[: len(self.attrs)], name, SHARED)
             return self.function(*inputs, *attrs, seeded_key)
-        return self._seeded(*inputs, *attrs, name, self._lend(_SHARED))
-
-    def call_with_key(self, inputs: list[Any], attrs: list[Any], key: torch.Tensor) -> Any:
-        """The call of a random gradient op, which gets its forward call's key."""
-        return self.function(*inputs, *attrs, key, *([None, _SHARED] if self.is_stateful else []))
+        return self._seeded(*inputs, *attrs, name, self._lend(SHARED))
 
     def call_module(self, module: Any, inputs: list[Any], generator: torch.Generator | None) -> Any:
         """The call of such an op's module."""
@@ -171,7 +167,7 @@ class Op:
         """Registers a form, whose `further` args follow the inputs."""
         count, find = len(self.inputs), self._finder(further, is_effect)
         key = next((count + at for at, it in enumerate(further) if it.endswith(" _key")), None)
-        call = foreign(self.spec, find, key)
+        call = for_torch(self.spec, find, key)
 
         def update(*args: Any) -> Any:
             refs = present(args[index] for index in self._refs)
@@ -210,16 +206,8 @@ class Op:
         updated = [at for at, it in enumerate(self.inputs + further) if "!" in it]
         if updated:
             return _showing_updates(overload, updated)
-        is_plain, rule = _eager.detector(self.inputs + further), self._rule
-
-        def function(*args: Any) -> Any:
-            if not is_plain(args):
-                return overload(*args)
-            if rule and torch.is_grad_enabled() and torch._C._any_requires_grad(*args):
-                return rule.track(overload, call, args)
-            return call(*args)
-
-        return function
+        track = functools.partial(self._rule.track, overload) if self._rule else None
+        return _eager.shortcut(call, overload, track)
 
     def _define_effect(self, suffix: str, further: list[str]) -> Any:
         return self._define(suffix, further, is_effect=True)

@@ -1,36 +1,42 @@
 # mypy: allow-untyped-calls
-"""Makes a gradient of the rows that a gradient op gives. Opwright writes this file."""
+"""Makes a gradient of the rows that a gradient op gives. Opwright writes this file.
+
+PyTorch's own ops serve where that is traced or differentiated. They take longer than most kernels.
+"""
 
 from typing import Any
 
 import torch
 
 from .. import _native  # type: ignore[attr-defined, unused-ignore]
-from ._convert import foreign
-from ._eager import detector
+from ._convert import for_torch
+from ._eager import shortcut
 
-_check = foreign(_native._row_specs["CheckRows"])
-_to_dense = foreign(_native._row_specs["DenseFromRows"])
-_is_plain = detector(["Tensor", "Tensor"])
+
+def _add_rows(values: Any, rows: Any, count: int) -> Any:
+    return values.new_zeros(count, *values.shape[1:]).index_add_(0, rows.long(), values)
+
+
+def _assert_rows(rows: Any, count: int) -> bool:
+    torch._assert_async(((rows >= 0) & (rows < count)).all(), "a row is outside its table")
+    return True
+
+
+_to_dense = shortcut(for_torch(_native._row_specs["DenseFromRows"]), _add_rows)
+_check_or_trace = shortcut(for_torch(_native._row_specs["CheckRows"]), _assert_rows)
 
 
 def from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:
-    rows = rows if rows.dtype is torch.int64 else rows.long()
-    if _is_plain((values, rows)) and not values.requires_grad:
-        if not is_sparse:
-            return _to_dense(values, rows, shape[0])
-        _check(rows, shape[0])
-        return torch.sparse_coo_tensor(rows.unsqueeze(0), values, shape, check_invariants=False)
-    # Those cannot be traced or differentiated.
     if not is_sparse:
-        return values.new_zeros(shape).index_add_(0, rows, values)
-    # A row outside would corrupt memory.
-    torch._assert_async(((rows >= 0) & (rows < shape[0])).all(), "a row is outside its table")
+        return (_add_rows if values.requires_grad else _to_dense)(values, rows, shape[0])
+    # A row outside would corrupt memory. The public constructor cannot be traced.
+    if not _check_or_trace(rows, shape[0]) and type(values) is torch.Tensor:
+        return torch.sparse_coo_tensor(rows.unsqueeze(0), values, shape, check_invariants=False)
     return torch.ops.aten._sparse_coo_tensor_with_dims_and_tensors(
         1,
         len(shape) - 1,
         shape,
-        rows[None],
+        rows[None].long(),
         values,
         dtype=values.dtype,
         layout=torch.sparse_coo,

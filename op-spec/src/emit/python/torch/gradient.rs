@@ -34,15 +34,18 @@ pub(super) fn gradient(
     let attrs = print::join(attrs.chain(sparse(backward.op, "False")));
 
     let after_attrs = op.inputs.len() + op.parameters().len();
-    let lists = vec![format!("[{inputs}]"), format!("[{attrs}]")];
-    let (method, args) = if op.is_random() && backward.op.is_random() {
-        let key = after_attrs + usize::from(gradient.has_rows());
-        ("call_with_key", [lists, vec![tensors.add(format!("_args[{key}]"))]].concat())
+    let mut args: Vec<_> =
+        [&inputs, &attrs].into_iter().filter(|it| !it.is_empty()).cloned().collect();
+    let mut method = "function";
+    if op.is_random() && backward.op.is_random() {
+        // It gets the forward call's key.
+        args.push(
+            tensors.add(format!("_args[{}]", after_attrs + usize::from(gradient.has_rows()))),
+        );
+        args.extend(backward.op.is_stateful().then(|| "None, _library.SHARED".into()));
     } else if schema::owns_kernel(backward.op) {
-        ("call", lists)
-    } else {
-        ("function", [inputs, attrs].into_iter().filter(|it| !it.is_empty()).collect())
-    };
+        (method, args) = ("call", vec![format!("[{inputs}]"), format!("[{attrs}]")]);
+    }
     let (flows, constants): (Vec<_>, Vec<_>) =
         (0..op.outputs.len()).partition(|&it| gradient.flows_through(it));
     let is_watched = |output: &ArgDef| {

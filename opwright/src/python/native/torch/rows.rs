@@ -13,10 +13,11 @@ crate::register_op! {
         .Input("rows: int64[n] in 0..count")
         .Output("table: T[count, ..row]")
         .Attr("T: {half, bfloat16, float, double, complex64, complex128}")
-        .Attr("count: int >= 0");
+        .Attr("count: int >= 0")
+        .SetWritesOutputs();
 }
 
-pub(super) const OPS: [&OpInfo; 2] = [CheckRows::INFO, DenseFromRows::INFO];
+pub const OPS: [&OpInfo; 2] = [CheckRows::INFO, DenseFromRows::INFO];
 
 impl check_rows::Run for CheckRows {
     fn run(&self, _: &mut (), _: check_rows::Inputs) -> Result<()> {
@@ -36,11 +37,12 @@ impl<T: dense_from_rows::AllowedT + Element<Acc: Number>> dense_from_rows::Run<T
     ) -> Result<()> {
         const BATCH: usize = 512;
         const AHEAD: usize = 8;
-        let (values, rows, count) = (it.values.flat(), it.rows.flat(), out.table.shape()[0]);
-        let d = element_count(&out.table.shape()[1..]);
+        let (values, rows, count) = (it.values.flat(), it.rows.flat(), out.table.sizes()?[0]);
+        let d = element_count(&out.table.sizes()?[1..]);
         // Each thread has a stretch of the table, and picks its own from all the rows.
-        let stretch = count.div_ceil(process::threads_for(values.len()));
+        let stretch = count.div_ceil(process::threads_for(values.len().max(count * d)));
         blocks(count, stretch).with_work(values.len()).try_for_each(out.table, |index, table| {
+            let table = table.fill([]);
             let place = |at: usize| (rows[at] as usize).wrapping_sub(index * stretch);
             for first in (0..rows.len()).step_by(BATCH) {
                 let (mut own, mut len) = ([0; BATCH], 0);
