@@ -3,30 +3,18 @@
 import json
 import os
 import platform
-import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from opwright.testing import _seconds
+
+seconds_per_call = _seconds
 ROOT = Path(__file__).resolve().parents[1]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 PROGRAM = TARGET / "release" / "opwright"
 HEADLINES = TARGET / "headlines.json"
-
-
-def seconds_per_call(calls: Sequence[Callable[[], object]], rounds: int = 7) -> list[float]:
-    """The median time of each call. They take turns, so that noise falls on all alike."""
-
-    def timed(call: Callable[[], object], count: int) -> float:
-        start = time.perf_counter()
-        for _ in range(count):
-            call()
-        return (time.perf_counter() - start) / count
-
-    counts = [max(1, int(0.03 / min(timed(call, 1), timed(call, 1)))) for call in calls]
-    times = [[timed(*pair) for pair in zip(calls, counts, strict=True)] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def run_process(args: Sequence[str | Path], cwd: Path | None = None) -> tuple[float, float]:

@@ -101,7 +101,7 @@ def check(
             if peer.holds(call):
                 compared[other] += 1
                 if problem := peer.compare(call, key, effects, backward):
-                    return problem
+                    return str(problem)
         return None
 
     hints = _hints(op, examples, adjust, filter, calls)
@@ -217,8 +217,8 @@ def _against(
     return True, problem
 
 
-def _seconds(calls: Sequence[Callable[[], object]], rounds: int = 9) -> list[float]:
-    """The calls take turns, so that noise falls on all alike."""
+def _seconds(calls: Sequence[Callable[[], object]], rounds: int = 7) -> list[float]:
+    """The median time of each call. They take turns, so that noise falls on all alike."""
 
     def timed(call: Callable[[], object], count: int) -> float:
         start = time.perf_counter()
@@ -226,6 +226,6 @@ def _seconds(calls: Sequence[Callable[[], object]], rounds: int = 9) -> list[flo
             call()
         return (time.perf_counter() - start) / count
 
-    counts = [max(1, int(0.02 / max(min(timed(it, 1), timed(it, 1)), 1e-7))) for it in calls]
+    counts = [max(1, int(0.03 / max(min(timed(it, 1), timed(it, 1)), 1e-7))) for it in calls]
     times = [[timed(*pair) for pair in zip(calls, counts, strict=True)] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]

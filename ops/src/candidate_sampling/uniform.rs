@@ -1,12 +1,13 @@
 //! The distributions that a formula gives.
 
 use opwright::Result;
+use opwright::rand::RngExt;
 use opwright::tools::simd::prelude::*;
 use opwright::tools::{exp, ln_1p};
 use opwright::vectorized;
 
 use super::sampler::Distribution;
-use crate::random::{Below, Floats, Philox};
+use crate::random::{Below, Philox, unit_f64};
 
 /// Every class is as likely as any other.
 #[derive(Debug)]
@@ -66,25 +67,22 @@ impl LogUniform {
         const MARGIN: f64 = 1e-13;
         const BATCH: usize = 64;
         for classes in classes.chunks_mut(BATCH) {
-            let mut exponents = [0.0; BATCH];
-            for exponent in &mut exponents[..classes.len()] {
-                *exponent = rng.f64() * self.log_range;
+            let (mut words, mut powers) = ([0; BATCH], [0.0; BATCH]);
+            rng.fill(&mut words[..classes.len()]);
+            let (log_range, len) = (self.log_range, classes.len().next_multiple_of(S::f64s::LEN));
+            for (power, &word) in powers[..len].iter_mut().zip(&words) {
+                *power = exp(unit_f64(word) * log_range);
             }
-            let (mut powers, len) = (exponents, classes.len().next_multiple_of(S::f64s::LEN));
-            for power in &mut powers[..len] {
-                *power = exp(*power);
-            }
-            let vectors =
-                exponents.chunks_exact(S::f64s::LEN).zip(powers.chunks_exact(S::f64s::LEN));
-            for (classes, (exponents, powers)) in classes.chunks_mut(S::f64s::LEN).zip(vectors) {
+            let vectors = words.chunks_exact(S::f64s::LEN).zip(powers.chunks_exact(S::f64s::LEN));
+            for (classes, (words, powers)) in classes.chunks_mut(S::f64s::LEN).zip(vectors) {
                 let power = S::f64s::from_slice(simd, powers);
                 let (low, high) =
                     ((power * (1.0 - MARGIN)).floor(), (power * (1.0 + MARGIN)).floor());
                 if classes.len() == S::f64s::LEN && low.simd_eq(high).all_true() {
                     (low.to_int::<S::i64s>() - 1).store_slice(classes);
                 } else {
-                    for (class, &exponent) in classes.iter_mut().zip(exponents) {
-                        *class = self.class(exponent);
+                    for (class, &word) in classes.iter_mut().zip(words) {
+                        *class = self.class(unit_f64(word) * log_range);
                     }
                 }
             }
@@ -109,9 +107,12 @@ impl Distribution for LogUniform {
 
     fn probabilities(&self, (): &(), classes: &[i64], out: &mut [f32]) {
         let log_range = self.log_range as f32;
-        vectorized!(for (out, &class) in out.iter_mut().zip(classes) {
+        vectorized!({
+            // Before AVX-512, this conversion would keep the loop below from being vectorised.
+            out.iter_mut().zip(classes).for_each(|(out, &class)| *out = class as f32);
             // This keeps its accuracy for huge classes, where a ratio of neighbours is 1.
-            *out = (ln_1p((class as f32 + 1.0).recip()) / log_range).min(1.0);
+            out.iter_mut()
+                .for_each(move |it| *it = (ln_1p((*it + 1.0).recip()) / log_range).min(1.0));
         });
     }
 }
@@ -151,7 +152,7 @@ impl Distribution for All {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Key;
+    use crate::random::{Floats, Key};
     use opwright::tools::on_every_level;
 
     #[test]

@@ -34,6 +34,8 @@ fn write_in_parts<T: Element>(
     output: Unwritten<'_, T>,
     write: &(dyn Fn(usize, &mut Writer<'_, T>) + Sync),
 ) -> Result<()> {
-    blocks(output.element_count()?, PART)
+    let len = output.element_count()?;
+    blocks(len, PART)
+        .with_work(len)
         .for_each(output, |index, mut part| write(index * PART, &mut part))
 }

@@ -14,14 +14,19 @@ pub(crate) trait Floats: Rng {
         f32::from_bits(1_f32.to_bits() | self.next_u32() & 0x7f_ffff) - 1.0
     }
 
-    /// From the low 20 bits of one word and all of the next.
     #[inline(always)]
     fn f64(&mut self) -> f64 {
-        f64::from_bits(1_f64.to_bits() | self.next_u64().rotate_left(32) & ((1 << 52) - 1)) - 1.0
+        unit_f64(self.next_u64())
     }
 }
 
 impl Floats for Philox {}
+
+/// TensorFlow's double in `[0, 1)` for a pair of words: from the low 20 bits of one and all of the next.
+#[inline(always)]
+pub(crate) fn unit_f64(words: u64) -> f64 {
+    f64::from_bits(1_f64.to_bits() | words.rotate_left(32) & ((1 << 52) - 1)) - 1.0
+}
 
 /// Draws integers below a bound as TensorFlow does, with a multiplication for its division.
 #[derive(Clone, Copy, Debug)]
