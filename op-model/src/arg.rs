@@ -126,6 +126,11 @@ impl DimRule {
         !matches!(self, Self::Group(_) | Self::Broadcast(_) | Self::Listed(_))
     }
 
+    /// Whether it stands for a number of dims that only the tensors show.
+    pub fn is_group(&self) -> bool {
+        matches!(self, Self::Group(_) | Self::Broadcast(_))
+    }
+
     /// Whether the rule leaves this size open.
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Any | Self::Chosen(_) | Self::Bounded(..))

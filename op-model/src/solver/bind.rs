@@ -142,12 +142,11 @@ impl<'a, S: Size> Solver<'a, S> {
         shape: &'s [S],
     ) -> Result<Aligned<'r, 's, S>, String> {
         let Some(rule) = arg.shape.as_deref() else { return Ok(Aligned::new()) };
-        let is_group = |item: &&DimRule| matches!(item, DimRule::Group(_) | DimRule::Broadcast(_));
         // An only group takes what is left, whatever it is known to be, and is judged by that.
-        let has_one_group = rule.iter().filter(is_group).count() == 1;
+        let has_one_group = rule.iter().filter(|it| it.is_group()).count() == 1;
         let len = |item: &DimRule| match item {
             _ if item.is_one_dim() => Ok(Some(1)),
-            _ if has_one_group && is_group(&item) => Ok(None),
+            _ if has_one_group && item.is_group() => Ok(None),
             _ => self.several(item).map(|dims| dims.map(|it| it.len())),
         };
         let lens = rule.iter().map(len).collect::<Result<SmallVec<_, 4>, _>>()?;

@@ -18,6 +18,8 @@ from ._signatures import OPS
 
 __all__ = ["Report", "Timing", "bench", "check", "names"]
 
+_LONGEST_CALL = 60
+
 
 @dataclass(frozen=True)
 class Report:
@@ -122,7 +124,7 @@ def bench(
     reference: Callable[..., object] | None = None,
     *,
     host: Literal["numpy", "torch"] = "numpy",
-    sizes: Sequence[int] = (1 << 8, 1 << 15, 1 << 22),
+    sizes: Sequence[int] = (1 << 8, 1 << 16, 1 << 22),
     examples: Iterable[Mapping[str, object]] = (),
     adjust: Callable[..., Mapping[str, object]] | None = None,
     filter: Callable[..., object] | None = None,
@@ -150,9 +152,15 @@ def bench(
     if whole := [it for it in examples if any(name in it for name in op.inputs)]:
         timings = [measure(*_native._testing.completed(op.spec, op.native(it))) for it in whole]
     else:
-        hints = _hints(op, examples, adjust, filter, None)
-        timings = [_native._testing.with_sized_call(op.spec, it, hints, measure) for it in sizes]
-    if not (timings := [it for it in timings if it]):
+        hints, timings, last = _hints(op, examples, adjust, filter, None), [], (1, 0.0)
+        for size in sorted(sizes):
+            # The work of some ops grows as the square of their inputs.
+            if last[1] * (size / last[0]) ** 2 > _LONGEST_CALL:
+                print(f"A call with {size:,} elements may take too long, and is left out.")
+            elif timing := _native._testing.with_sized_call(op.spec, size, hints, measure):
+                timings.append(timing)
+                last = size, max(timing.seconds, timing.reference_seconds or 0)
+    if not timings:
         raise ValueError(f"op {name}: no valid call is found. Give `examples` or `adjust`.")
     print(f"| Inputs | {name}, µs | Reference, µs | Speed-up |\n|---|---|---|---|")
     for it in timings:

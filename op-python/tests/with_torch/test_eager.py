@@ -77,3 +77,21 @@ def test_tensors_that_are_not_ordinary_keep_their_meaning():
         assert ours.mul(X, X + 0).is_inference()
     with pytest.raises(RuntimeError, match="Expected a value of type 'Tensor'"):
         ours.mul(X.numpy(), X)
+
+
+def test_a_tensor_without_memory_is_not_read():
+    assert ours.mul(torch._efficientzerotensor(3)[1:], X).tolist() == [0, 0]
+    assert torch.func.functionalize(lambda x: ours.mul(x[1:], x[1:]))(X).tolist() == [4]
+    wrapped = ours.mul(torch._to_functional_tensor(X)[1:], X[1:])
+    assert torch._from_functional_tensor(wrapped).tolist() == [4]
+
+
+def test_a_transform_may_update_the_result_for_constants():
+    assert torch.func.grad(lambda x: ours.mul(X, X).mul_(x).sum())(X).tolist() == [1, 4]
+
+
+def test_views_are_read_as_they_lie_and_a_result_is_pytorchs_own():
+    table = torch.arange(12.0).reshape(3, 4)
+    for view in (table.T, table[1:, ::2], table[2].expand(5, 4), table.bfloat16()[:, 1]):
+        assert ours.mul(view, view).equal(view * view)
+    assert ours.mul(X, X).resize_(100)[:2].tolist() == [1, 4]

@@ -75,11 +75,10 @@ fn align<'r>(
     rule: &'r [DimRule],
     mut other: &'r [DimRule],
 ) -> Option<Vec<(&'r DimRule, &'r [DimRule])>> {
-    let is_group = |item: &DimRule| matches!(item, DimRule::Group(_) | DimRule::Broadcast(_));
     let spare = (other.len() + 1).checked_sub(rule.len())?;
     let mut pairs = Vec::new();
     for item in rule {
-        let covered = other.split_off(..if is_group(item) { spare } else { 1 })?;
+        let covered = other.split_off(..if item.is_group() { spare } else { 1 })?;
         if item.is_one_dim() && !covered[0].is_one_dim() {
             return None;
         }

@@ -8,7 +8,6 @@ use crate::{AttrKind, DimRule, Expr, Role, Scope, Value};
 
 pub(super) fn read(node: &Node<'_>, role: Role, names: &mut Names) -> Result<Vec<DimRule>, Fault> {
     let is_input = role == Role::Input;
-    let is_group = |item: &DimRule| matches!(item, DimRule::Group(_) | DimRule::Broadcast(_));
     let mut rule: Vec<DimRule> = Vec::new();
     for node in children(node) {
         let item = match node.as_rule() {
@@ -35,7 +34,7 @@ pub(super) fn read(node: &Node<'_>, role: Role, names: &mut Names) -> Result<Vec
             }
             _ => DimRule::Size(size(&node, names)?),
         };
-        if is_input && is_group(&item) && rule.iter().any(is_group) {
+        if is_input && item.is_group() && rule.iter().any(DimRule::is_group) {
             return Err(fault(&node, "an input's shape can have only one `..` group"));
         }
         rule.push(item);

@@ -79,7 +79,8 @@ impl Cases {
         Self { has_non_finite: true, ..self }
     }
 
-    /// Sets how long the checks of one call may take before it counts as hung, which is a minute.
+    /// Sets how long the checks of one call may take before it counts as hung, which is a minute. After
+    /// so long in all, no more small calls are made either.
     pub fn patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }

@@ -53,10 +53,8 @@ const ADVICE: &str = "Give it an example, an adjustment or a filter with `opwrig
 pub fn check_crate(module: &str, gaps: Gaps) -> Result<()> {
     let (seeds, only) = (&seeds()?, std::env::var("OPWRIGHT_OP").ok());
     let mut ops = registry::ops();
-    ops.retain(|op| op.crate_name() == crate_of(module) && registry::devices(op).contains(&CPU));
-    ops.retain(|op| {
-        only.as_ref().is_none_or(|only| op.def.name == *only) && !Cases::of(op).is_exempt()
-    });
+    ops.retain(|op| op.crate_name() == crate_of(module) && is_tested(op));
+    ops.retain(|op| only.as_ref().is_none_or(|only| op.def.name == *only));
     ensure!(gaps == Gaps::Warn || !ops.is_empty(), "there is no op with a kernel to test");
     let (queue, mut found) = (Mutex::new(ops.iter()), Vec::new());
     thread::scope(|scope| {
@@ -82,6 +80,10 @@ pub fn check_crate(module: &str, gaps: Gaps) -> Result<()> {
     Ok(())
 }
 
+fn is_tested(op: &'static OpInfo) -> bool {
+    registry::devices(op).contains(&CPU) && !Cases::of(op).is_exempt()
+}
+
 enum Problem {
     Gap(String),
     Failure(String),
@@ -103,7 +105,7 @@ fn problem(op: &'static OpInfo, seeds: Range<u64>) -> Option<Problem> {
         }
     }
     // The calls of its forward op have reached it, or that op is reported.
-    gap.filter(|_| forward_ops(op).next().is_none())
+    gap.filter(|_| !forward_ops(op).any(is_tested))
         .map(|gap| Problem::Gap(format!("{gap}. {ADVICE}.\n")))
 }
 

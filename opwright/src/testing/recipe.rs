@@ -60,7 +60,7 @@ impl Recipe {
         let mut recipe =
             Self { template: template.clone(), sample, open, given, seed: dice.word() % 1000 };
         match focus {
-            Focus::Edge(turn) if turn % 5 < 4 => recipe.resize(EDGES[turn % EDGES.len()], dice),
+            Focus::Edge(turn) if !dice.one_in(5) => recipe.resize(EDGES[turn % EDGES.len()], dice),
             Focus::Edge(_) => {}
             Focus::Large(axes, size) => (0..axes).for_each(|_| recipe.resize(size, dice)),
         }

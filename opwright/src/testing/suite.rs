@@ -52,8 +52,10 @@ impl<'a> Suite<'a> {
         let cases = self.examiner.cases;
         self.report.needs_slopes = has_own_gradient(cases);
         self.check_examples()?;
+        let start = Instant::now();
         for turn in 0..cases.calls {
-            if turn >= 40 && self.report.passed + self.report.refused == 0 {
+            let is_hopeless = turn >= 40 && self.report.passed + self.report.refused == 0;
+            if is_hopeless || start.elapsed() > cases.patience {
                 break;
             }
             // A kernel may refuse what its spec admits, so a turn has a few tries.
@@ -84,21 +86,23 @@ impl<'a> Suite<'a> {
     /// A valid call with about so many elements, for a benchmark.
     #[cfg(feature = "native")]
     pub fn sized_call(mut self, elements: usize) -> Option<Call> {
-        let mut found = Vec::new();
+        // The best is near that size, of `float`, and has no short axis.
+        let merit = |call: &Call| {
+            let shortest = call.all_tensors().flat_map(|it| it.shape()).min().copied().unwrap_or(0);
+            let miss = (call.elements().max(1) as f64 / elements as f64).ln().abs() as i64;
+            let floats = call.all_tensors().filter(|it| it.dtype() == crate::DType::Float).count();
+            (-miss, floats > 0, shortest, floats)
+        };
+        let mut best: Option<Call> = None;
         for turn in 0..64 {
             let focus =
                 [Focus::Large(1, elements / 4), Focus::Large(4, elements.isqrt())][turn % 2];
-            found.extend(self.find(turn / 2, 0, focus, 4 * elements).map(|(_, call)| call));
+            let found = self.find(turn / 2, 0, focus, 4 * elements).map(|(_, call)| call);
+            let better =
+                found.filter(|it| best.as_ref().is_none_or(|best| merit(it) > merit(best)));
+            best = better.filter(|it| matches!(results(it), Ok(Ok(_)))).or(best);
         }
-        let runs = |call: &Call| matches!(results(call), Ok(Ok(_)));
-        let oddness = |call: &Call| {
-            let shortest = call.all_tensors().flat_map(|it| it.shape()).min().copied().unwrap_or(0);
-            let miss = (call.elements().max(1) as f64 / elements as f64).ln().abs() as usize;
-            let floats = call.all_tensors().filter(|it| it.dtype() == crate::DType::Float).count();
-            (miss, std::cmp::Reverse((floats > 0, shortest, floats)))
-        };
-        found.sort_by_key(oddness);
-        found.into_iter().find(runs)
+        best
     }
 
     fn check_examples(&mut self) -> Result<(), Failure> {

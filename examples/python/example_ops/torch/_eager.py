@@ -12,6 +12,7 @@ from torch.compiler import is_dynamo_compiling
 _WATCHERS = [
     torch._C._is_torch_function_mode_enabled,
     torch._C._len_torch_dispatch_stack,
+    torch._C._are_functorch_transforms_active,
     torch._C._is_any_autocast_enabled,
 ]
 
@@ -23,7 +24,6 @@ def shortcut(call: Any, otherwise: Callable[..., Any], track: Any = None) -> Cal
         {
             "otherwise": otherwise,
             "watchers": _WATCHERS,
-            "is_transforming": torch._C._are_functorch_transforms_active,
             "profiler": torch.autograd.profiler,
             "forward_mode": forward_ad,
             "track": track,

@@ -22,10 +22,8 @@ pub(super) struct Eager {
 pub(super) struct Parts {
     /// Makes any call that is watched, or whose args are not plain.
     otherwise: Py<PyAny>,
-    /// Each says whether something traces or changes calls.
+    /// Each says whether something traces or transforms calls.
     watchers: Vec<Py<PyAny>>,
-    /// Says whether one of `torch.func`'s transforms is under way.
-    is_transforming: Py<PyAny>,
     /// `torch.autograd.profiler` and `torch.autograd.forward_ad`.
     profiler: Py<PyAny>,
     forward_mode: Py<PyAny>,
@@ -63,22 +61,18 @@ impl Eager {
 impl Eager {
     #[pyo3(signature = (*args))]
     fn __call__<'py>(&self, args: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, call, Parts { otherwise, is_transforming, .. }) =
-            (args.py(), self.call.get(), &self.parts);
-        if self.is_watched(py)? {
-            return otherwise.bind(py).call1(args);
-        }
-        // A transform wraps the tensors that concern it, but minds any call that autograd records.
-        let track = self.tracker(args);
-        let choice = match track.is_some() && is_transforming.bind(py).call0()?.is_truthy()? {
+        let (py, call) = (args.py(), self.call.get());
+        let choice = match self.is_watched(py)? {
             true => None,
             // The dispatcher converts more kinds of attr, and has the words for those that it does not.
             false => unless_mistaken(py, call.choose(args))?,
         };
-        match (choice.and_then(|it| call.as_they_lie(args, &it)).transpose()?, track) {
-            (None, _) => otherwise.bind(py).call1(args),
-            (Some(made), Some(track)) => track.bind(py).call1((made, args)),
-            (Some(made), None) => Ok(made),
+        let Some(made) = choice.and_then(|it| call.as_they_lie(args, &it)).transpose()? else {
+            return self.parts.otherwise.bind(py).call1(args);
+        };
+        match self.tracker(args) {
+            Some(track) => track.bind(py).call1((made, args)),
+            None => Ok(made),
         }
     }
 }

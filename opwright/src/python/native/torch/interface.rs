@@ -60,6 +60,7 @@ interface! {
     rank = c"aoti_torch_get_dim": Getter<i64>;
     sizes = c"aoti_torch_get_sizes": Getter<*const i64>;
     strides = c"aoti_torch_get_strides": Getter<*const i64>;
+    offset = c"aoti_torch_get_storage_offset": Getter<i64>;
     data = c"torch_get_const_data_ptr": Getter<*mut u8>;
     data_mut = c"torch_get_mutable_data_ptr": Getter<*mut u8>;
 }

@@ -82,10 +82,18 @@ impl Lent {
         };
         let sizes: SmallVec<_, 4> = numbers(torch.sizes)?.map(|it| it as usize).collect();
         let strides = numbers(torch.strides)?.map(|it| it as isize).collect();
-        let (data, align) = (tensor.get(torch.data)?, layout(dtype, &sizes).ok()?.align());
-        // A tensor that only stands for zeros has no memory.
-        (sizes.contains(&0) || !data.is_null() && data.addr().is_multiple_of(align))
-            .then_some(Self { _tensor: tensor, data, dtype, sizes, strides })
+        let (data, element) = (tensor.get(torch.data)?, layout(dtype, &[]).ok()?);
+        layout(dtype, &sizes).ok()?;
+        // Some tensors only stand for values, and have their offset from no memory at all.
+        let has_memory = data.addr() > tensor.get(torch.offset)? as usize * element.size();
+        let is_readable = has_memory && data.addr().is_multiple_of(element.align());
+        (is_readable || sizes.contains(&0)).then_some(Self {
+            _tensor: tensor,
+            data,
+            dtype,
+            sizes,
+            strides,
+        })
     }
 
     /// Its numbers, if they are three of `int64`, as those of a key are.
