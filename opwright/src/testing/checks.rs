@@ -112,18 +112,22 @@ impl<'a> Examiner<'a> {
                 .filter(|it| self.cases.admits(it))
                 .map(|it| run(kernel, &it, Way::default()));
         }
-        if let Some(change) = again(call, Way::default())?.difference(first, call, 0.0) {
+        let repeat = || again(call, Way::default()).map(|it| it.difference(first, call, 0.0));
+        let unrepeatable = |change: String| {
             let (check, when) = match call.op.def.is_random() {
                 _ if is_stateful => (Check::SavedState, "after its state is loaded again"),
                 true => (Check::Repeats, "in a second call with the same key"),
                 false => (Check::Repeats, "in a second call"),
             };
             // If results do not repeat, no others can be compared with them.
-            return if self.cases.has(check) {
+            if self.cases.has(check) {
                 Err(check.fault(format_args!("{when}, {change}")))
             } else {
                 Ok(())
-            };
+            }
+        };
+        if let Some(change) = repeat()? {
+            return unrepeatable(change);
         }
         let threaded = Way { is_threaded: true, ..Way::default() };
         let mut ways = vec![(Check::Threads, threaded, "on three threads".to_owned())];
@@ -148,6 +152,12 @@ impl<'a> Examiner<'a> {
             };
             if let Some(change) = differs(outcome).filter(|_| self.cases.has(check) && !is_touchy())
             {
+                // A small result may have repeated by chance, and then this way is not to blame.
+                for _ in 0..if is_ordinary { 24 } else { 0 } {
+                    if let Some(change) = repeat()? {
+                        return unrepeatable(change);
+                    }
+                }
                 return Err(check.fault(format_args!("{when}, {change}")));
             }
         }
