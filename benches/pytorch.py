@@ -9,9 +9,11 @@ import torch
 from common import Targets, compared, headline, print_machine, print_table, seconds_per_call
 from torch import Tensor
 
+import example_ops.torch as examples
 import opwright
 import opwright.torch as ours
 import sample_ops.torch as sample
+from example_ops import ops as examples_numpy
 from sample_ops import ops as sample_numpy
 
 CLASSES, BATCH, DIM = 1_000_000, 512, 128
@@ -82,6 +84,34 @@ def against_tensorflow() -> Iterator[list[str]]:
             yield [f"`{name}`, {sampled:,} sampled", *ratios]
 
 
+def untracked() -> Iterator[list[str]]:
+    """Small calls that need no gradient, beside `torch.mul` and a `custom_op` of the same kernel."""
+    x, idle, norm, mul = torch.ones(8), sample_numpy.Idle(), examples_numpy.RmsNorm(), opwright.ops.Mul()
+
+    @torch.library.custom_op("by_hand::untracked_idle", mutates_args=())
+    def idle_by_hand(x: Tensor) -> Tensor:
+        return torch.from_numpy(idle(x.numpy()))
+
+    @torch.library.custom_op("by_hand::mul", mutates_args=())
+    def mul_by_hand(x: Tensor, y: Tensor) -> Tensor:
+        return torch.from_numpy(mul(x.numpy(), y.numpy()))
+
+    @torch.library.custom_op("by_hand::rms_norm", mutates_args=())
+    def norm_by_hand(x: Tensor, weight: Tensor, eps: float) -> Tensor:
+        return torch.from_numpy(norm(x.numpy(), weight.numpy()))
+
+    cases: dict[str, list[Call]] = {
+        "An idle op": [partial(sample.idle, x), partial(idle_by_hand, x)],
+        "`mul`": [partial(ours.mul, x, x), partial(mul_by_hand, x, x)],
+        "`rms_norm`": [partial(examples.rms_norm, x, x), partial(norm_by_hand, x, x, 1e-6)],
+    }
+    for name, calls in cases.items():
+        time, by_hand, built_in = seconds_per_call([*calls, partial(torch.mul, x, x)], rounds=21)
+        targets.at_most(f"{name} over `torch.mul`", time / built_in, 2)
+        targets.at_least(f"{name} beside `custom_op`", by_hand / time, 3)
+        yield [name, *compared(time, by_hand), f"{time / built_in:.2f}×"]
+
+
 def pool_by_hand() -> Callable[..., object]:
     @torch.library.custom_op("by_hand::bag_pool", mutates_args=())
     def pool(table: Tensor, ids: Tensor, mode: str, max_bag: int, scale: float) -> Tensor:
@@ -122,9 +152,9 @@ def overhead() -> Iterator[list[str]]:
     def sample_by_hand(labels: Tensor) -> object:
         return sample_with_key(labels, torch.randint(2**62, (3,)))
 
-    x, labels = torch.ones(1), torch.ones(1, 1, dtype=torch.int64)
+    x, labels = torch.ones(8), torch.ones(1, 1, dtype=torch.int64)
     tracked, module = (
-        torch.ones(1, requires_grad=True),
+        torch.ones(8, requires_grad=True),
         ours.UniformCandidateSampler(1, 4, False, 100),
     )
     function = partial(ours.uniform_candidate_sampler, labels, 1, 4, False, 100)
@@ -133,7 +163,6 @@ def overhead() -> Iterator[list[str]]:
         "With a gradient": [
             partial(it, table, ids, "sum", 8, 1.0) for it in (sample.bag_pool, pool_by_hand())
         ],
-        "An idle op": [partial(sample.idle, x), partial(idle_by_hand, x)],
         "Tracked by autograd": [partial(sample.idle, tracked), partial(idle_by_hand, tracked)],
         "Stateful, with floats in and out": [
             partial(sample.drift, x),
@@ -150,7 +179,9 @@ def overhead() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     print_machine()
-    print_table(["Call", "Opwright, µs", "Hand-written `custom_op`, µs", "Speed-up"], overhead())
+    header = ["Call", "Opwright, µs", "Hand-written `custom_op`, µs", "Speed-up"]
+    print_table([*header, "Time over `torch.mul`'s"], untracked())
+    print_table(header, overhead())
     header = ["Step", "Opwright, µs", "TensorFlow, µs", "Speed-up", "`tf.function`, µs", "Speed-up"]
     print_table(header, against_tensorflow())
     print_table(["Step", "Opwright, µs", "Cross-entropy, µs", "Speed-up"], against_cross_entropy())

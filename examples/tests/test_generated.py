@@ -23,4 +23,4 @@ FILTERS = {
 @pytest.mark.parametrize("name", testing.names())
 def test_op(name):
     report = testing.check(name, REFERENCES.get(name), host="torch", filter=FILTERS.get(name))
-    assert min(report.compared.values()) >= 100 and "torch" in report.compared
+    assert min(report.compared.values()) >= 100 and {"torch", "onnx"} <= set(report.compared)

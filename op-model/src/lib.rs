@@ -8,10 +8,12 @@ pub mod convention;
 pub mod digest;
 pub mod limits;
 pub mod names;
+pub mod onnx;
 pub mod packed;
 pub mod print;
 pub mod sample;
 pub mod tensorflow;
+pub mod torch;
 
 mod arg;
 mod const_string;

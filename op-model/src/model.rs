@@ -74,6 +74,12 @@ impl OpDef {
         }
     }
 
+    /// Whether an arg may have a dtype that passes `test`.
+    pub fn may_be(&self, arg: &ArgDef, test: fn(DType) -> bool) -> bool {
+        let dtypes = self.dtypes(arg);
+        dtypes.is_empty() || dtypes.into_iter().any(test)
+    }
+
     /// The inputs, then the outputs.
     pub fn all_args(&self) -> impl Iterator<Item = &ArgDef> {
         self.inputs.iter().chain(self.outputs.iter())

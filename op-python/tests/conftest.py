@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,20 @@ def run_page(page):
     blocks = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
     assert blocks
     exec("\n".join(blocks), {})  # noqa: S102
+
+
+def run_python(source, **options):
+    """What a program prints in a process of its own."""
+    args = [sys.executable, "-c", textwrap.dedent(source)]
+    done = subprocess.run(args, capture_output=True, text=True, check=False, timeout=300, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
+def compile_c(source, path):
+    """Builds a shared library that stands in for a host."""
+    args = ["cc", "-shared", "-fPIC", f"-Wl,-soname,{path.name}", "-o", path, "-x", "c", "-"]
+    subprocess.run(args, input=source, text=True, check=True)
 
 
 def command(*args, **options):

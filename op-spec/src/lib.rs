@@ -13,7 +13,6 @@ extern crate alloc;
 #[cfg(feature = "compat")]
 pub mod compat;
 pub mod emit;
-pub mod names;
 #[cfg(feature = "proto")]
 pub mod proto;
 #[cfg(feature = "parse")]

@@ -15,7 +15,8 @@ pub struct Error {
     message: String,
 }
 
-/// The sort of an [`Error`]. In Python these are `ValueError`, `TypeError` and `OSError`.
+/// The sort of an [`Error`]. In Python these are `ValueError`, `TypeError`, `OSError` and
+/// `RuntimeError`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -25,6 +26,8 @@ pub enum ErrorKind {
     Type,
     /// A file could not be read or written.
     Io(io::ErrorKind),
+    /// A kernel has panicked, or its host has failed it.
+    Runtime,
 }
 
 impl Error {
@@ -42,6 +45,11 @@ impl Error {
     pub fn io(act: &str, path: &Path, cause: &io::Error) -> Self {
         let message = format!("cannot {act} {}: {cause}", path.display());
         Self { kind: ErrorKind::Io(cause.kind()), message }
+    }
+
+    #[cfg(feature = "hosts")]
+    pub(crate) fn runtime(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Runtime, message: message.into() }
     }
 
     /// Its sort.
@@ -95,6 +103,18 @@ impl fmt::Debug for Error {
 pub(crate) fn panic_message(payload: &dyn std::any::Any) -> &str {
     let literal = payload.downcast_ref::<&str>().copied();
     literal.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("?")
+}
+
+/// Runs an author's code, and turns its panic into an error that names `culprit`.
+#[cfg(feature = "hosts")]
+#[inline]
+pub(crate) fn guarded<T>(
+    culprit: impl FnOnce() -> String,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        Err(Error::runtime(format!("{} panicked: {}", culprit(), panic_message(&*panic))))
+    })
 }
 
 /// Returns early with an [`Error::value`] unless a condition holds.

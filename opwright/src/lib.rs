@@ -43,6 +43,8 @@
 pub mod call;
 #[cfg(feature = "sessions")]
 pub mod graph;
+#[cfg(feature = "hosts")]
+pub mod hosts;
 pub mod process;
 pub mod python;
 pub mod random;
@@ -82,6 +84,7 @@ pub mod __private {
     pub use bstr::{BStr, BString};
     pub use half::{bf16, f16};
     pub use inventory::submit;
+    pub use linkme;
     pub use ndarray::{
         ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4,
         Ix5, Ix6, IxDyn, ScalarOperand,
@@ -105,12 +108,12 @@ pub mod __private {
     #[cfg(feature = "sessions")]
     pub use crate::graph::{Graph, IntoOperand, Kind, Node, Output};
     pub use crate::random::{Philox, RandomState};
-    pub use crate::registry::{Block, Registration};
+    pub use crate::registry::{BLOCKS, Declared, Registration};
     pub use crate::tensor::OneOf;
     pub use crate::tools::vectors::Widest;
     pub use crate::{
         Attrs, Draft, Element, Float, Func, Integer, IntoAttr, Kernel, LazyDef, Number, Op, Real,
         Result, StringSet, Strings, Tensor, TensorInfo, TensorView, TensorViewMut, Unwritten,
-        if_graph,
+        enlist, if_graph,
     };
 }

@@ -107,3 +107,17 @@ macro_rules! if_graph {
 macro_rules! if_graph {
     ($($items:tt)*) => {};
 }
+
+/// Adds an item to a list that the linker puts together. Unlike what is submitted to `inventory`, that
+/// is whole before any constructor runs, and so before ours does.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enlist {
+    ($list:path, $ty:ty = $item:expr) => {
+        const _: () = {
+            #[$crate::__private::linkme::distributed_slice($list)]
+            #[linkme(crate = $crate::__private::linkme)]
+            static __ITEM: $ty = $item;
+        };
+    };
+}

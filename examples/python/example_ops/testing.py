@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _native  # type: ignore[attr-defined, unused-ignore]
-from ._calls import PACKAGE, Call, Op, difference, tensors, widened
+from . import _native, _onnx_peer  # type: ignore[attr-defined, unused-ignore]
+from ._calls import PACKAGE, Call, Op, difference, named, tensors, widened
 from ._signatures import OPS
 
 __all__ = ["Report", "Timing", "bench", "check", "names"]
@@ -34,7 +34,7 @@ class Report:
     slopes: int
     """The finite differences that confirmed the gradient."""
     compared: Mapping[str, int]
-    """How many calls the reference and each host have agreed on."""
+    """How many calls the reference, each host and each device have agreed on."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def check(
     seed: int = 0,
 ) -> Report:
     """Runs the op's generated tests, as `cargo test` does. Each call is also compared with the
-    reference, and with each other host that is installed.
+    reference, with each other host that is installed, and with any kernel for PyTorch's GPU.
 
     Args:
         name: The op's name, such as `"RmsNorm"`.
@@ -84,7 +84,7 @@ def check(
     Raises:
         AssertionError: With the smallest call that fails, or if no valid call is found.
     """
-    op = _op(name)
+    op = named(OPS, name)
     others = _hosts(op)
     compared = dict.fromkeys([*(["reference"] if reference else []), *others], 0)
 
@@ -138,7 +138,7 @@ def bench(
         sizes: About how many elements the inputs of each generated call have.
         examples: Args by name. If any have inputs, those are timed in place of generated calls.
     """
-    op, examples = _op(name), list(examples)
+    op, examples = named(OPS, name), list(examples)
     peer = _torch(op) if host == "torch" else None
 
     def measure(*args: Any) -> Timing:
@@ -170,12 +170,6 @@ def bench(
     return timings
 
 
-def _op(name: str) -> Op:
-    if name not in OPS:
-        raise ValueError(f"{PACKAGE} has no op {name!r}. It has {', '.join(OPS)}")
-    return OPS[name]
-
-
 def _hints(op: Op, examples: Any, adjust: Any, admits: Any, calls: int | None) -> tuple[Any, ...]:
     def adjusted(*args: Any) -> Any:
         return op.native(op.call(*args).bound(adjust)())
@@ -192,8 +186,12 @@ def _torch(op: Op) -> Any:
 
 def _hosts(op: Op) -> dict[str, Any]:
     """The other hosts that are installed, and that have the op."""
-    peers = {"torch": _torch(op)} if importlib.util.find_spec("torch") else {}
-    return {name: peer for name, peer in peers.items() if peer.module}
+    peers = {}
+    if importlib.util.find_spec("torch") and (peer := _torch(op)).module:
+        peers = {"torch": peer, **peer.devices()}
+    if not op.spec.onnx_obstacle and all(map(importlib.util.find_spec, ["onnx", "onnxruntime"])):
+        peers["onnx"] = _onnx_peer.Peer(op)
+    return peers
 
 
 def _against(

@@ -1,6 +1,7 @@
 # fmt: off
 """The calls of the generated tests, in Python's terms. Opwright writes this file."""
 
+import importlib
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +15,18 @@ PACKAGE = __name__.split(".")[-2]
 _TOLERANCES = {"float16": 2e-2, "bfloat16": 1e-1, "float32": 1e-4, "complex64": 1e-4}
 """The share of the largest element by which floats may differ. A `float` attr has 7 digits."""
 _WIDE_TOLERANCE = 1e-6
+
+
+class Lazy:
+    """A module that need not be installed until it is used."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(importlib.import_module(self._name), name)
 
 
 @dataclass(frozen=True)
@@ -105,6 +118,12 @@ class Call:
         return f"{PACKAGE}.ops.{self.op.function.__name__}(\n{''.join(lines)})"
 
 
+def named(ops: Mapping[str, Op], name: str) -> Op:
+    if name not in ops:
+        raise ValueError(f"{PACKAGE} has no op {name!r}. It has {', '.join(ops)}")
+    return ops[name]
+
+
 def each(value: Any, convert: Callable[[Any], Any]) -> Any:
     """Converts an arg's tensor, or each of its tensors."""
     if isinstance(value, list):
@@ -174,6 +193,8 @@ def difference(
 def _mismatch(found: Any, due: Any, tolerance: float) -> str | None:
     if found.shape != due.shape:
         return f"has shape {found.shape}, not {due.shape}"
+    if tolerance == math.inf:
+        return None
     with np.errstate(all="ignore"):
         if is_inexact(found):
             # A wider result may be too large for the op's dtype.

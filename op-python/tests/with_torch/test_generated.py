@@ -1,10 +1,11 @@
-"""Every op passes the tests that its spec generates, in NumPy and in PyTorch."""
+"""Every op passes the tests that its spec generates, in NumPy, PyTorch and ONNX Runtime."""
 
 import numpy as np
 import pytest
 import torch
 from conftest import run_page
 
+import opwright.onnx
 import opwright.torch
 import sample_ops.torch
 from opwright.testing import check
@@ -28,6 +29,7 @@ REFERENCES = {
     "ComputeAccidentalHits": hits,
 }
 WITHOUT_TORCH = {"Skipgram", "TextBatch", "WpmDecode", "WpmEncode"}
+WITHOUT_ONNX = {"NegTrain", "Word2vecStep"}
 
 
 def has_plain_complex_numbers(x, y):
@@ -41,14 +43,25 @@ def test_our_ops(name):
     options = {"filter": has_plain_complex_numbers} if is_product else {}
     report = check(name, REFERENCES.get(name), calls=60, **options)
     due = {"reference"} if name in REFERENCES else set()
-    assert set(report.compared) == due | (set() if name in WITHOUT_TORCH else {"torch"})
+    lacking = {"torch": WITHOUT_TORCH, "onnx": WITHOUT_ONNX}
+    assert set(report.compared) == due | {host for host in lacking if name not in lacking[host]}
     assert min([report.passed, *report.compared.values()]) >= 20
 
 
 @pytest.mark.parametrize("name", ["BagPool", "Dropout", "ExpSum", "Positives"])
 def test_an_authors_ops(name):
     report = sample_ops.testing.check(name, calls=60)
-    assert report.compared["torch"] >= 20 and (report.slopes > 0) == (name != "Positives")
+    assert min(report.compared["torch"], report.compared["onnx"]) >= 20
+    assert (report.slopes > 0) == (name != "Positives")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Blank", "Drift", "ExpSumGrad", "FirstHalf", "Growth", "Join", "Normal", "Shift", "Sums"],
+)
+def test_each_kind_of_arg_and_attr(name):
+    assert min((compared := sample_ops.testing.check(name, calls=30).compared).values()) >= 10
+    assert set(compared) == {"torch", "onnx"}
 
 
 def test_a_reference_may_be_pytorchs():
@@ -68,6 +81,15 @@ def test_a_host_that_differs_is_found(monkeypatch):
         check("Sub")
 
 
+def test_a_node_that_differs_is_found(monkeypatch):
+    def swapped(op, inputs, outputs, make_node=opwright.onnx.make_node):
+        return make_node(op, inputs[::-1], outputs)
+
+    monkeypatch.setattr(opwright.onnx, "make_node", swapped)
+    with pytest.raises(AssertionError, match="op Sub: in ONNX Runtime, output `z` has"):
+        check("Sub")
+
+
 def test_a_gradient_that_differs_is_found(monkeypatch):
     def forward(_, parts, bias):
         y = sample_ops.torch.exp_sum(parts, bias)
@@ -80,7 +102,7 @@ def test_a_gradient_that_differs_is_found(monkeypatch):
 
 def test_a_wrong_registration_is_found(monkeypatch):
     op = opwright.torch.Mul._op
-    monkeypatch.setattr(op, "_fake", lambda *_: torch.empty(3, 1, 4, 1, 5))
+    monkeypatch.setattr(op, "fake", lambda *_: torch.empty(3, 1, 4, 1, 5))
     with pytest.raises(AssertionError, match="op Mul: in `torch.library.opcheck`"):
         check("Mul")
 

@@ -119,6 +119,11 @@ impl Draft {
         Self { info, values: vec![None; info.def.attrs.len()] }
     }
 
+    #[cfg(feature = "hosts")]
+    pub(crate) fn with_values(info: &'static OpInfo, values: Vec<Option<AttrValue>>) -> Self {
+        Self { info, values }
+    }
+
     /// The op that it is for.
     pub fn info(&self) -> &'static OpInfo {
         self.info

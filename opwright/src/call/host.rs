@@ -2,7 +2,9 @@
 
 #![expect(unsafe_code, reason = "a host vouches for its memory")]
 
-use crate::process::Services;
+use std::mem::MaybeUninit;
+
+use crate::process::{Services, for_each};
 use crate::random::Key;
 use crate::tensor::layout;
 use crate::{DType, Result, Tensor};
@@ -25,12 +27,20 @@ pub unsafe trait Host {
 
     /// The same, filled with zeros.
     fn allocate_zeroed(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
+        /// The first touch of so much memory is worth a thread.
+        const PART: usize = 1 << 22;
         let (bytes, data) = (layout(dtype, sizes)?.size(), self.allocate(output, dtype, sizes)?);
-        if !data.is_null() {
-            // SAFETY: `allocate` has promised the room.
-            unsafe { data.write_bytes(0, bytes) };
+        if data.is_null() {
+            return Ok(data);
         }
-        Ok(data)
+        // SAFETY: `allocate` has promised the room.
+        let room = unsafe { std::slice::from_raw_parts_mut(data.cast(), bytes) };
+        let zero = |part: &mut [MaybeUninit<u8>]| {
+            part.fill(MaybeUninit::new(0));
+            Ok(())
+        };
+        if bytes <= PART { zero(room) } else { for_each(room.chunks_mut(PART), zero) }
+            .map(|()| data)
     }
 
     /// Takes an output that the kernel has made for itself, as all strings are. A host that cannot

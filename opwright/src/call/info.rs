@@ -56,6 +56,13 @@ impl OpInfo {
         Draft::new(self)
     }
 
+    /// Runs its author's code, and turns a panic into an error.
+    #[cfg(feature = "hosts")]
+    #[inline]
+    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        crate::error::guarded(|| format!("op {}", self.def.name), work)
+    }
+
     #[cold]
     pub(crate) fn blame(&self, error: Error) -> Error {
         error.context(format_args!("op {}", self.def.name))

@@ -187,6 +187,17 @@ impl Plan {
             })
     }
 
+    /// Checks one tensor of an input against its domain. `fetch` is asked for it only if there is one.
+    #[cfg(feature = "hosts")]
+    pub(crate) fn check_domain(
+        &self,
+        input: usize,
+        fetch: impl FnOnce(&dyn Fn(RawTensor<'_>) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let limits = self.domains.iter().find(|(position, _)| *position == input);
+        limits.map_or(Ok(()), |(_, limits)| fetch(&|tensor| limits.check(tensor)))
+    }
+
     /// How many elements the inputs and the outputs have, or `usize::MAX` if the kernel chooses.
     #[inline]
     pub fn elements(&self) -> usize {

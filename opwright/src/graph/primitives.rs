@@ -1,5 +1,7 @@
 //! The six ops that exist only in graphs, and that a session knows by name.
 
+#![expect(unsafe_code, reason = "`register_op!` names a section for the linker")]
+
 use op_model::AttrValue;
 
 use crate::tensor::proto;

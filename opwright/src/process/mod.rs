@@ -3,27 +3,31 @@
 //! All of it goes on working in the child of a `fork`.
 
 mod fork;
-#[cfg(any(feature = "native", feature = "sessions"))]
+#[cfg(any(feature = "hosts", feature = "sessions"))]
 mod gate;
 mod services;
+#[cfg(feature = "hosts")]
+mod short_mutex;
 mod threads;
 
 pub(crate) use self::fork::PerProcess;
 pub use self::fork::generation;
-#[cfg(any(feature = "native", feature = "sessions"))]
+#[cfg(any(feature = "hosts", feature = "sessions"))]
 pub(crate) use self::gate::UsingState;
 #[cfg(feature = "native")]
 pub(crate) use self::gate::gate;
-#[cfg(feature = "native")]
+#[cfg(feature = "hosts")]
 pub(crate) use self::services::Standalone;
 pub(crate) use self::services::current;
 pub use self::services::{Services, check_interrupt, with_services};
+#[cfg(feature = "hosts")]
+pub(crate) use self::short_mutex::ShortMutex;
 pub(crate) use self::threads::threads_for;
 pub use self::threads::{for_each, on_threads, pool, thread_count};
 
 /// How often a thread that waits or works looks for an interrupt. In Python that can take a few
 /// milliseconds, if the interpreter's lock is busy.
-#[cfg(any(feature = "native", feature = "sessions"))]
+#[cfg(any(feature = "hosts", feature = "sessions"))]
 pub(crate) const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
 
 /// Fails if the process cannot have so many more bytes, for what `needs` them.

@@ -20,7 +20,8 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 /// ```
 ///
 /// The package lives in `python/my_ops/` beside `Cargo.toml`, with a face for NumPy (`ops`), one for
-/// PyTorch (`torch`) and, with the `sessions` feature, one for graphs (`graph`). The two `__init__.py` are yours. The other files
+/// PyTorch (`torch`), one for ONNX (`onnx`) and, with the `sessions` feature, one for graphs (`graph`).
+/// The two `__init__.py` are yours. The other files
 /// are generated and meant to be committed: this macro adds a test, `python_files`, that
 /// fails when they are stale, and rewrites them when `OPWRIGHT_REFRESH` is set. That test needs the
 /// `testing` feature.
@@ -32,15 +33,17 @@ use crate::{Error, OpInfo, Result, ensure, registry};
 ///
 /// The extension itself, `my_ops._native`, is compiled only with the `native` feature, which
 /// `pyproject.toml` turns on. So `cargo test` needs no Python. `opwright new` writes a crate that
-/// is set up in this way.
+/// is set up in this way. Without that feature, the crate's `cdylib` is a plain library of the same ops,
+/// which libtorch and ONNX Runtime load.
 #[macro_export]
 macro_rules! python_module {
     ($package:ident $(, crates = [$($dependency:ident),* $(,)?])? $(, without_kernels = [$($declared:ident),* $(,)?])? $(,)?) => {
         // A crate that the source never names is not linked, and its ops would be missing.
         $($(use $dependency as _;)*)?
 
-        $crate::__private::submit! {
-            $crate::python::Package {
+        $crate::__private::enlist! {
+            $crate::python::PACKAGES,
+            $crate::python::Package = $crate::python::Package {
                 name: ::core::stringify!($package),
                 module: ::core::module_path!(),
                 crates: &[$($(::core::stringify!($dependency)),*)?],
@@ -77,11 +80,14 @@ pub struct Package {
     /// The ops that need no kernel.
     pub without_kernels: &'static [&'static str],
 }
-inventory::collect!(Package);
+
+#[doc(hidden)]
+#[linkme::distributed_slice]
+pub static PACKAGES: [Package];
 
 impl Package {
     pub fn find(name: &str) -> Result<&'static Self> {
-        let package = inventory::iter::<Self>().find(|package| package.name == name);
+        let package = PACKAGES.iter().find(|package| package.name == name);
         package.ok_or_else(|| Error::value(format!("this build has no `python_module!({name})`")))
     }
 
@@ -130,7 +136,7 @@ impl Package {
     }
 }
 
-#[cfg(any(feature = "native", feature = "testing"))]
-fn defs(ops: &[&'static OpInfo]) -> Vec<&'static op_model::OpDef> {
+#[cfg(any(feature = "hosts", feature = "testing"))]
+pub(crate) fn defs(ops: &[&'static OpInfo]) -> Vec<&'static op_model::OpDef> {
     ops.iter().map(|op| &**op.def).collect()
 }

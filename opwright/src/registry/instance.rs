@@ -128,13 +128,13 @@ impl DynInstance {
     }
 
     /// The same kernels, drawing from another stream.
-    #[cfg(feature = "native")]
+    #[cfg(feature = "hosts")]
     pub(crate) fn with_stream(&self, stream: SharedStream) -> Self {
         Self { kernels: self.kernels.clone(), stream: Some(stream) }
     }
 
     /// An address that instances have in common if they share a state.
-    #[cfg(feature = "native")]
+    #[cfg(feature = "hosts")]
     pub(crate) fn state_address(&self) -> Option<usize> {
         let stream = self.stream.as_ref().map(|stream| Arc::as_ptr(stream).addr());
         self.has_state().then(|| stream.unwrap_or(Arc::as_ptr(&self.kernels).addr()))

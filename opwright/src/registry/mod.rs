@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use self::erased::{Erased, Loaded};
 pub use self::instance::DynInstance;
-#[cfg(feature = "native")]
+#[cfg(feature = "hosts")]
 pub(crate) use self::instance::SharedStream;
 use crate::call::kernel::Combinations;
 use crate::{Attrs, DType, Error, Kernel, Op, OpInfo, Result};
@@ -20,11 +20,29 @@ use crate::{Attrs, DType, Error, Kernel, Op, OpInfo, Result};
 /// The device of kernels that name none.
 pub const CPU: &str = "CPU";
 
-/// The ops of one `register_op!` block.
+/// The ops of each `register_op!` block.
+#[doc(hidden)]
+#[linkme::distributed_slice]
+pub static BLOCKS: [&'static [Declared]];
+
+/// One op of a block.
 #[doc(hidden)]
 #[derive(Debug)]
-pub struct Block(pub &'static [&'static OpInfo]);
-inventory::collect!(Block);
+pub struct Declared {
+    pub(crate) info: &'static OpInfo,
+    #[cfg(feature = "hosts")]
+    pub(crate) torch: crate::hosts::torch::EntryPoints,
+}
+
+impl Declared {
+    pub const fn of<O: Op>() -> Self {
+        Self {
+            info: O::INFO,
+            #[cfg(feature = "hosts")]
+            torch: crate::hosts::torch::entry_points::<O>(),
+        }
+    }
+}
 
 /// One `register_kernel!`.
 #[doc(hidden)]
@@ -36,7 +54,7 @@ pub struct Registration {
     dtypes: fn() -> Vec<Box<[DType]>>,
     is_quick: bool,
     create: fn(&Attrs) -> Result<Box<dyn Erased>>,
-    #[cfg_attr(not(any(feature = "native", feature = "sessions")), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "hosts", feature = "sessions")), expect(dead_code))]
     files: fn(&Attrs) -> Vec<PathBuf>,
 }
 inventory::collect!(Registration);
@@ -68,7 +86,11 @@ impl Registration {
 
 /// Every op, in the linker's order.
 pub(crate) fn all() -> impl Iterator<Item = &'static OpInfo> {
-    inventory::iter::<Block>().flat_map(|block| block.0).copied()
+    declared().map(|op| op.info)
+}
+
+pub(crate) fn declared() -> impl Iterator<Item = &'static Declared> {
+    BLOCKS.iter().copied().flatten()
 }
 
 /// Every op, sorted by crate and name.
@@ -114,7 +136,7 @@ fn registrations(op: &OpInfo) -> impl Iterator<Item = &'static Registration> {
 }
 
 /// The files that an op's kernels would read.
-#[cfg(any(feature = "native", feature = "sessions"))]
+#[cfg(any(feature = "hosts", feature = "sessions"))]
 pub(crate) fn files(attrs: &Attrs) -> Vec<PathBuf> {
     registrations(attrs.info()).flat_map(|kernel| (kernel.files)(attrs)).collect()
 }

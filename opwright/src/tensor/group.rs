@@ -19,6 +19,16 @@ impl<T> From<Option<T>> for Group<T> {
     }
 }
 
+impl<T> From<Group<T>> for Vec<T> {
+    fn from(group: Group<T>) -> Self {
+        match group {
+            Group::One(item) => vec![item],
+            Group::List(items) => items,
+            Group::Absent => Self::new(),
+        }
+    }
+}
+
 impl<T> Group<T> {
     /// Converts each item.
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Group<U> {
@@ -27,6 +37,22 @@ impl<T> Group<T> {
             Self::List(items) => Group::List(items.into_iter().map(convert).collect()),
             Self::Absent => Group::Absent,
         }
+    }
+
+    /// The same, up to the first failure.
+    #[cfg(feature = "hosts")]
+    #[inline]
+    pub(crate) fn try_convert<U, E>(
+        self,
+        mut convert: impl FnMut(T) -> Result<U, E>,
+    ) -> Result<Group<U>, E> {
+        Ok(match self {
+            Self::One(item) => Group::One(convert(item)?),
+            Self::List(items) => {
+                Group::List(items.into_iter().map(convert).collect::<Result<_, E>>()?)
+            }
+            Self::Absent => Group::Absent,
+        })
     }
 
     /// Converts each item by reference.

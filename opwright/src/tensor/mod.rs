@@ -23,6 +23,8 @@ pub use self::input::Input;
 pub(crate) use self::raw::NOWHERE;
 pub use self::raw::{Device, RawTensor};
 pub use self::sizes::count;
+#[cfg(feature = "hosts")]
+pub(crate) use self::sizes::is_row_major;
 pub(crate) use self::sizes::{DynShape, layout, no_memory, same_sizes};
 pub use self::strings::Strings;
 use crate::{DType, Result, for_elements, process};

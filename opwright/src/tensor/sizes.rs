@@ -44,7 +44,7 @@ pub(super) fn dimension<D: Dimension>(sizes: &[usize]) -> Option<D> {
 }
 
 #[inline]
-pub(super) fn is_row_major(sizes: &[usize], strides: &[isize]) -> bool {
+pub(crate) fn is_row_major(sizes: &[usize], strides: &[isize]) -> bool {
     let mut due = 1;
     sizes.iter().zip(strides).rev().all(|(&size, &stride)| {
         let fits = size == 1 || stride == due;

@@ -13,12 +13,12 @@ from ._convert import each, present
 Promotion: TypeAlias = tuple[list[int], list[int], list[str]]
 """The inputs of a type attr, those of its `acc`, and the floats that it allows, narrowest first."""
 
-KEY = "AutocastCPU"
-_KEYS = torch._C.DispatchKeySet(getattr(torch._C.DispatchKey, KEY))
+KEYS = ["AutocastCPU", "AutocastCUDA", "AutocastMPS", "AutocastXPU"]
 
 
-def kernel(overload: Any, promotions: Sequence[Promotion]) -> Callable[..., Any]:
-    """The kernel of a form of an op, for the dispatcher's autocast key."""
+def kernel(overload: Any, promotions: Sequence[Promotion], key: str) -> Callable[..., Any]:
+    """The kernel of a form of an op, for one of the dispatcher's autocast keys."""
+    keys = torch._C.DispatchKeySet(getattr(torch._C.DispatchKey, key))
 
     def promote(*given: Any) -> Any:
         args = list(given)
@@ -26,7 +26,7 @@ def kernel(overload: Any, promotions: Sequence[Promotion]) -> Callable[..., Any]
             if dtype := _common_dtype(present(args[index] for index in shared), allowed):
                 _cast(args, shared, dtype)
                 _cast(args, sums, torch.promote_types(dtype, torch.float32))
-        with torch._C._ExcludeDispatchKeyGuard(_KEYS):
+        with torch._C._ExcludeDispatchKeyGuard(keys):
             return overload(*args)
 
     return promote

@@ -60,10 +60,10 @@ class Gradient:
 class Rule:
     """What autograd does with one op. `inputs` and `outputs` are parts of its schema."""
 
-    def __init__(self, op: str, inputs: list[str], outputs: list[str], refs: list[int]) -> None:
+    def __init__(self, op: str, inputs: list[Any], outputs: list[Any], refs: list[int]) -> None:
         self.op, self.refs, self.outputs = op, refs, len(outputs)
-        self.inputs = [it.split()[-1] for it in inputs]
-        self.has_lists = any("[]" in it for it in inputs + outputs)
+        self.inputs = [it.name for it in inputs]
+        self.has_lists = any(isinstance(it.type, torch.ListType) for it in inputs + outputs)
         self.gradient: Gradient | None = None
         self.uncovered = list(range(len(inputs)))
 
@@ -140,7 +140,7 @@ class _Notes:
     output_layout: Layout = None
     kept_layout: Layout = None
     blanks: Any = None
-    """The shapes and dtypes of the outputs, if one may get a gradient while another gets none."""
+    """The shape, dtype and device of each output, if one may get a gradient and another none."""
     tables: Any = None
     """The shapes of the inputs whose gradients come in rows."""
     is_sparse = False
@@ -169,7 +169,7 @@ class _Tracked(_SingleLevelFunction):
             constants = [outputs[it] for it in gradient.constants if outputs[it] is not None]
             ctx.mark_non_differentiable(*(flat(constants) if rule.has_lists else constants))
             if rule.has_lists or rule.outputs - len(gradient.constants) > 1:
-                notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype))
+                notes.blanks = each(list(outputs), lambda it: (it.shape, it.dtype, it.device))
         if gradient.rows:
             notes.tables = {it: args[it].shape for it in gradient.rows if args[it] is not None}
             # The dispatcher drops a last arg that has its default.
@@ -216,7 +216,7 @@ def _or_zeros(grad: Any, blank: Any) -> Any:
     if type(blank) is list:
         return [_or_zeros(*pair) for pair in zip(grad, blank, strict=True)]
     is_missing = grad is None and blank is not None
-    return torch.zeros(blank[0], dtype=blank[1], device="cpu") if is_missing else grad
+    return torch.zeros(blank[0], dtype=blank[1], device=blank[2]) if is_missing else grad
 
 
 def refuse_recomputation(op: str, cause: str) -> None:

@@ -6,6 +6,8 @@ To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 
 from collections import namedtuple
 
+from torch.compiler import is_dynamo_compiling
+
 from .. import _native
 from . import _convert, _library, _modules
 
@@ -45,9 +47,8 @@ __all__ = [
 _bag_sum = _library.Op(
     _SPECS["BagSum"],
     "bag_sum",
-    inputs=["Tensor table", "Tensor ids", "Tensor offsets", "Tensor? weights"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=4,
+    attrs=0,
     differentiable=True,
     has_gradient=True,
     has_rows=True,
@@ -72,7 +73,8 @@ def bag_sum(table, ids, offsets, weights=None, name=None, *, sparse=False):
     Returns:
         y: `T[bags, d]`.
     """
-    return _bag_sum.function(table, ids, offsets, weights, sparse)
+    _run = _bag_sum.traced if is_dynamo_compiling() else _bag_sum.eager
+    return _run(table, ids, offsets, weights, sparse)
 
 
 class BagSum(_modules.Module):
@@ -103,10 +105,12 @@ class BagSum(_modules.Module):
         Returns:
             y: `T[bags, d]`.
         """
-        return _bag_sum.function(table, ids, offsets, weights, *self._attrs, self.sparse)
+        _run = _bag_sum.traced if is_dynamo_compiling() else _bag_sum.eager
+        return _run(table, ids, offsets, weights, *self._attrs, self.sparse)
 
 
 _bag_sum.set_gradient(
+    "BagSumGrad",
     covers={0: 0, 3: 2},
     flows=[0],
     keep=lambda _args, _outputs: ([_args[0], _args[1], _args[2], _args[3]], []),
@@ -127,9 +131,8 @@ BagSumGradOutputs = namedtuple(
 _bag_sum_grad = _library.Op(
     _SPECS["BagSumGrad"],
     "bag_sum_grad",
-    inputs=["Tensor table", "Tensor ids", "Tensor offsets", "Tensor? weights", "Tensor grad_y"],
-    attrs=[],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=5,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 3, 4], [], ["float32", "float64"])],
 )
@@ -152,7 +155,8 @@ def bag_sum_grad(table, ids, offsets, grad_y, weights=None, name=None):
         grad_table_rows: `int64[n]`.
         grad_weights: `optional T[n]`.
     """
-    return BagSumGradOutputs(*_bag_sum_grad.function(table, ids, offsets, weights, grad_y))
+    _run = _bag_sum_grad.traced if is_dynamo_compiling() else _bag_sum_grad.eager
+    return BagSumGradOutputs(*_run(table, ids, offsets, weights, grad_y))
 
 
 class BagSumGrad(_modules.Module):
@@ -179,22 +183,15 @@ class BagSumGrad(_modules.Module):
             grad_table_rows: `int64[n]`.
             grad_weights: `optional T[n]`.
         """
-        return BagSumGradOutputs(*_bag_sum_grad.function(
-            table,
-            ids,
-            offsets,
-            weights,
-            grad_y,
-            *self._attrs,
-        ))
+        _run = _bag_sum_grad.traced if is_dynamo_compiling() else _bag_sum_grad.eager
+        return BagSumGradOutputs(*_run(table, ids, offsets, weights, grad_y, *self._attrs))
 
 
 _dropout = _library.Op(
     _SPECS["Dropout"],
     "dropout",
-    inputs=["Tensor x"],
-    attrs=["float rate"],
-    outputs=["Tensor"],
+    inputs=1,
+    attrs=1,
     random=True,
     differentiable=True,
     has_gradient=True,
@@ -254,6 +251,7 @@ class Dropout(_modules.KernelModule):
 
 
 _dropout.set_gradient(
+    "DropoutGrad",
     covers={0: 0},
     flows=[0],
     keep=lambda _args, _outputs: ([_args[2]], [_args[1]]),
@@ -268,9 +266,8 @@ _dropout.set_gradient(
 _dropout_grad = _library.Op(
     _SPECS["DropoutGrad"],
     "dropout_grad",
-    inputs=["Tensor grad_y"],
-    attrs=["float rate"],
-    outputs=["Tensor"],
+    inputs=1,
+    attrs=1,
     random=True,
     differentiable=True,
     promotions=[([0], [], ["float32", "float64"])],
@@ -329,9 +326,8 @@ class DropoutGrad(_modules.KernelModule):
 _max_pool2d = _library.Op(
     _SPECS["MaxPool2d"],
     "max_pool2d",
-    inputs=["Tensor x"],
-    attrs=["SymInt[] ksize", "SymInt[] strides", "str padding"],
-    outputs=["Tensor", "Tensor"],
+    inputs=1,
+    attrs=3,
     differentiable=True,
     has_gradient=True,
     promotions=[([0], [], ["float32", "float64"])],
@@ -359,12 +355,8 @@ def max_pool2d(x, ksize, strides, padding, name=None):
     Returns:
         y: `T[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]), ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]`.
     """
-    return _max_pool2d.function(
-        x,
-        _convert.as_list(ksize),
-        _convert.as_list(strides),
-        padding,
-    )[0]
+    _run = _max_pool2d.traced if is_dynamo_compiling() else _max_pool2d.eager
+    return _run(x, _convert.as_list(ksize), _convert.as_list(strides), padding)[0]
 
 
 class MaxPool2d(_modules.Module):
@@ -401,10 +393,12 @@ class MaxPool2d(_modules.Module):
         Returns:
             y: `T[n, ceil_div(if(padding == 'SAME', h, h - ksize[0] + 1), strides[0]), ceil_div(if(padding == 'SAME', w, w - ksize[1] + 1), strides[1]), c]`.
         """
-        return _max_pool2d.function(x, *self._attrs)[0]
+        _run = _max_pool2d.traced if is_dynamo_compiling() else _max_pool2d.eager
+        return _run(x, *self._attrs)[0]
 
 
 _max_pool2d.set_gradient(
+    "MaxPool2dGrad",
     covers={0: 0},
     flows=[0],
     keep=lambda _args, _outputs: ([_outputs[1]], [_args[0].shape[1], _args[0].shape[2]]),
@@ -419,9 +413,8 @@ _max_pool2d.set_gradient(
 _max_pool2d_grad = _library.Op(
     _SPECS["MaxPool2dGrad"],
     "max_pool2d_grad",
-    inputs=["Tensor argmax", "Tensor grad_y"],
-    attrs=["SymInt h", "SymInt w"],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=2,
     differentiable=True,
     promotions=[([1], [], ["float32", "float64"])],
 )
@@ -441,7 +434,8 @@ def max_pool2d_grad(argmax, grad_y, h, w, name=None):
     Returns:
         grad_x: `T[n, h, w, c]`.
     """
-    return _max_pool2d_grad.function(argmax, grad_y, h, w)
+    _run = _max_pool2d_grad.traced if is_dynamo_compiling() else _max_pool2d_grad.eager
+    return _run(argmax, grad_y, h, w)
 
 
 class MaxPool2dGrad(_modules.Module):
@@ -470,16 +464,11 @@ class MaxPool2dGrad(_modules.Module):
         Returns:
             grad_x: `T[n, h, w, c]`.
         """
-        return _max_pool2d_grad.function(argmax, grad_y, *self._attrs)
+        _run = _max_pool2d_grad.traced if is_dynamo_compiling() else _max_pool2d_grad.eager
+        return _run(argmax, grad_y, *self._attrs)
 
 
-_nms = _library.Op(
-    _SPECS["Nms"],
-    "nms",
-    inputs=["Tensor boxes", "Tensor scores", "Tensor threshold"],
-    attrs=[],
-    outputs=["Tensor"],
-)
+_nms = _library.Op(_SPECS["Nms"], "nms", inputs=3, attrs=0)
 
 
 def nms(boxes, scores, threshold, name=None):
@@ -494,7 +483,8 @@ def nms(boxes, scores, threshold, name=None):
     Returns:
         keep: `int64[?k <= n] in 0..n`. The boxes that are kept, by falling score.
     """
-    return _nms.function(boxes, scores, _convert.as_tensor(threshold, "float32"))
+    _run = _nms.traced if is_dynamo_compiling() else _nms.eager
+    return _run(boxes, scores, _convert.as_tensor(threshold, "float32"))
 
 
 class Nms(_modules.Module):
@@ -516,15 +506,15 @@ class Nms(_modules.Module):
         Returns:
             keep: `int64[?k <= n] in 0..n`. The boxes that are kept, by falling score.
         """
-        return _nms.function(boxes, scores, _convert.as_tensor(threshold, "float32"), *self._attrs)
+        _run = _nms.traced if is_dynamo_compiling() else _nms.eager
+        return _run(boxes, scores, _convert.as_tensor(threshold, "float32"), *self._attrs)
 
 
 _resize = _library.Op(
     _SPECS["Resize"],
     "resize",
-    inputs=["Tensor x"],
-    attrs=["SymInt size"],
-    outputs=["Tensor"],
+    inputs=1,
+    attrs=1,
     differentiable=True,
     has_gradient=True,
     batched=[0],
@@ -547,7 +537,8 @@ def resize(x, size, name=None):
     Returns:
         y: `T[..batch, size]`.
     """
-    return _resize.function(x, size)
+    _run = _resize.traced if is_dynamo_compiling() else _resize.eager
+    return _run(x, size)
 
 
 class Resize(_modules.Module):
@@ -576,10 +567,12 @@ class Resize(_modules.Module):
         Returns:
             y: `T[..batch, size]`.
         """
-        return _resize.function(x, *self._attrs)
+        _run = _resize.traced if is_dynamo_compiling() else _resize.eager
+        return _run(x, *self._attrs)
 
 
 _resize.set_gradient(
+    "ResizeGrad",
     covers={0: 0},
     flows=[0],
     keep=lambda _args, _outputs: ([], [_args[0].shape[-1]]),
@@ -590,9 +583,8 @@ _resize.set_gradient(
 _resize_grad = _library.Op(
     _SPECS["ResizeGrad"],
     "resize_grad",
-    inputs=["Tensor grad_y"],
-    attrs=["SymInt n"],
-    outputs=["Tensor"],
+    inputs=1,
+    attrs=1,
     differentiable=True,
     batched=[0],
     promotions=[([0], [], ["float32", "float64"])],
@@ -611,7 +603,8 @@ def resize_grad(grad_y, n, name=None):
     Returns:
         grad_x: `T[..batch, n]`.
     """
-    return _resize_grad.function(grad_y, n)
+    _run = _resize_grad.traced if is_dynamo_compiling() else _resize_grad.eager
+    return _run(grad_y, n)
 
 
 class ResizeGrad(_modules.Module):
@@ -637,15 +630,15 @@ class ResizeGrad(_modules.Module):
         Returns:
             grad_x: `T[..batch, n]`.
         """
-        return _resize_grad.function(grad_y, *self._attrs)
+        _run = _resize_grad.traced if is_dynamo_compiling() else _resize_grad.eager
+        return _run(grad_y, *self._attrs)
 
 
 _rms_norm = _library.Op(
     _SPECS["RmsNorm"],
     "rms_norm",
-    inputs=["Tensor x", "Tensor? weight"],
-    attrs=["float eps"],
-    outputs=["Tensor", "Tensor"],
+    inputs=2,
+    attrs=1,
     differentiable=True,
     has_gradient=True,
     batched=[0],
@@ -670,7 +663,8 @@ def rms_norm(x, weight=None, eps=1e-6, name=None):
     Returns:
         y: `T[..batch, d]`.
     """
-    return _rms_norm.function(x, weight, 1e-6 if eps is None else eps)[0]
+    _run = _rms_norm.traced if is_dynamo_compiling() else _rms_norm.eager
+    return _run(x, weight, 1e-6 if eps is None else eps)[0]
 
 
 class RmsNorm(_modules.Module):
@@ -701,10 +695,12 @@ class RmsNorm(_modules.Module):
         Returns:
             y: `T[..batch, d]`.
         """
-        return _rms_norm.function(x, weight, *self._attrs)[0]
+        _run = _rms_norm.traced if is_dynamo_compiling() else _rms_norm.eager
+        return _run(x, weight, *self._attrs)[0]
 
 
 _rms_norm.set_gradient(
+    "RmsNormGrad",
     covers={0: 0, 1: 1},
     flows=[0],
     keep=lambda _args, _outputs: ([_args[0], _args[1], _outputs[1]], []),
@@ -721,9 +717,8 @@ RmsNormGradOutputs = namedtuple("RmsNormGradOutputs", ["grad_x", "grad_weight"])
 _rms_norm_grad = _library.Op(
     _SPECS["RmsNormGrad"],
     "rms_norm_grad",
-    inputs=["Tensor x", "Tensor? weight", "Tensor rstd", "Tensor grad_y"],
-    attrs=[],
-    outputs=["Tensor", "Tensor"],
+    inputs=4,
+    attrs=0,
     differentiable=True,
     has_gradient=True,
     promotions=[([0, 1, 3], [2], ["float16", "bfloat16", "float32", "float64"])],
@@ -747,7 +742,8 @@ def rms_norm_grad(x, rstd, grad_y, weight=None, name=None):
         grad_x: `T[..batch, d]`.
         grad_weight: `optional T[d]`.
     """
-    return RmsNormGradOutputs(*_rms_norm_grad.function(x, weight, rstd, grad_y))
+    _run = _rms_norm_grad.traced if is_dynamo_compiling() else _rms_norm_grad.eager
+    return RmsNormGradOutputs(*_run(x, weight, rstd, grad_y))
 
 
 class RmsNormGrad(_modules.Module):
@@ -775,10 +771,12 @@ class RmsNormGrad(_modules.Module):
             grad_x: `T[..batch, d]`.
             grad_weight: `optional T[d]`.
         """
-        return RmsNormGradOutputs(*_rms_norm_grad.function(x, weight, rstd, grad_y, *self._attrs))
+        _run = _rms_norm_grad.traced if is_dynamo_compiling() else _rms_norm_grad.eager
+        return RmsNormGradOutputs(*_run(x, weight, rstd, grad_y, *self._attrs))
 
 
 _rms_norm_grad.set_gradient(
+    "RmsNormGradGrad",
     covers={0: 0, 1: 1, 3: 2},
     flows=[0, 1],
     keep=lambda _args, _outputs: ([_args[0], _args[1], _args[2], _args[3]], []),
@@ -797,9 +795,8 @@ RmsNormGradGradOutputs = namedtuple(
 _rms_norm_grad_grad = _library.Op(
     _SPECS["RmsNormGradGrad"],
     "rms_norm_grad_grad",
-    inputs=["Tensor x", "Tensor? weight", "Tensor rstd", "Tensor grad_y", "Tensor grad_grad_x", "Tensor? grad_grad_weight"],
-    attrs=[],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=6,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1, 3, 4, 5], [2], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -831,14 +828,8 @@ def rms_norm_grad_grad(
         grad_weight: `optional T[d]`.
         grad_grad_y: `T[..batch, d]`.
     """
-    return RmsNormGradGradOutputs(*_rms_norm_grad_grad.function(
-        x,
-        weight,
-        rstd,
-        grad_y,
-        grad_grad_x,
-        grad_grad_weight,
-    ))
+    _run = _rms_norm_grad_grad.traced if is_dynamo_compiling() else _rms_norm_grad_grad.eager
+    return RmsNormGradGradOutputs(*_run(x, weight, rstd, grad_y, grad_grad_x, grad_grad_weight))
 
 
 class RmsNormGradGrad(_modules.Module):
@@ -866,7 +857,8 @@ class RmsNormGradGrad(_modules.Module):
             grad_weight: `optional T[d]`.
             grad_grad_y: `T[..batch, d]`.
         """
-        return RmsNormGradGradOutputs(*_rms_norm_grad_grad.function(
+        _run = _rms_norm_grad_grad.traced if is_dynamo_compiling() else _rms_norm_grad_grad.eager
+        return RmsNormGradGradOutputs(*_run(
             x,
             weight,
             rstd,

@@ -1,7 +1,6 @@
 # fmt: off
-"""Converts args between their Python, PyTorch and NumPy forms. Opwright writes this file."""
+"""Converts args between their Python and PyTorch forms. Opwright writes this file."""
 
-import importlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
@@ -67,40 +66,3 @@ def grouped(items: Iterable[Any], layout: Layout) -> list[Any]:
 
 def dtype_name(dtype: torch.dtype) -> str:
     return str(dtype).removeprefix("torch.")
-
-
-def to_array(tensor: torch.Tensor) -> Any:
-    """An array over a tensor on the CPU."""
-    if tensor.dtype is not torch.bfloat16:
-        return tensor.numpy(force=True)
-    # Only this dtype needs the package, which is slow to load.
-    dtype = importlib.import_module("ml_dtypes").bfloat16
-    return tensor.resolve_neg().view(torch.int16).numpy(force=True).view(dtype)
-
-
-def to_tensor(array: Any) -> torch.Tensor:
-    if array.dtype.kind == "V":
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
-    if array.dtype.kind == "O":
-        raise TypeError("PyTorch has no tensors of object")
-    return torch.from_numpy(array)
-
-
-def for_torch(spec: Any, find_kernel: Any = None, key: int | None = None) -> Any:
-    """The function that runs an op on tensors. `find_kernel` gets the args after the inputs, which
-    are by default the attrs, and `key` is the position of a random op's key."""
-
-    def to_arrays(tensor: Any) -> Any:
-        if type(tensor) is list:
-            return [to_arrays(it) for it in tensor]
-        if not tensor.is_cpu:
-            raise wrong_device(spec, tensor)
-        return to_array(tensor)
-
-    converters = (torch.Tensor.numpy, to_arrays), (torch.from_numpy, to_tensor)
-    return spec.for_torch(find_kernel, key, (torch.Tensor, torch.nn.Parameter), *converters)
-
-
-def wrong_device(spec: Any, tensor: torch.Tensor) -> ValueError:
-    problem = f"it runs on the CPU, but was given a tensor on {tensor.device}: call .cpu()"
-    return ValueError(f"op {spec.name}: {problem}")

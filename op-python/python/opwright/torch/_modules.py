@@ -26,7 +26,7 @@ class Module(_Base):
 
     def __init__(self, *attrs: Any) -> None:
         super().__init__()
-        self._kernel = self._op.spec.shared(None, *self._op.native(attrs))
+        self._kernel = self._op.host.shared(*self._op.native(attrs))
         # The caller may go on to change a list.
         self._attrs = tuple(map(copy.copy, attrs))
 
@@ -36,7 +36,7 @@ class KernelModule(_Base):
 
     def __init__(self, *attrs: Any) -> None:
         super().__init__()
-        arrays = [it.numpy(force=True) if isinstance(it, torch.Tensor) else it for it in attrs]
+        arrays = [_copied(it) if isinstance(it, torch.Tensor) else it for it in attrs]
         self._kernel = self._op.spec.kernel(*self._op.native(arrays))
         self._state = _State(self._kernel)
         self._derive()
@@ -55,7 +55,7 @@ class KernelModule(_Base):
 
     def _read_attrs(self) -> Sequence[Any]:
         parts = zip(self._op.attrs, self._kernel.parameters(), strict=True)
-        return [as_sizes(it) if part.startswith("int[]?") else _dtypes(it) for part, it in parts]
+        return [as_sizes(it) if _is_shape(part) else _dtypes(it) for part, it in parts]
 
     def _portable_attrs(self) -> Sequence[Any] | None:
         """The attrs, if a call should pass them. An exported program cannot refer to the module."""
@@ -74,11 +74,11 @@ class KernelModule(_Base):
 
 class _HasState(_Base):
     def get_extra_state(self) -> torch.Tensor:
-        return torch.from_numpy(np.frombuffer(self._kernel.save_state(), np.uint8).copy())
+        return torch.tensor(np.frombuffer(self._kernel.save_state(), np.uint8), device="cpu")
 
     def set_extra_state(self, state: torch.Tensor) -> None:
         # A checkpoint that is cast or averaged has floats here. The bytes carry a checksum.
-        self._kernel.load_state(state.to("cpu", torch.uint8).numpy().tobytes())
+        self._kernel.load_state(_copied(state.to(torch.uint8)).tobytes())
 
 
 def mix_in(module: torch.nn.Module, base: type) -> None:
@@ -109,3 +109,12 @@ def attr(name: str) -> property:
 
 def _dtypes(value: Any) -> Any:
     return each(value, lambda it: getattr(torch, it.name), np.dtype)
+
+
+def _is_shape(attr: Any) -> bool:
+    return isinstance(attr.type, torch.OptionalType)
+
+
+def _copied(tensor: torch.Tensor) -> Any:
+    """An array over the tensor itself would keep that from ever being resized."""
+    return tensor.detach().clone().numpy(force=True)

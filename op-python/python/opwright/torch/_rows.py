@@ -9,9 +9,8 @@ from typing import Any
 
 import torch
 
-from .. import _native  # type: ignore[attr-defined, unused-ignore]
-from ._convert import for_torch
-from ._eager import shortcut
+from ._abi import HOST
+from ._eager import either, straight
 
 
 def _add_rows(values: Any, rows: Any, count: int) -> Any:
@@ -23,8 +22,12 @@ def _assert_rows(rows: Any, count: int) -> bool:
     return True
 
 
-_to_dense = shortcut(for_torch(_native._row_specs["DenseFromRows"]), _add_rows)
-_check_or_trace = shortcut(for_torch(_native._row_specs["CheckRows"]), _assert_rows)
+def _ours_or(op: str, theirs: Any) -> Any:
+    return either(theirs, straight(HOST.Op(HOST.row_specs[op]), "", theirs))
+
+
+_to_dense = _ours_or("DenseFromRows", _add_rows)
+_check_or_trace = _ours_or("CheckRows", _assert_rows)
 
 
 def from_rows(values: Any, rows: Any, shape: torch.Size, is_sparse: bool) -> Any:

@@ -62,4 +62,5 @@ def _one_by_one(op: str, overload: Any, size: int, axes: Sequence[Any], args: Se
         return tree_map(stack, *(call(index, args) for index in range(size)))
     # With nothing to map over, only the shapes are needed.
     made = call(0, each(list(args), lambda it: it.to("meta")))
-    return tree_map(lambda it: it if it is None else it.new_empty(0, *it.shape, device="cpu"), made)
+    device = next(it.device for it in flat(args) if isinstance(it, torch.Tensor) and not it.numel())
+    return tree_map(lambda it: it if it is None else it.new_empty(0, *it.shape, device=device), made)

@@ -14,6 +14,8 @@ WpmEncode is left out, since it takes or makes strings.
 
 from collections import namedtuple
 
+from torch.compiler import is_dynamo_compiling
+
 from .. import _native
 from . import _convert, _library, _modules
 
@@ -69,9 +71,8 @@ __all__ = [
 _add = _library.Op(
     _SPECS["Add"],
     "add",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -89,7 +90,8 @@ def add(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _add.function(x, y)
+    _run = _add.traced if is_dynamo_compiling() else _add.eager
+    return _run(x, y)
 
 
 class Add(_modules.Module):
@@ -111,15 +113,15 @@ class Add(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _add.function(x, y, *self._attrs)
+        _run = _add.traced if is_dynamo_compiling() else _add.eager
+        return _run(x, y, *self._attrs)
 
 
 _add_v2 = _library.Op(
     _SPECS["AddV2"],
     "add_v2",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -137,7 +139,8 @@ def add_v2(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _add_v2.function(x, y)
+    _run = _add_v2.traced if is_dynamo_compiling() else _add_v2.eager
+    return _run(x, y)
 
 
 class AddV2(_modules.Module):
@@ -159,7 +162,8 @@ class AddV2(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _add_v2.function(x, y, *self._attrs)
+        _run = _add_v2.traced if is_dynamo_compiling() else _add_v2.eager
+        return _run(x, y, *self._attrs)
 
 
 AllCandidateSamplerOutputs = namedtuple(
@@ -171,9 +175,8 @@ AllCandidateSamplerOutputs = namedtuple(
 _all_candidate_sampler = _library.Op(
     _SPECS["AllCandidateSampler"],
     "all_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=5,
     random=True,
     seeds=[3, 4],
 )
@@ -272,9 +275,8 @@ class AllCandidateSampler(_modules.KernelModule):
 _cast = _library.Op(
     _SPECS["Cast"],
     "cast",
-    inputs=["Tensor x"],
-    attrs=["ScalarType DstT", "bool Truncate"],
-    outputs=["Tensor"],
+    inputs=1,
+    attrs=2,
     differentiable=True,
     batched=[0],
     promotions=[([0], [], ["float16", "bfloat16", "float32", "float64"])],
@@ -297,7 +299,8 @@ def cast(x, DstT, Truncate=False, name=None):
     Returns:
         y: `DstT[..batch]`.
     """
-    return _cast.function(x, DstT, False if Truncate is None else Truncate)
+    _run = _cast.traced if is_dynamo_compiling() else _cast.eager
+    return _run(x, DstT, False if Truncate is None else Truncate)
 
 
 class Cast(_modules.Module):
@@ -328,7 +331,8 @@ class Cast(_modules.Module):
         Returns:
             y: `DstT[..batch]`.
         """
-        return _cast.function(x, *self._attrs)
+        _run = _cast.traced if is_dynamo_compiling() else _cast.eager
+        return _run(x, *self._attrs)
 
 
 ComputeAccidentalHitsOutputs = namedtuple(
@@ -340,9 +344,8 @@ ComputeAccidentalHitsOutputs = namedtuple(
 _compute_accidental_hits = _library.Op(
     _SPECS["ComputeAccidentalHits"],
     "compute_accidental_hits",
-    inputs=["Tensor true_classes", "Tensor sampled_candidates"],
-    attrs=["SymInt num_true", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=2,
+    attrs=3,
 )
 
 
@@ -373,7 +376,8 @@ def compute_accidental_hits(
         ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
         weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
     """
-    return ComputeAccidentalHitsOutputs(*_compute_accidental_hits.function(
+    _run = _compute_accidental_hits.traced if is_dynamo_compiling() else _compute_accidental_hits.eager
+    return ComputeAccidentalHitsOutputs(*_run(
         true_classes,
         sampled_candidates,
         num_true,
@@ -420,11 +424,8 @@ class ComputeAccidentalHits(_modules.Module):
             ids: `int64[?hits]`. Each hit's position in `sampled_candidates`.
             weights: `float[?hits]`. The lowest finite float, to add to each hit's logit.
         """
-        return ComputeAccidentalHitsOutputs(*_compute_accidental_hits.function(
-            true_classes,
-            sampled_candidates,
-            *self._attrs,
-        ))
+        _run = _compute_accidental_hits.traced if is_dynamo_compiling() else _compute_accidental_hits.eager
+        return ComputeAccidentalHitsOutputs(*_run(true_classes, sampled_candidates, *self._attrs))
 
 
 FixedUnigramCandidateSamplerOutputs = namedtuple(
@@ -436,9 +437,8 @@ FixedUnigramCandidateSamplerOutputs = namedtuple(
 _fixed_unigram_candidate_sampler = _library.Op(
     _SPECS["FixedUnigramCandidateSampler"],
     "fixed_unigram_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "str vocab_file", "float distortion", "int num_reserved_ids", "int num_shards", "int shard", "float[] unigrams", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=12,
     random=True,
     seeds=[10, 11],
 )
@@ -622,9 +622,8 @@ LearnedUnigramCandidateSamplerOutputs = namedtuple(
 _learned_unigram_candidate_sampler = _library.Op(
     _SPECS["LearnedUnigramCandidateSampler"],
     "learned_unigram_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=6,
     stateful=True,
     random=True,
     seeds=[4, 5],
@@ -743,9 +742,8 @@ LogUniformCandidateSamplerOutputs = namedtuple(
 _log_uniform_candidate_sampler = _library.Op(
     _SPECS["LogUniformCandidateSampler"],
     "log_uniform_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=6,
     random=True,
     seeds=[4, 5],
 )
@@ -851,9 +849,8 @@ class LogUniformCandidateSampler(_modules.KernelModule):
 _maximum = _library.Op(
     _SPECS["Maximum"],
     "maximum",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -871,7 +868,8 @@ def maximum(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _maximum.function(x, y)
+    _run = _maximum.traced if is_dynamo_compiling() else _maximum.eager
+    return _run(x, y)
 
 
 class Maximum(_modules.Module):
@@ -893,15 +891,15 @@ class Maximum(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _maximum.function(x, y, *self._attrs)
+        _run = _maximum.traced if is_dynamo_compiling() else _maximum.eager
+        return _run(x, y, *self._attrs)
 
 
 _mul = _library.Op(
     _SPECS["Mul"],
     "mul",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -919,7 +917,8 @@ def mul(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _mul.function(x, y)
+    _run = _mul.traced if is_dynamo_compiling() else _mul.eager
+    return _run(x, y)
 
 
 class Mul(_modules.Module):
@@ -941,15 +940,15 @@ class Mul(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _mul.function(x, y, *self._attrs)
+        _run = _mul.traced if is_dynamo_compiling() else _mul.eager
+        return _run(x, y, *self._attrs)
 
 
 _neg_train = _library.Op(
     _SPECS["NegTrain"],
     "neg_train",
-    inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor examples", "Tensor labels", "Tensor lr"],
-    attrs=["int[] vocab_count", "int num_negative_samples", "int seed", "int seed2"],
-    outputs=[],
+    inputs=5,
+    attrs=4,
     random=True,
     seeds=[2, 3],
     differentiable=True,
@@ -1050,9 +1049,8 @@ class NegTrain(_modules.KernelModule):
 _real_div = _library.Op(
     _SPECS["RealDiv"],
     "real_div",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -1072,7 +1070,8 @@ def real_div(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _real_div.function(x, y)
+    _run = _real_div.traced if is_dynamo_compiling() else _real_div.eager
+    return _run(x, y)
 
 
 class RealDiv(_modules.Module):
@@ -1097,15 +1096,15 @@ class RealDiv(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _real_div.function(x, y, *self._attrs)
+        _run = _real_div.traced if is_dynamo_compiling() else _real_div.eager
+        return _run(x, y, *self._attrs)
 
 
 _sub = _library.Op(
     _SPECS["Sub"],
     "sub",
-    inputs=["Tensor x", "Tensor y"],
-    attrs=[],
-    outputs=["Tensor"],
+    inputs=2,
+    attrs=0,
     differentiable=True,
     promotions=[([0, 1], [], ["float16", "bfloat16", "float32", "float64"])],
 )
@@ -1123,7 +1122,8 @@ def sub(x, y, name=None):
     Returns:
         z: `T[..broadcast(a, b)]`.
     """
-    return _sub.function(x, y)
+    _run = _sub.traced if is_dynamo_compiling() else _sub.eager
+    return _run(x, y)
 
 
 class Sub(_modules.Module):
@@ -1145,7 +1145,8 @@ class Sub(_modules.Module):
         Returns:
             z: `T[..broadcast(a, b)]`.
         """
-        return _sub.function(x, y, *self._attrs)
+        _run = _sub.traced if is_dynamo_compiling() else _sub.eager
+        return _run(x, y, *self._attrs)
 
 
 ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
@@ -1157,9 +1158,8 @@ ThreadUnsafeUnigramCandidateSamplerOutputs = namedtuple(
 _thread_unsafe_unigram_candidate_sampler = _library.Op(
     _SPECS["ThreadUnsafeUnigramCandidateSampler"],
     "thread_unsafe_unigram_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=6,
     stateful=True,
     random=True,
     seeds=[4, 5],
@@ -1276,9 +1276,8 @@ UniformCandidateSamplerOutputs = namedtuple(
 _uniform_candidate_sampler = _library.Op(
     _SPECS["UniformCandidateSampler"],
     "uniform_candidate_sampler",
-    inputs=["Tensor true_classes"],
-    attrs=["SymInt num_true", "SymInt num_sampled", "bool unique", "int range_max", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=1,
+    attrs=6,
     random=True,
     seeds=[4, 5],
 )
@@ -1383,9 +1382,8 @@ Word2vecStepOutputs = namedtuple("Word2vecStepOutputs", ["loss", "terms", "words
 _word2vec_step = _library.Op(
     _SPECS["Word2vecStep"],
     "word2vec_step",
-    inputs=["Tensor(a0!) w_in", "Tensor(a1!) w_out", "Tensor words", "Tensor lr"],
-    attrs=["int[] vocab_count", "str model", "int window", "int negative", "float subsample", "float exponent", "int threads", "int seed", "int seed2"],
-    outputs=["Tensor", "Tensor", "Tensor"],
+    inputs=4,
+    attrs=9,
     random=True,
     seeds=[7, 8],
     differentiable=True,
@@ -1554,13 +1552,7 @@ class Word2vecStep(_modules.KernelModule):
 WpmPadOutputs = namedtuple("WpmPadOutputs", ["padded_ids", "labels", "paddings"])
 
 
-_wpm_pad = _library.Op(
-    _SPECS["WpmPad"],
-    "wpm_pad",
-    inputs=["Tensor ids", "Tensor row_splits"],
-    attrs=["SymInt max_length", "int bos_id", "int eos_id", "bool append_eos"],
-    outputs=["Tensor", "Tensor", "Tensor"],
-)
+_wpm_pad = _library.Op(_SPECS["WpmPad"], "wpm_pad", inputs=2, attrs=4)
 
 
 def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, name=None):
@@ -1585,7 +1577,8 @@ def wpm_pad(ids, row_splits, max_length, bos_id=1, eos_id=2, append_eos=True, na
         labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
         paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
     """
-    return WpmPadOutputs(*_wpm_pad.function(
+    _run = _wpm_pad.traced if is_dynamo_compiling() else _wpm_pad.eager
+    return WpmPadOutputs(*_run(
         ids,
         row_splits,
         max_length,
@@ -1637,4 +1630,5 @@ class WpmPad(_modules.Module):
             labels: `int32[rows, max_length]`. The pieces, padded with `eos_id`.
             paddings: `float[rows, max_length]`. 0 over the labels, and 1 after them.
         """
-        return WpmPadOutputs(*_wpm_pad.function(ids, row_splits, *self._attrs))
+        _run = _wpm_pad.traced if is_dynamo_compiling() else _wpm_pad.eager
+        return WpmPadOutputs(*_run(ids, row_splits, *self._attrs))

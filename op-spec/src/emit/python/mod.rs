@@ -1,7 +1,8 @@
-//! Python: three faces over the native extension, for NumPy, graphs and PyTorch, with their stubs.
+//! Python: the faces over the native extension, for NumPy, graphs, PyTorch and ONNX, with their stubs.
 
 mod graph;
 mod module;
+mod onnx;
 mod signatures;
 mod source;
 mod stub;
@@ -47,13 +48,18 @@ pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'st
         ("_signatures.py", signatures::module(ops)),
         support!("", "_calls.py"),
         support!("", "testing.py"),
+        ("onnx.py", onnx::module(ops)),
+        support!("", "_onnx_peer.py"),
         ("torch/ops.py", torch::module(ops)),
         ("torch/ops.pyi", torch::stub(ops)),
+        support!("torch/", "_abi.py"),
         support!("torch/", "_autocast.py"),
         support!("torch/", "_autograd.py"),
         support!("torch/", "_compare.py"),
         support!("torch/", "_convert.py"),
+        support!("torch/", "_devices.py"),
         support!("torch/", "_eager.py"),
+        support!("torch/", "_export.py"),
         support!("torch/", "_library.py"),
         support!("torch/", "_modules.py"),
         support!("torch/", "_rows.py"),
@@ -74,6 +80,22 @@ pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'st
 
 fn title(what: &str) -> String {
     format!("{what} Opwright writes this file from the specs.\n\nTo refresh it: {REFRESH_COMMAND}")
+}
+
+/// The ops that a host can hold, and a docstring that names the others.
+fn held<'a>(
+    what: &str,
+    ops: &[&'a OpDef],
+    obstacle: fn(&OpDef) -> Option<&'static str>,
+) -> (Vec<&'a OpDef>, String) {
+    let (mut kept, mut doc) = (Vec::new(), title(what));
+    for &op in ops {
+        match obstacle(op) {
+            Some(reason) => doc += &format!("\n\n{} is left out, since {reason}.", op.name),
+            None => kept.push(op),
+        }
+    }
+    (kept, doc)
 }
 
 fn specs_preamble(ops: &[&OpDef]) -> String {

@@ -60,8 +60,9 @@ pub fn expand(runtime: &TokenStream, has_graphs: bool, block: &[Declaration<'_>]
     }
     quote! {
         #items
-        #runtime::__private::submit! {
-            #runtime::__private::Block(&[#(<#types as #runtime::Op>::INFO),*])
+        #runtime::__private::enlist! {
+            #runtime::__private::BLOCKS,
+            &[#runtime::__private::Declared] = &[#(#runtime::__private::Declared::of::<#types>()),*]
         }
     }
 }

@@ -14,8 +14,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use smallvec::SmallVec;
 
-use super::claims::Claim;
 use crate::call::RawTensor;
+use crate::hosts::claims::Claim;
 use crate::tensor::{layout, same_sizes};
 use crate::{DType, Tensor};
 

@@ -6,29 +6,23 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 use super::arrays::{self, Array};
-use super::interpreter::Threads;
-use super::{guarded, interpreter, outputs};
-use crate::call::heap::{Heap, Owned};
+use super::interpreter::detached;
+use super::outputs::{self, SharedStrings};
+use crate::call::heap::Heap;
 use crate::call::{Delivery, Host, Plan, RawTensor, execute};
-use crate::process::{UsingState, with_services};
+use crate::process::{Standalone, UsingState, with_services};
 use crate::random::Key;
 use crate::registry::DynInstance;
 use crate::{DType, Group, Result, Tensor};
 
-/// One output of a call.
-pub(super) enum Made<'py> {
-    Array(Array<'py>),
-    Owned(Owned),
-}
-
-/// What a face asks of a call, beside its inputs.
-pub(super) struct Request<'a, 'py> {
+/// What is asked of a call, beside its inputs.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
     /// A random op that is given none takes the next of its own.
     pub key: Option<Key>,
-    pub threads: Threads,
-    /// How many of the spec's outputs it returns, and as what.
+    /// How many of the spec's outputs it returns.
     pub wanted: usize,
-    pub convert: &'a dyn Fn(Made<'py>) -> PyResult<Bound<'py, PyAny>>,
+    pub strings: &'a SharedStrings,
 }
 
 /// Runs a call, with arrays as its outputs.
@@ -38,7 +32,7 @@ pub(super) fn call<'py>(
     plan: &Plan,
     kernel: &DynInstance,
     inputs: &mut [Group<RawTensor<'_>>],
-    &Request { key, threads, wanted, convert }: &Request<'_, 'py>,
+    Request { key, wanted, strings }: Request<'_>,
 ) -> PyResult<Bound<'py, PyAny>> {
     // Making an array takes the GIL, so those that the plan sizes are made now.
     let (mut host, mut arrays) = (NumPy::default(), SmallVec::<Option<Array<'py>>, 2>::new());
@@ -52,37 +46,24 @@ pub(super) fn call<'py>(
         host.ready.push(array.as_ref().map(|array| Address(arrays::data(array))));
         arrays.push(array);
     }
-    execute_beside_python(py, plan, kernel, inputs, &mut host, threads)?;
-    let made = arrays.iter_mut().enumerate().map(|(output, array)| {
-        // SAFETY: the call has succeeded.
-        match unsafe { host.heap.take(output) } {
-            Some(owned) => Made::Owned(owned),
-            None => Made::Array(array.take().expect("the call has delivered each output")),
-        }
-    });
-    outputs::results(py, plan.group(made).take(wanted), convert)
-}
-
-/// [`execute`], without the GIL unless the call is brief.
-#[inline]
-pub(super) fn execute_beside_python(
-    py: Python<'_>,
-    plan: &Plan,
-    kernel: &DynInstance,
-    inputs: &mut [Group<RawTensor<'_>>],
-    host: &mut (impl Host + Send),
-    threads: Threads,
-) -> PyResult<()> {
-    let culprit = || format!("op {}", plan.attrs().info().def.name);
+    let op = plan.attrs().info();
     let run = || {
         let _using = kernel.has_state().then(UsingState::enter);
-        execute(plan, kernel, inputs, host)
+        execute(plan, kernel, inputs, &mut host)
     };
     // Getting the GIL back takes as long as a brief call, or milliseconds if another thread is busy.
     match kernel.is_brief(plan) {
-        true => guarded(culprit, || with_services(threads.services(false), run)),
-        false => interpreter::detached_on(py, threads, culprit, run),
+        true => op.guarded(|| with_services(&Standalone, run))?,
+        false => detached(py, || format!("op {}", op.def.name), run)?,
     }
+    let made = arrays.iter_mut().enumerate().map(|(output, array)| {
+        // SAFETY: the call has succeeded.
+        (unsafe { host.heap.take(output) }, array.take())
+    });
+    outputs::results(py, plan.group(made).take(wanted), |made| match made {
+        (Some(owned), _) => strings.array(py, owned.into_tensor()),
+        (None, array) => Ok(array.expect("the call has delivered each output").into_any()),
+    })
 }
 
 #[derive(Default)]

@@ -7,17 +7,17 @@ use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyRange, PyTuple};
 
 use super::arrays::{self, Array, Memory, descr_of, dtype_of};
-use super::casts::{check_cast, rank};
-use super::claims::{self, Claim, Held};
+use super::casts::check_cast;
 use super::coerce::{as_array, check_unmasked};
+use super::interpreter::acquire;
 use super::numbers::{Number, Scalar};
 use super::strings::{is_text, strings};
 use super::{expected, locate};
 use crate::call::RawTensor;
+use crate::hosts::PerArg;
+use crate::hosts::casts::{not_for_refs, rank};
+use crate::hosts::claims::{Claim, Ticket};
 use crate::{DType, Element, Group, Result, Tensor};
-
-/// A small call is mostly overhead, so its lists stay off the heap.
-pub(super) type PerInput<T> = smallvec::SmallVec<T, 4>;
 
 /// Converts the inputs of a call, one object for each in the spec, into `sources`. Before it reads
 /// any, it takes the claims on them all, together with `further`.
@@ -26,13 +26,13 @@ pub(super) fn prepare<'py>(
     op: &OpDef,
     objects: &Bound<'py, PyTuple>,
     further: Option<Claim>,
-    sources: &mut PerInput<Group<Source<'py>>>,
-) -> PyResult<Held<'py>> {
+    sources: &mut PerArg<Group<Source<'py>>>,
+) -> PyResult<Ticket> {
     let py = objects.py();
     let blame = |arg: &ArgDef, error| {
         locate(py, error, format_args!("op {}: input `{}`", op.name, arg.name))
     };
-    let mut claims = PerInput::new();
+    let mut claims = PerArg::new();
     for (arg, object) in op.inputs.iter().zip(objects) {
         let group = per_tensor(arg, object, |object| Source::new(object, arg));
         let group = group.map_err(|error| blame(arg, error))?;
@@ -40,7 +40,7 @@ pub(super) fn prepare<'py>(
         sources.push(group);
     }
     further.into_iter().for_each(|claim| claims.push(claim));
-    let held = claims::acquire(py, claims.iter().cloned())?;
+    let held = acquire(py, claims.iter().cloned())?;
     for (position, arg) in op.inputs.iter().enumerate().take(sources.len()) {
         if !sources[position].iter().all(Source::is_settled) {
             settle(op, position, sources).map_err(|error| blame(arg, error))?;
@@ -101,7 +101,7 @@ pub(super) fn items<'py>(
 pub fn tensor(object: &Bound<'_, PyAny>, dtype: Option<DType>) -> PyResult<Tensor> {
     let array = as_array(object, false)?;
     let mut source = Source::Unsettled { array, object: object.clone(), is_plain: true };
-    let held = claims::acquire(object.py(), source.claim(false).into_iter())?;
+    let held = acquire(object.py(), source.claim(false).into_iter())?;
     source.convert(dtype.or(source.dtype()), false)?;
     Ok(source.to_tensor(&held)?)
 }
@@ -211,7 +211,7 @@ impl<'py> Source<'py> {
     }
 
     /// A settled tensor, apart from Python's memory. `_held` must have its claim.
-    pub fn to_tensor(&self, _held: &Held<'_>) -> Result<Tensor> {
+    pub fn to_tensor(&self, _held: &Ticket) -> Result<Tensor> {
         match self {
             Self::Owned(tensor) => Ok(Tensor::clone(tensor)),
             #[expect(unsafe_code)]
@@ -258,11 +258,7 @@ impl<'py> Source<'py> {
                 true => PyValueError::new_err(
                     "it is updated in place, so it must be writable, C-contiguous, aligned and in native byte order",
                 ),
-                false => PyTypeError::new_err(format!(
-                    "it is updated in place, so it must be {}, but is {}",
-                    descr_of(array.py(), dtype)?,
-                    array.dtype()
-                )),
+                false => not_for_refs(array.dtype(), dtype).into(),
             });
         }
         if dtype == DType::String {

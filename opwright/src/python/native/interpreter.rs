@@ -11,9 +11,9 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::guarded;
-use super::torch::TorchThreads;
 use crate::Result;
+use crate::error::guarded;
+use crate::hosts::claims::{Claim, Ticket};
 use crate::process::{self, POLL_INTERVAL, Services, Standalone, UsingState};
 
 /// The one thread on which Python handles signals.
@@ -50,53 +50,66 @@ pub fn detached<T: Send>(
     culprit: impl Send + FnOnce() -> String,
     work: impl Send + FnOnce() -> Result<T>,
 ) -> PyResult<T> {
-    detached_on(py, Threads::Own, culprit, work)
+    let services = heeding_signals(&Signals(Standalone));
+    or_interrupt(py.detach(|| process::with_services(services, || guarded(culprit, work))))
 }
 
-/// Whose threads a call uses.
-#[derive(Clone, Copy)]
-pub(super) enum Threads {
-    Own,
-    Torch,
-}
-
-impl Threads {
-    #[inline]
-    pub fn services(self, heeds_signals: bool) -> &'static dyn Services {
-        match (self, heeds_signals) {
-            (Self::Own, false) => &Standalone,
-            (Self::Own, true) => &Signals(Standalone),
-            (Self::Torch, false) => &TorchThreads,
-            (Self::Torch, true) => &Signals(TorchThreads),
-        }
+/// Waits, without the GIL, until no other call conflicts with `claims`.
+#[inline]
+pub(super) fn acquire(
+    py: Python<'_>,
+    claims: impl Iterator<Item = Claim> + Clone,
+) -> PyResult<Ticket> {
+    let mut ticket = Ticket::new(claims);
+    if ticket.must_wait {
+        detached(py, || "a wait for another call".into(), || ticket.wait())?;
     }
+    Ok(ticket)
+}
+
+/// Only the main thread has signals to heed.
+#[inline]
+pub(super) fn heeding_signals(services: &'static Signals<impl Services>) -> &'static dyn Services {
+    if is_main_thread() { services } else { &services.0 }
+}
+
+/// What a signal's handler has raised during a call, or else that call's outcome.
+#[inline]
+pub(super) fn or_interrupt<T>(outcome: Result<T, impl Into<PyErr>>) -> PyResult<T> {
+    take_interrupt().map_or(outcome.map_err(Into::into), Err)
 }
 
 #[inline]
-pub(super) fn detached_on<T: Send>(
-    py: Python<'_>,
-    threads: Threads,
-    culprit: impl Send + FnOnce() -> String,
-    work: impl Send + FnOnce() -> Result<T>,
-) -> PyResult<T> {
-    let is_main = this_thread() == MAIN_THREAD.load(Ordering::Relaxed);
-    let services = threads.services(is_main);
-    let outcome = py.detach(|| process::with_services(services, || guarded(culprit, work)));
-    if !is_main {
-        return outcome;
-    }
-    take_interrupt().map_or(outcome, Err)
+pub(super) fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed) && is_main_thread()
 }
 
 #[inline]
 fn take_interrupt() -> Option<PyErr> {
-    let is_interrupted =
-        IS_INTERRUPTED.load(Ordering::Relaxed) && IS_INTERRUPTED.swap(false, Ordering::Relaxed);
-    is_interrupted.then(|| RAISED.take()).flatten()
+    is_interrupted().then(|| {
+        IS_INTERRUPTED.store(false, Ordering::Relaxed);
+        RAISED.take()
+    })?
+}
+
+/// Runs `work` with the GIL. PyO3 alone would not notice that another library has released it.
+pub(super) fn with_gil<T>(work: impl FnOnce(Python<'_>) -> T) -> T {
+    struct Held(ffi::PyGILState_STATE);
+    #[expect(unsafe_code)]
+    impl Drop for Held {
+        fn drop(&mut self) {
+            // SAFETY: this thread has got the state below.
+            unsafe { ffi::PyGILState_Release(self.0) };
+        }
+    }
+    #[expect(unsafe_code)]
+    // SAFETY: only threads of a running interpreter get here.
+    let _held = Held(unsafe { ffi::PyGILState_Ensure() });
+    Python::attach(work)
 }
 
 /// Serves the calls of the main thread. That asks Python now and then, and its helpers see the answer.
-struct Signals<Threads>(Threads);
+pub(super) struct Signals<Threads>(pub Threads);
 
 impl<Threads: Services> Services for Signals<Threads> {
     fn thread_count(&self) -> usize {
@@ -113,10 +126,7 @@ impl<Threads: Services> Services for Signals<Threads> {
 
     fn is_interrupted(&self) -> bool {
         let is_due = || LAST_POLL.get().is_none_or(|last| last.elapsed() >= POLL_INTERVAL);
-        if !IS_INTERRUPTED.load(Ordering::Relaxed)
-            && this_thread() == MAIN_THREAD.load(Ordering::Relaxed)
-            && is_due()
-        {
+        if !IS_INTERRUPTED.load(Ordering::Relaxed) && is_main_thread() && is_due() {
             IS_INTERRUPTED.store(poll(), Ordering::Relaxed);
             LAST_POLL.set(Some(Instant::now()));
         }
@@ -124,7 +134,12 @@ impl<Threads: Services> Services for Signals<Threads> {
     }
 }
 
-pub(super) fn this_thread() -> u64 {
+#[inline]
+fn is_main_thread() -> bool {
+    this_thread() == MAIN_THREAD.load(Ordering::Relaxed)
+}
+
+fn this_thread() -> u64 {
     #[expect(unsafe_code)]
     // SAFETY: it only asks the system for the thread's id, and needs no GIL.
     let ident: c_ulong = unsafe { ffi::PyThread_get_thread_ident() };
@@ -138,7 +153,7 @@ fn poll() -> bool {
         true => check_default_ctrl_c(py),
         false => py.check_signals(),
     };
-    Python::attach(check).map_err(|error| RAISED.set(Some(error))).is_err()
+    with_gil(|py| check(py).map_err(|error| RAISED.set(Some(error))).is_err())
 }
 
 /// Does what Python's own handler of Ctrl-C would, unless the program has replaced that.

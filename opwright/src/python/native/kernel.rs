@@ -8,18 +8,19 @@ use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
-use super::claims::{self, Claim};
-use super::host::{self, Made, Request};
-use super::inputs::{self, PerInput, Source};
-use super::interpreter::Threads;
+use super::host::{self, Request};
+use super::inputs::{self, Source};
+use super::interpreter::acquire;
 use super::outputs::{self, SharedStrings};
-use super::plans::{KeptPlan, KeptPlans, MAX_LAYOUTS};
+use super::plans::{KeptPlans, MAX_LAYOUTS};
 use super::{attrs, interpreter, locate, package, tracing};
-use crate::call::Described;
+use crate::hosts::PerArg;
+use crate::hosts::claims::check_refs;
+use crate::hosts::prepared::Prepared;
 use crate::process::UsingState;
 use crate::random::{Key, Stream};
-use crate::registry::{self, CPU, DynInstance, SharedStream};
-use crate::{Attrs, Error, Group, OpInfo, Result, TensorInfo};
+use crate::registry::{self, DynInstance, SharedStream};
+use crate::{Attrs, Group, OpInfo, Result, TensorInfo};
 
 /// The layout of a pickle: this version, the op's name, its attrs by name, and its state.
 const PICKLE_VERSION: u32 = 1;
@@ -27,9 +28,7 @@ const PICKLE_VERSION: u32 = 1;
 /// An op with its attrs, its kernel and its state.
 #[pyclass(frozen)]
 pub(super) struct Kernel {
-    attrs: Attrs,
-    /// An op may be declared without a kernel, and still infers shapes.
-    instance: Option<DynInstance>,
+    pub prepared: Arc<Prepared>,
     plans: Arc<KeptPlans>,
     /// How many of the op's outputs its callers see.
     results: usize,
@@ -45,37 +44,22 @@ fn detached<T: Send>(
     interpreter::detached(py, || format!("op {}", op.def.name), work)
 }
 
+impl From<Arc<Prepared>> for Kernel {
+    fn from(prepared: Arc<Prepared>) -> Self {
+        let results = prepared.attrs.info().def.results().len();
+        Self { prepared, plans: Arc::default(), results, strings: SharedStrings::default() }
+    }
+}
+
 impl Kernel {
     pub fn new(py: Python<'_>, attrs: Attrs) -> PyResult<Self> {
-        let has_kernel = registry::devices(attrs.info()).contains(&CPU);
-        let create = || has_kernel.then(|| DynInstance::new(attrs.clone(), CPU)).transpose();
-        let instance = detached(py, attrs.info(), create)?;
-        let results = attrs.info().def.results().len();
-        Ok(Self {
-            attrs,
-            instance,
-            plans: Arc::default(),
-            results,
-            strings: SharedStrings::default(),
-        })
+        Ok(Arc::new(detached(py, attrs.info(), || Prepared::new(attrs))?).into())
     }
 
     /// The same tables, drawing from another stream.
     pub fn with_stream(&self, stream: SharedStream) -> Self {
-        let instance = self.instance.as_ref().map(|instance| instance.with_stream(stream));
-        Self {
-            attrs: self.attrs.clone(),
-            instance,
-            plans: self.plans.clone(),
-            results: self.results,
-            strings: SharedStrings::default(),
-        }
-    }
-
-    /// Calls that share a state wait for this claim, since that wait heeds Ctrl-C and a lock's does
-    /// not.
-    pub fn state_claim(&self) -> Option<Claim> {
-        self.instance.as_ref()?.state_address().map(Claim::on_state)
+        let (prepared, plans) = (self.prepared.with_stream(stream).into(), self.plans.clone());
+        Self { prepared, plans, results: self.results, strings: SharedStrings::default() }
     }
 
     /// Runs `work` on the state, without the GIL. An op without a kernel has none.
@@ -84,20 +68,21 @@ impl Kernel {
         py: Python<'_>,
         work: impl Send + FnOnce(&DynInstance) -> Result<T>,
     ) -> PyResult<T> {
-        let Some(instance) = &self.instance else { return Ok(T::default()) };
-        let _held = claims::acquire(py, self.state_claim().into_iter())?;
-        detached(py, self.attrs.info(), || {
+        let Some(instance) = &self.prepared.instance else { return Ok(T::default()) };
+        let _held = acquire(py, self.prepared.state_claim().into_iter())?;
+        detached(py, self.prepared.attrs.info(), || {
             let _using = instance.has_state().then(UsingState::enter);
             work(instance)
         })
     }
 
     /// Runs the op on the first of `args`.
-    pub fn call<'py>(
+    pub fn arrays<'py>(
         &self,
         args: &Bound<'py, PyTuple>,
-        request: &Request<'_, 'py>,
+        key: Option<Key>,
     ) -> PyResult<Bound<'py, PyAny>> {
+        let request = Request { key, wanted: self.results, strings: &self.strings };
         let (py, mut found) = (args.py(), [std::ptr::null_mut(); MAX_LAYOUTS]);
         let Some(kept) = self.plans.for_arrays(args, &mut found) else {
             return self.convert_and_call(args, request);
@@ -105,66 +90,43 @@ impl Kernel {
         let arrays = kept.layouts.as_deref().unwrap_or_default().iter().zip(&found);
         let claims =
             arrays.clone().filter_map(|(layout, &data)| Some(layout.as_ref()?.claim(data)));
-        let _held = claims::acquire(py, claims.chain(self.state_claim()))?;
-        let mut inputs = PerInput::new();
+        let _held = acquire(py, claims.chain(self.prepared.state_claim()))?;
+        let mut inputs = PerArg::new();
         for (layout, &data) in arrays {
             #[expect(unsafe_code)]
             // SAFETY: `args` keeps each array alive, and its claim is held.
             inputs.push(layout.as_ref().map(|layout| unsafe { layout.raw(data) }).into());
         }
-        host::call(py, &kept.plan, self.instance()?, &mut inputs, request)
+        host::call(py, &kept.plan, self.prepared.instance()?, &mut inputs, request)
     }
 
     #[inline(never)]
     fn convert_and_call<'py>(
         &self,
         args: &Bound<'py, PyTuple>,
-        request: &Request<'_, 'py>,
+        request: Request<'_>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, mut sources) = (args.py(), PerInput::new());
-        let _held = inputs::prepare(self.attrs.info().def, args, self.state_claim(), &mut sources)?;
+        let (py, mut sources) = (args.py(), PerArg::new());
+        let _held = inputs::prepare(
+            self.prepared.attrs.info().def,
+            args,
+            self.prepared.state_claim(),
+            &mut sources,
+        )?;
         self.check_refs(&sources)?;
-        let (instance, mut inputs) = (self.instance()?, PerInput::new());
+        let (instance, mut inputs) = (self.prepared.instance()?, PerArg::new());
         for group in &sources {
             #[expect(unsafe_code)]
             // SAFETY: every input's claim is held, and no `Ref` overlaps another input.
             inputs.push(group.map_ref(|source| unsafe { source.raw() }));
         }
-        let kept = self.plan(py, &inputs)?;
+        let kept = self.plans.get(py, &self.prepared, &inputs)?;
         host::call(py, &kept.plan, instance, &mut inputs, request)
-    }
-
-    #[inline]
-    pub fn plan(
-        &self,
-        py: Python<'_>,
-        inputs: &[Group<impl Described>],
-    ) -> PyResult<Arc<KeptPlan>> {
-        self.plans.get(py, &self.attrs, inputs)
-    }
-
-    #[inline]
-    pub fn instance(&self) -> Result<&DynInstance> {
-        let missing =
-            || Error::value("it has no kernel: its crate lacks a `register_kernel!` for it");
-        self.instance.as_ref().ok_or_else(|| self.attrs.info().blame(missing()))
-    }
-
-    pub fn arrays<'py>(
-        &self,
-        args: &Bound<'py, PyTuple>,
-        key: Option<Key>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let convert = &|made| match made {
-            Made::Array(array) => Ok(array.into_any()),
-            Made::Owned(owned) => self.strings.array(args.py(), owned.into_tensor()),
-        };
-        self.call(args, &Request { key, threads: Threads::Own, wanted: self.results, convert })
     }
 
     /// A key from whatever `numpy.random.default_rng` takes.
     fn draw_key(&self, rng: &Bound<'_, PyAny>) -> PyResult<Key> {
-        let (py, op) = (rng.py(), self.attrs.info().def);
+        let (py, op) = (rng.py(), self.prepared.attrs.info().def);
         let draw = || {
             if self.is_seeded() {
                 return Err(PyValueError::new_err("it cannot be given to an op that has seeds"));
@@ -177,30 +139,16 @@ impl Kernel {
         draw().map_err(|error| locate(py, error, format_args!("op {}: `rng`", op.name)))
     }
 
-    /// Refuses a `Ref` that overlaps another input.
-    fn check_refs(&self, inputs: &[Group<Source<'_>>]) -> PyResult<()> {
-        let def = self.attrs.info().def;
-        let borrowed = || {
-            let tensors = def
-                .inputs
-                .iter()
-                .zip(inputs)
-                .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
-            tensors.filter_map(|(arg, input)| Some((arg, input.claim(arg.is_ref)?)))
-        };
-        for (index, (arg, claim)) in borrowed().enumerate().filter(|(_, (arg, _))| arg.is_ref) {
-            let mut others = borrowed().enumerate().filter(|(other, _)| *other != index);
-            if let Some((_, (other, _))) =
-                others.find(|(_, (_, other))| other.conflicts_with(&claim))
-            {
-                let (op, name, other) = (&def.name, &arg.name, &other.name);
-                let problem = format!(
-                    "op {op}: input `{name}` is updated in place, but shares memory with `{other}`"
-                );
-                return Err(PyValueError::new_err(problem));
-            }
-        }
-        Ok(())
+    fn check_refs(&self, inputs: &[Group<Source<'_>>]) -> Result<()> {
+        let op = self.prepared.attrs.info();
+        let tensors = op
+            .def
+            .inputs
+            .iter()
+            .zip(inputs)
+            .flat_map(|(arg, group)| group.iter().map(move |it| (arg, it)));
+        check_refs(tensors.filter_map(|(arg, input)| Some((arg, input.claim(arg.is_ref)?))))
+            .map_err(|it| op.blame(it))
     }
 }
 
@@ -227,22 +175,19 @@ impl Kernel {
         key: u64,
         inputs: &Bound<'py, PyTuple>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        self.arrays(inputs, (self.attrs.is_random() && !self.is_seeded()).then(|| Key::new(key, 0)))
+        self.arrays(
+            inputs,
+            (self.prepared.attrs.is_random() && !self.is_seeded()).then(|| Key::new(key, 0)),
+        )
     }
 
     fn is_seeded(&self) -> bool {
-        Stream::of(self.attrs.info().def, self.attrs.values()).is_some()
-    }
-
-    /// Takes the key that the next call would have had.
-    fn next_key(&self, py: Python<'_>) -> PyResult<[i64; 3]> {
-        let key = self.with_state(py, DynInstance::next_key)?;
-        Ok(<[u64; 3]>::from(key).map(u64::cast_signed))
+        Stream::of(self.prepared.attrs.info().def, self.prepared.attrs.values()).is_some()
     }
 
     #[pyo3(signature = (*inputs))]
     fn infer_shapes<'py>(&self, inputs: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, op) = (inputs.py(), self.attrs.info());
+        let (py, op) = (inputs.py(), self.prepared.attrs.info());
         let info = |object: Bound<'_, PyAny>| match object.is_instance_of::<PyUntypedArray>() {
             true => inputs::tensor(&object, None).map(|it| TensorInfo { dtype: None, ..it.into() }),
             false => attrs::shape(&object).map(TensorInfo::from),
@@ -253,7 +198,7 @@ impl Kernel {
                 |error| locate(py, error, format_args!("op {}: input `{}`", op.def.name, arg.name));
             known.push(inputs::per_tensor(arg, object, info).map_err(blame)?);
         }
-        let results = detached(py, op, || self.attrs.infer(&known))?;
+        let results = detached(py, op, || self.prepared.attrs.infer(&known))?;
         outputs::results(py, results.into_iter().take(self.results), |info| {
             outputs::shape(py, &info.shape)
         })
@@ -264,7 +209,7 @@ impl Kernel {
         inputs: &Bound<'py, PyTuple>,
         tracer: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        tracing::outputs(self.attrs.to_draft(), &[], inputs, tracer)
+        tracing::outputs(self.prepared.attrs.to_draft(), &[], inputs, tracer)
     }
 
     fn save_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
@@ -276,47 +221,48 @@ impl Kernel {
     }
 
     /// Equal for equal attrs, in every process.
-    fn digest(&self) -> String {
-        digest::attrs(self.attrs.info().def, self.attrs.values())
+    pub fn digest(&self) -> String {
+        digest::attrs(self.prepared.attrs.info().def, self.prepared.attrs.values())
     }
 
     fn attr<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-        let def = self.attrs.info().def;
+        let def = self.prepared.attrs.info().def;
         let found = def
             .attr_index(name)
-            .and_then(|index| Some((index, self.attrs.values()[index].as_ref()?)));
+            .and_then(|index| Some((index, self.prepared.attrs.values()[index].as_ref()?)));
         let (index, value) = found.ok_or_else(|| PyAttributeError::new_err(name.to_owned()))?;
         attrs::write(py, def.attrs[index].kind, value)
     }
 
     /// The attrs that callers pass, in the order in which they do.
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let parameters = self.attrs.info().def.parameters();
+        let parameters = self.prepared.attrs.info().def.parameters();
         parameters.into_iter().map(|(_, attr)| self.attr(py, &attr.name)).collect()
     }
 
     /// Whether its attrs are quick to pass with each call, and name no file.
     fn has_plain_attrs(&self) -> bool {
         let is_long = |value: Value<'_>| value.list_len() > Some(64);
-        !self.attrs.operands().any(is_long) && registry::files(&self.attrs).is_empty()
+        !self.prepared.attrs.operands().any(is_long)
+            && registry::files(&self.prepared.attrs).is_empty()
     }
 
     fn describe(&self) -> String {
-        format!("<{} {:?}>", self.attrs.info().def.name, self.attrs)
+        format!("<{} {:?}>", self.prepared.attrs.info().def.name, self.prepared.attrs)
     }
 
     fn __reduce__<'py>(
         this: &Bound<'py, Self>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
         let (py, kernel) = (this.py(), this.get());
-        let def = kernel.attrs.info().def;
+        let def = kernel.prepared.attrs.info().def;
         let attrs = PyDict::new(py);
         for (index, attr) in def.parameters() {
             // A default message may hold more than Python can say, and `None` brings it back whole.
             let is_message =
                 |value: &AttrValue| value.elements().iter().any(|it| it.as_message().is_some());
             let is_kept = attr.default.as_ref().is_some_and(is_message)
-                && attr.default == kernel.attrs.values()[index];
+                && attr.default == kernel.prepared.attrs.values()[index];
             attrs.set_item(
                 &*attr.name,
                 (!is_kept).then(|| kernel.attr(py, &attr.name)).transpose()?,

@@ -1,12 +1,11 @@
 //! The `_native` extension: one generic kernel class and the graph classes, driven by the specs.
 //!
-//! Only `arrays` touches NumPy's memory, and only `torch` PyTorch's. `claims` keeps calls from touching the same memory at
-//! once, and `host` makes the call.
+//! Only `arrays` touches NumPy's memory, and `host` makes the call. `torch` is the way from Python to the
+//! host of that name.
 
 mod arrays;
 mod attrs;
 mod casts;
-mod claims;
 mod coerce;
 mod function;
 mod gil;
@@ -23,21 +22,18 @@ mod interpreter;
 mod kernel;
 mod last_call;
 mod numbers;
+mod onnx;
 #[cfg(feature = "sessions")]
 mod operands;
 mod outputs;
 mod plans;
 #[cfg(feature = "sessions")]
 mod session;
-mod shared;
 mod spec;
 mod strings;
 mod testing;
 mod torch;
 mod tracing;
-
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use op_model::digest::{self, REFRESH_COMMAND};
 use pyo3::exceptions::{PyImportError, PyRuntimeError, PyTypeError, PyValueError};
@@ -51,7 +47,6 @@ pub use self::outputs::{array, text};
 use self::spec::Spec;
 pub use self::strings::bytes;
 use super::{Package, defs};
-use crate::error::panic_message;
 use crate::{Error, ErrorKind, OpInfo, Result};
 
 /// Adds hand-written functions or classes to the extension. Register one with `inventory::submit!`.
@@ -68,7 +63,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Kernel>()?;
     // The package's name is not known when the class is compiled, and a pickle needs it.
     module.getattr("Kernel")?.setattr("__module__", module.name()?)?;
-    module.setattr("_row_specs", by_name(module.py(), &torch::ROW_OPS)?)?;
+    module.setattr("_torch", torch::module(module)?)?;
     module.setattr("_testing", testing::module(module.py())?)?;
     arrays::warm_up(module.py())?;
     interpreter::install(module)?;
@@ -111,6 +106,7 @@ impl From<Error> for PyErr {
         match error.kind() {
             ErrorKind::Value => PyValueError::new_err(error.to_string()),
             ErrorKind::Type => PyTypeError::new_err(error.to_string()),
+            ErrorKind::Runtime => PyRuntimeError::new_err(error.to_string()),
             ErrorKind::Io(kind) => std::io::Error::new(kind, error.to_string()).into(),
         }
     }
@@ -119,15 +115,7 @@ impl From<Error> for PyErr {
 /// Runs an author's code, and turns its panic into an exception.
 #[inline]
 fn guarded<T>(culprit: impl FnOnce() -> String, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(outcome) => Ok(outcome?),
-        Err(panic) => Err(panicked(&culprit(), &*panic)),
-    }
-}
-
-#[cold]
-fn panicked(culprit: &str, panic: &dyn Any) -> PyErr {
-    PyRuntimeError::new_err(format!("{culprit} panicked: {}", panic_message(panic)))
+    Ok(crate::error::guarded(culprit, work)?)
 }
 
 /// Says where a failed conversion arose, whether we or NumPy raised it.

@@ -42,7 +42,7 @@ pub(super) fn operands(op: &OpDef, args: &Bound<'_, PyTuple>) -> PyResult<Vec<Gr
         plain_args.push(arg);
     }
     let plain = OpDef { inputs: plain_args.into(), ..op.clone() };
-    let mut constants = inputs::PerInput::new();
+    let mut constants = crate::hosts::PerArg::new();
     let held = inputs::prepare(&plain, &PyTuple::new(py, plain_objects)?, None, &mut constants)?;
     let mut constants = constants.iter().flat_map(|group| group.iter());
     let mut operand = |object: &Bound<'_, PyAny>| match as_output(object) {

@@ -1,4 +1,4 @@
-//! The plans that a kernel keeps, and the arrays that fit one as they lie.
+//! The arrays that fit one of a kernel's last plans as they lie.
 
 use std::sync::Arc;
 
@@ -7,12 +7,10 @@ use pyo3::types::PyTuple;
 
 use super::arrays::Layout;
 use super::gil::GilCell;
-use super::guarded;
-use crate::call::{self, Described, Plan};
-use crate::{Attrs, Group};
+use crate::Group;
+use crate::call::{Described, Plan};
+use crate::hosts::prepared::{KEPT_PLANS, Prepared};
 
-/// A function such as `mul` meets a few shapes in turn.
-const KEPT: usize = 8;
 /// An op with more inputs is seldom so quick that their conversion counts.
 pub(super) const MAX_LAYOUTS: usize = 8;
 
@@ -21,7 +19,7 @@ pub(super) const MAX_LAYOUTS: usize = 8;
 pub(super) struct KeptPlans(GilCell<Vec<Arc<KeptPlan>>>);
 
 pub(super) struct KeptPlan {
-    pub plan: Plan,
+    pub plan: Arc<Plan>,
     /// That of each input, if each is one array of numbers to read, or is absent.
     pub layouts: Option<Vec<Option<Layout>>>,
 }
@@ -31,15 +29,15 @@ impl KeptPlans {
     pub fn get(
         &self,
         py: Python<'_>,
-        attrs: &Attrs,
+        kernel: &Prepared,
         inputs: &[Group<impl Described>],
     ) -> PyResult<Arc<KeptPlan>> {
         if let Some(kept) = self.0.get(py).iter().find(|kept| kept.plan.fits(inputs)) {
             return Ok(kept.clone());
         }
-        let def = attrs.info().def;
-        let plan = guarded(|| format!("op {}", def.name), || call::plan(attrs, inputs))?;
-        let layouts = def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
+        let op = kernel.attrs.info();
+        let plan = op.guarded(|| kernel.plan(inputs))?;
+        let layouts = op.def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
             _ if inputs.len() > MAX_LAYOUTS => None,
             Group::One(input) if !arg.is_ref => {
                 let (dtype, sizes) = input.describe();
@@ -50,7 +48,7 @@ impl KeptPlans {
         });
         let kept = Arc::new(KeptPlan { plan, layouts: layouts.collect() });
         let mut plans = self.0.get(py);
-        plans.truncate(KEPT - 1);
+        plans.truncate(KEPT_PLANS - 1);
         plans.insert(0, kept.clone());
         Ok(kept)
     }

@@ -13,7 +13,7 @@ use super::graph::GraphBase;
 use super::handles::{Node, Output};
 use super::inputs::{self, Source};
 use super::outputs::SharedStrings;
-use super::{claims, detached, expected, locate};
+use super::{detached, expected, interpreter, locate};
 use crate::graph::{self, Graph, RawFeed};
 use crate::{DType, Tensor};
 
@@ -176,7 +176,7 @@ impl Session {
             fed.push(self.feed(&key, &value)?);
         }
         let claims = fed.iter().filter_map(|(_, it)| it.claim(false));
-        let _held = claims::acquire(py, claims)?;
+        let _held = interpreter::acquire(py, claims)?;
         let feeds = fed.iter().map(|(output, source)| {
             #[expect(unsafe_code)]
             // SAFETY: the claims are held until the run is over, and no feed is mutable or of bools.

@@ -1,14 +1,14 @@
 //! One op, as generated Python finds it in `_SPECS`.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::PyTuple;
 
 use super::function::Function;
 use super::kernel::Kernel;
 use super::last_call::LastCall;
-use super::shared::Shared;
-use super::torch::{self, Converter, TorchCall};
+use super::onnx::OnnxOp;
 use super::{attrs, expected, tracing};
+use crate::hosts::shared::Shared;
 use crate::{Attrs, Draft, OpInfo};
 
 /// One op.
@@ -19,8 +19,8 @@ pub(super) struct Spec {
     parameters: Vec<usize>,
     /// The attrs of an op that takes none, which all its nodes share.
     only_attrs: Option<Attrs>,
-    shared: Shared,
-    last_call: LastCall,
+    shared: Shared<Py<Kernel>>,
+    last_call: LastCall<Py<Kernel>>,
 }
 
 impl Spec {
@@ -36,7 +36,7 @@ impl Spec {
         }
     }
 
-    fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
+    pub fn draft(&self, objects: &Bound<'_, PyTuple>) -> PyResult<Draft> {
         attrs::read(self.op, self.parameters.iter().copied().zip(objects))
     }
 
@@ -53,17 +53,21 @@ impl Spec {
         skipped: usize,
     ) -> PyResult<Bound<'py, Kernel>> {
         let py = args.py();
-        if let Some(kernel) = self.last_call.kernel(name, args, skipped) {
+        if let Some(kernel) = self.last_call.kernel(name, args, skipped, |it| it.bind(py).clone()) {
             return Ok(kernel);
         }
         let attrs = args.get_slice(skipped, skipped + self.parameters.len());
         let text = name.extract().map_err(|_| expected("a str as `name`", name))?;
-        let (kernel, reads_files) =
-            self.shared.kernel(py, self.op.def, text, || self.draft(&attrs))?;
+        let (kernel, reads_files) = self.shared.kernel(
+            self.draft(&attrs)?,
+            text,
+            |attrs| Py::new(py, Kernel::new(py, attrs)?),
+            |kernel, stream| Py::new(py, kernel.get().with_stream(stream)),
+        )?;
         if !reads_files {
-            self.last_call.remember(name, &attrs, &kernel);
+            self.last_call.remember(name, &attrs, kernel.clone_ref(py));
         }
-        Ok(kernel.into_bound(py))
+        Ok(kernel.bind(py).clone())
     }
 }
 
@@ -80,17 +84,7 @@ impl Spec {
         Kernel::new(attrs.py(), self.attrs(attrs)?)
     }
 
-    /// The one kernel for these attrs and this name.
-    #[pyo3(signature = (name, *attrs))]
-    fn shared<'py>(
-        &self,
-        name: &Bound<'py, PyAny>,
-        attrs: &Bound<'py, PyTuple>,
-    ) -> PyResult<Bound<'py, Kernel>> {
-        self.shared_kernel(name, attrs, 0)
-    }
-
-    /// Runs that kernel. `args` are the inputs, and then the attrs.
+    /// Runs the one kernel for these attrs and this name. `args` are the inputs, and then the attrs.
     #[pyo3(signature = (name, /, *args))]
     pub fn run<'py>(
         &self,
@@ -115,17 +109,15 @@ impl Spec {
         Function::wrap(this, generated)
     }
 
-    /// A function that runs the op on PyTorch's tensors. [`TorchCall`] describes the args.
-    fn for_torch(
-        spec: Py<Self>,
-        find_kernel: Option<Py<PyAny>>,
-        key: Option<usize>,
-        classes: [Py<PyType>; 2],
-        to_array: Converter,
-        from_array: Converter,
-    ) -> TorchCall {
-        torch::find();
-        TorchCall { spec, find_kernel, key, classes, to_array, from_array }
+    /// Why no node of ONNX can hold the op, if none can.
+    #[getter]
+    fn onnx_obstacle(&self) -> Option<&'static str> {
+        op_model::onnx::obstacle(self.op.def)
+    }
+
+    /// The op as such a node.
+    fn onnx(this: Py<Self>) -> PyResult<OnnxOp> {
+        OnnxOp::new(this)
     }
 
     /// The dtypes and symbolic shapes of the outputs. It builds no kernel.

@@ -1,8 +1,9 @@
 # mypy: allow-untyped-calls
-"""Registers ops with `torch.library`. Opwright writes this file.
+"""Adds to each native op what only Python can. Opwright writes this file.
 
-An op has up to four forms. Its kernel is found by its attrs or by a module's token, and a form
-that changes a state is an effect, which PyTorch's compilers neither drop, merge nor repeat.
+That is its fake kernel, autograd, autocast and `vmap`. An op has up to five forms. Its kernel is
+found by its attrs or by a module's token, and a form that changes a state is an effect, which
+PyTorch's compilers neither drop, merge nor repeat.
 
 | Form | Its args after the inputs | For |
 |---|---|---|
@@ -10,25 +11,26 @@ that changes a state is an effect, which PyTorch's compilers neither drop, merge
 | `name__seeded` | attrs, name, token | A function's call with seeds |
 | `name__module` | digest, key, token | A module with a state. The key if it is also random |
 | `name__tables` | digest, key, token | A random module with no state, but with tables to keep |
+| `name__check` | attrs | The spec's checks, before a kernel for another device |
 """
 
 import functools
-import itertools
-import weakref
+import importlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
-from . import _autocast, _eager, _vmap
+from . import _abi, _autocast, _devices, _eager, _vmap
 from ._autograd import Gradient, Rule, refuse_recomputation
-from ._convert import dtype_name, each, for_torch, present, wrong_device
+from ._convert import dtype_name, each, flat, present
 from ._tracing import Tracer
 
-_NAMESPACE = __name__.split(".")[-3]
-_LIBRARY = torch.library.Library(_NAMESPACE, "FRAGMENT")
 _CPU = torch.device("cpu")
 _TRACER = Tracer()
+_LAST_KEY = torch._C.DispatchKey.BackendSelect
+
+OPS: dict[str, "Op"] = {}
 
 
 def _token(number: int) -> torch.Tensor:
@@ -45,30 +47,23 @@ class _State:
     """The kernel of one module. Its token finds it, and its digest finds its attrs."""
 
     def __init__(self, kernel: Any) -> None:
-        number = next(_NUMBERS)
-        self.kernel, self.digest, self.token = kernel, kernel.digest(), _token(number)
-        _STATES[number] = self
+        self.kernel, self.digest = kernel, kernel.digest()
+        self.token = _token(_abi.HOST.Op.enrol(kernel))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _State, (self.kernel,)
 
 
-_STATES: weakref.WeakValueDictionary[int, _State] = weakref.WeakValueDictionary()
-_NUMBERS = itertools.count(1)
-
-
 class Op:
-    """One op. `inputs`, `attrs` and `outputs` are the parts of its schema, and `seeds` are the
-    positions of `seed` and `seed2` among the attrs. An op that `has_rows` in its gradient takes
-    `sparse` after its attrs."""
+    """One op, with so many `inputs` and `attrs`. `seeds` are the positions of `seed` and `seed2`
+    among the attrs. An op that `has_rows` in its gradient takes `sparse` after its attrs."""
 
     def __init__(
         self,
         spec: Any,
         name: str,
-        inputs: list[str],
-        attrs: list[str],
-        outputs: list[str],
+        inputs: int,
+        attrs: int,
         *,
         stateful: bool = False,
         random: bool = False,
@@ -79,35 +74,33 @@ class Op:
         batched: Sequence[int] = (),
         promotions: Sequence[_autocast.Promotion] = (),
     ) -> None:
-        self.spec, self.name, self.inputs, self.outputs = spec, name, inputs, outputs
+        self.spec, self.name, self.host = spec, name, _abi.HOST.Op(spec)
         self.is_stateful, self.is_random, self.has_gradient = stateful, random, has_gradient
-        self.attrs, self._seeds, self._has_rows = attrs, seeds, has_rows
-        self._batched, self._promotions = batched, promotions
-        self._refs = [index for index, it in enumerate(inputs) if "!" in it]
-        self._has_dtypes = any(it.startswith("ScalarType") for it in attrs)
-        self._rule = Rule(spec.name, inputs, outputs, self._refs) if differentiable else None
+        self.seeds, self._has_rows = seeds, has_rows
+        self.batched, self.promotions = batched, promotions
+        schema = getattr(_abi.OPERATORS, name).default._schema
+        self.inputs, self.attrs = schema.arguments[:inputs], schema.arguments[inputs:][:attrs]
+        self.outputs = schema.returns
+        self.refs = [index for index, it in enumerate(self.inputs) if it.is_write]
+        self.has_dtypes = any("ScalarType" in str(it.real_type) for it in self.attrs)
+        self.rule = Rule(spec.name, self.inputs, self.outputs, self.refs) if differentiable else None
 
-        # PyTorch takes no op that updates an input as an effect, so that one updates its token too.
-        token = "Tensor(state!) _state" if self._refs else "Tensor _state"
-        key = ["Tensor? _key" if stateful else "Tensor _key"] if random else []
-        named, owned = ["str? name", token], ["str _digest", *key, token]
-        if stateful:
-            self.function = self._define("", [*attrs, *key, *named], is_effect=True)
-            self._module = self._define("__module", owned, is_effect=True)
-            return
-        # No arg without a default may follow one that has one.
-        option = ["bool sparse" if random else "bool sparse=False"] if has_rows else []
-        self.function = self._define("", [*attrs, *option, *key])
-        if seeds:
-            define = self._define_key if has_gradient else self._define_effect
-            self._seeded = define("__seeded", [*attrs, *named])
-            self._module = define("__module", ["str _digest", token])
-        if random and not has_gradient:
-            self._tables = self._define("__tables", ["str _digest", *key, "Tensor _state"])
+        self.backward = ""
+        self.library = _abi.new_library(name)
+        self.forms = {it[0]: Form(self, *it) for it in self.host.forms if it[0] != "__check"}
+        functions = {name: _eager.either(it.traced, it.eager) for name, it in self.forms.items()}
+        # Generated functions choose between these two themselves, which spares a call.
+        self.traced, self.eager = self.forms[""].traced, self.forms[""].eager
+        self.function: Any = functions[""]
+        self._seeded: Any = functions.get("__seeded")
+        self._module: Any = functions.get("__module")
+        self._tables: Any = functions.get("__tables")
+        OPS[spec.name] = self
 
-    def set_gradient(self, **parts: Any) -> None:
-        assert self._rule
-        self._rule.set_gradient(Gradient(**parts))
+    def set_gradient(self, backward: str, **parts: Any) -> None:
+        assert self.rule
+        self.backward = backward
+        self.rule.set_gradient(Gradient(**parts))
 
     def call(
         self,
@@ -117,8 +110,10 @@ class Op:
         generator: torch.Generator | None = None,
     ) -> Any:
         """The function of an op that is random or stateful."""
-        is_seeded = bool(self._seeds) and any(attrs[index] != 0 for index in self._seeds)
+        is_seeded = bool(self.seeds) and any(attrs[index] != 0 for index in self.seeds)
         key = self._key(is_seeded, generator)
+        if (self.is_stateful or is_seeded) and _is_onnx_export():
+            return self._for_onnx(inputs, attrs[: len(self.attrs)], key, "", name, SHARED)
         if self.is_stateful:
             return self.function(*inputs, *attrs, *key, name, self._lend(SHARED))
         if key[0] is not None:
@@ -131,6 +126,9 @@ class Op:
     def call_module(self, module: Any, inputs: list[Any], generator: torch.Generator | None) -> Any:
         """The call of such an op's module."""
         key, state = self._key(module._is_seeded, generator), module._state
+        if (self.is_stateful or module._is_seeded) and _is_onnx_export():
+            saved = module._kernel.save_state().hex()
+            return self._for_onnx(inputs, module._read_attrs(), key, saved, None, state.token)
         if self.is_stateful:
             return self._module(*inputs, state.digest, *key, self._lend(state.token))
         if self.has_gradient:
@@ -144,9 +142,13 @@ class Op:
             return self._tables(*inputs, state.digest, *key, state.token)
         return self.function(*inputs, *attrs, *key)
 
+    def _for_onnx(self, inputs: list[Any], attrs: Any, key: list[Any], *state: Any) -> Any:
+        with_state = importlib.import_module("._export", __package__).with_state
+        return with_state(self)(*inputs, *attrs, *(key or [None]), *state)
+
     def native(self, attrs: Sequence[Any]) -> Any:
         """Attrs as the extension takes them."""
-        return each(list(attrs), dtype_name, torch.dtype) if self._has_dtypes else attrs
+        return each(list(attrs), dtype_name, torch.dtype) if self.has_dtypes else attrs
 
     def _key(self, is_seeded: bool, generator: torch.Generator | None) -> list[torch.Tensor | None]:
         """The key among a call's args: none, `None` for the next of its seeds, or a new one."""
@@ -161,99 +163,9 @@ class Op:
 
     def _lend(self, token: torch.Tensor) -> torch.Tensor:
         """An exported program may not update a constant."""
-        return token.clone() if self._refs and torch.compiler.is_exporting() else token
+        return token.clone() if self.refs and torch.compiler.is_exporting() else token
 
-    def _define(self, suffix: str, further: list[str], is_effect: bool = False) -> Any:
-        """Registers a form, whose `further` args follow the inputs."""
-        count, find = len(self.inputs), self._finder(further, is_effect)
-        key = next((count + at for at, it in enumerate(further) if it.endswith(" _key")), None)
-        call = for_torch(self.spec, find, key)
-
-        def update(*args: Any) -> Any:
-            refs = present(args[index] for index in self._refs)
-            if any(it.is_neg() or it.is_conj() for it in refs):
-                raise ValueError(
-                    f"op {self.spec.name}: it cannot update a negated or conjugate view"
-                )
-            torch.autograd.graph.increment_version(refs)
-            return call(*args)
-
-        def fake(*args: Any) -> Any:
-            if further[:1] == ["str _digest"]:
-                states = (it for it in _STATES.values() if it.digest == args[count])
-                infer = self._live(next(states, None)).symbolic
-            else:
-                attrs = self.native(args[count : count + len(self.attrs)])
-                infer = functools.partial(self.spec.symbolic, tuple(attrs))
-            return self._fake(infer, args[:count])
-
-        results = self.outputs[0] if len(self.outputs) == 1 else f"({', '.join(self.outputs)})"
-        name, schema = self.name + suffix, f"({', '.join(self.inputs + further)}) -> {results}"
-        is_pure = not (is_effect or self._refs)
-        is_effect = is_effect and not self._refs
-        overload = _register(name, schema, update if self._refs else call, fake, is_effect)
-        for lazy_view in ["Conjugate", "Negative"] if self._refs else []:
-            # PyTorch's own handling of these would take the op's result for the updated input.
-            _LIBRARY.impl(name, torch.library.fallthrough_kernel, lazy_view)
-        if self._rule:
-            _LIBRARY.impl(name, self._rule.kernel(overload), "Autograd", with_keyset=True)
-        if self._promotions:
-            _LIBRARY.impl(name, _autocast.kernel(overload, self._promotions), _autocast.KEY)
-        if is_pure and self.outputs:
-            # The calls of a random op must each draw from the start of their key.
-            mapped = _vmap.rule(self.spec.name, overload, () if self.is_random else self._batched)
-            torch.library.register_vmap(overload, mapped, lib=_LIBRARY)
-        updated = [at for at, it in enumerate(self.inputs + further) if "!" in it]
-        if updated:
-            return _showing_updates(overload, updated)
-        track = functools.partial(self._rule.track, overload) if self._rule else None
-        return _eager.shortcut(call, overload, track)
-
-    def _define_effect(self, suffix: str, further: list[str]) -> Any:
-        return self._define(suffix, further, is_effect=True)
-
-    def _define_key(self, suffix: str, args: list[str]) -> Any:
-        """Registers a form that only takes the next key, which the gradient op will need too."""
-        find: Any = self._finder(args, is_effect=True)
-        return _register(
-            self.name + suffix,
-            f"({', '.join(args)}) -> Tensor",
-            lambda *args: torch.tensor(find(*args).next_key(), device="cpu"),
-            lambda *_: torch.empty(3, dtype=torch.int64, device="cpu"),
-            is_effect=True,
-        )
-
-    def _finder(self, further: list[str], is_effect: bool) -> Callable[..., Any] | None:
-        """The function that finds a form's kernel from its `further` args, unless they are attrs."""
-        spec, is_owned = self.spec, further[:1] == ["str _digest"]
-        if not (is_owned or is_effect or self._has_dtypes):
-            return None
-        cause = "it has a state" if self.is_stateful else "its seeds give each draw only once"
-
-        def find(*args: Any) -> Any:
-            if is_effect:
-                refuse_recomputation(spec.name, cause)
-            if is_owned:
-                state = _STATES.get(int(args[-1]))
-                return self._live(state if state and state.digest == args[0] else None)
-            name = args[-2] if is_effect else None
-            return spec.shared(name, *self.native(args[: len(self.attrs)]))
-
-        return find
-
-    def _live(self, state: _State | None) -> Any:
-        if state is None:
-            problem = "the module that held its state is gone, or is in another process"
-            raise RuntimeError(f"op {self.spec.name}: {problem}")
-        return state.kernel
-
-    def _fake(self, infer: Callable[..., Any], inputs: tuple[Any, ...]) -> Any:
-        # As for any op, meta tensors give meta tensors, and a scalar on the CPU goes with them.
-        tensors = [it for it in present(inputs) if it.ndim or not it.is_cpu]
-        device = "meta" if tensors and all(it.is_meta for it in tensors) else "cpu"
-        for tensor in tensors:
-            if tensor.device.type != device:
-                raise wrong_device(self.spec, tensor)
+    def fake(self, infer: Callable[..., Any], inputs: Sequence[Any], device: torch.device) -> Any:
         known = each(list(inputs), lambda it: (dtype_name(it.dtype), list(it.shape)))
         made = infer(tuple(known), _TRACER)
 
@@ -269,16 +181,111 @@ class Op:
         return empty(made) if self.outputs else None
 
 
-def _register(
-    name: str, schema: str, kernel: Callable[..., Any], fake: Callable[..., Any], is_effect: bool
-) -> Any:
-    qualified = f"{_NAMESPACE}::{name}"
-    _LIBRARY.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
-    _LIBRARY.impl(name, kernel, "CompositeExplicitAutograd")
-    torch.library.register_fake(qualified, fake, lib=_LIBRARY)
-    if is_effect:
-        _LIBRARY._register_effectful_op(qualified, torch._library.effects.EffectType.ORDERED)
-    return getattr(getattr(torch.ops, _NAMESPACE), name).default
+class Form:
+    """One form of an op. One that `gives_key` has no inputs, and only takes a stream's next key."""
+
+    def __init__(self, op: Op, suffix: str, gives_key: bool) -> None:
+        self.op, self.gives_key, self._name = op, gives_key, op.name + suffix
+        self.overload = getattr(_abi.OPERATORS, self._name).default
+        self.names = [it.name for it in self.overload._schema.arguments]
+        self.count = 0 if gives_key else len(op.inputs)
+        self.is_owned = "_digest" in self.names
+        self.changes_state = "_state" in self.names and suffix != "__tables"
+        self._is_guarded = False
+        self._register()
+
+        updated = [at for at, it in enumerate(self.overload._schema.arguments) if it.is_write]
+        self.traced = _showing_updates(self.overload, updated) if updated else self.overload
+        self.eager = _eager.straight(
+            op.host,
+            suffix,
+            self._dispatch,
+            convert_attrs=op.native if op.has_dtypes else None,
+            before=self._refuse_recomputation if self.changes_state else None,
+            track=functools.partial(op.rule.track, self.overload) if op.rule else None,
+        )
+
+    def attrs(self, args: Sequence[Any]) -> Sequence[Any]:
+        return args[self.count : self.count + len(self.op.attrs)]
+
+    def _register(self) -> None:
+        op, name, overload, library = self.op, self._name, self.overload, self.op.library
+        torch.library.register_fake(overload, self.fake, lib=library)
+        if self.changes_state:
+            self._guard()
+        if self.changes_state and not op.refs:
+            ordered = torch._library.effects.EffectType.ORDERED
+            library._register_effectful_op(overload.name(), ordered)
+        if self.gives_key:
+            return
+        for lazy_view in ["Conjugate", "Negative"] if op.refs else []:
+            # PyTorch's own handling of these would take the op's result for the updated input.
+            library.impl(name, self._resolve_views, lazy_view)
+        if op.rule:
+            library.impl(name, op.rule.kernel(overload), "Autograd", with_keyset=True)
+        for key in _autocast.KEYS if op.promotions else []:
+            library.impl(name, _autocast.kernel(overload, op.promotions, key), key)
+        if op.outputs and not (self.changes_state or op.refs):
+            # The calls of a random op must each draw from the start of their key.
+            mapped = _vmap.rule(op.spec.name, overload, () if op.is_random else op.batched)
+            torch.library.register_vmap(overload, mapped, lib=library)
+
+    def _dispatch(self, *args: Any) -> Any:
+        with torch._C.DisableTorchFunction():
+            for tensor in flat(args[: self.count]):
+                if isinstance(tensor, torch.Tensor) and not tensor.is_cpu:
+                    self._meet(tensor.device)
+        if self.op.refs and _is_onnx_export():
+            # This says why it is left out, which the exporter could not.
+            self.op.spec.onnx()
+        return self.traced(*args)
+
+    def fake(self, *args: Any) -> Any:
+        op = self.op
+        if self.gives_key:
+            return torch.empty(3, dtype=torch.int64, device="cpu")
+        if self.is_owned:
+            infer = op.host.module(args[self.count]).symbolic
+        else:
+            infer = functools.partial(op.spec.symbolic, tuple(op.native(self.attrs(args))))
+        device = _devices.common_device(op.spec.name, args[: self.count])
+        self._meet(device)
+        return op.fake(infer, args[: self.count], device)
+
+    def _meet(self, device: torch.device) -> None:
+        """A guard takes longer than a small kernel, so it waits until a call needs it."""
+        if not self._is_guarded and _devices.has_kernel(self.overload, _devices.key_of(device)):
+            self._guard()
+
+    def _guard(self) -> None:
+        """Puts a last step before every kernel, in eager and in compiled code."""
+        self._is_guarded, check = True, getattr(_abi.OPERATORS, f"{self.op.name}__check").default
+
+        def guard(keys: Any, *args: Any) -> Any:
+            keys = keys.remove(_LAST_KEY)
+            if self.changes_state:
+                self._refuse_recomputation()
+            is_foreign = _devices.has_kernel(self.overload, keys.highestPriorityTypeId())
+            if is_foreign and not (self.is_owned or self.gives_key):
+                inputs = _devices.checked(check, args[: self.count], self.attrs(args))
+                args = (*inputs, *args[self.count :])
+            return self.overload.redispatch(keys, *args)
+
+        self.op.library.impl(self._name, guard, _LAST_KEY.name, with_keyset=True)
+
+    def _refuse_recomputation(self) -> None:
+        cause = "it has a state" if self.op.is_stateful else "its seeds give each draw only once"
+        refuse_recomputation(self.op.spec.name, cause)
+
+    def _resolve_views(self, *args: Any) -> Any:
+        if any(it.is_neg() or it.is_conj() for it in present(args[at] for at in self.op.refs)):
+            raise ValueError(f"op {self.op.spec.name}: it cannot update a negated or conjugate view")
+        return self.overload(*each(list(args), lambda it: it.resolve_conj().resolve_neg()))
+
+
+def _is_onnx_export() -> bool:
+    is_traced = torch.compiler.is_exporting() and not torch.compiler.is_dynamo_compiling()
+    return is_traced and torch.onnx.is_in_onnx_export()
 
 
 def _showing_updates(overload: Any, refs: list[int]) -> Callable[..., Any]:

@@ -1,8 +1,8 @@
 //! Wires an op's gradient op into autograd.
 
 use super::super::Face;
-use super::super::source::{Source, wrap};
-use super::{schema, sparse};
+use super::super::source::{Source, string, wrap};
+use super::{facts, sparse};
 use crate::{ArgDef, ArgType, GradientAttr, GradientInput, GradientOutput, OpDef, print};
 
 /// The expressions that the forward pass keeps, and the list in which they come back.
@@ -22,7 +22,7 @@ pub(super) fn gradient(
     (backward, backward_entry): (&Face<'_>, &str),
     source: &mut Source,
 ) -> Option<String> {
-    let op = Some(forward.op).filter(|op| schema::is_differentiable(op))?;
+    let op = Some(forward.op).filter(|op| facts::is_differentiable(op))?;
     let gradient = op.gradient.as_ref()?;
     let (mut tensors, mut values) = (Kept("_tensors", Vec::new()), Kept("_values", Vec::new()));
     let inputs = print::join(gradient.inputs.iter().map(|&input| match input {
@@ -43,14 +43,14 @@ pub(super) fn gradient(
             tensors.add(format!("_args[{}]", after_attrs + usize::from(gradient.has_rows()))),
         );
         args.extend(backward.op.is_stateful().then(|| "None, _library.SHARED".into()));
-    } else if schema::owns_kernel(backward.op) {
+    } else if facts::owns_kernel(backward.op) {
         (method, args) = ("call", vec![format!("[{inputs}]"), format!("[{attrs}]")]);
     }
     let (flows, constants): (Vec<_>, Vec<_>) =
         (0..op.outputs.len()).partition(|&it| gradient.flows_through(it));
     let is_watched = |output: &ArgDef| {
         output.is_saved
-            && schema::is_continuous(op, output)
+            && facts::is_continuous(op, output)
             && !op.has_whole_second_derivative(backward.op)
     };
     let (watched, constants): (Vec<usize>, Vec<_>) =
@@ -62,6 +62,7 @@ pub(super) fn gradient(
     let [tensors, values] = [tensors, values].map(|kept| print::join(kept.1));
     let head = format!("call=lambda _grads, _tensors, _values: {backward_entry}.{method}");
     let mut parts = vec![
+        string(backward.op.name.as_bytes()),
         format!("covers={}", positions(GradientOutput::Values)),
         format!("flows={flows:?}"),
         format!("keep=lambda _args, _outputs: ([{tensors}], [{values}])"),
@@ -94,7 +95,7 @@ fn attr_value(op: &OpDef, attr: GradientAttr, source: &mut Source) -> String {
     };
     let users = || op.inputs.iter().enumerate().filter(|(_, it)| it.uses(attr));
     let Some((index, input)) = users().min_by_key(|(_, it)| it.is_optional()) else {
-        return format!("_args[{}]", op.inputs.len() + schema::attr_position(op, attr));
+        return format!("_args[{}]", op.inputs.len() + facts::attr_position(op, attr));
     };
     match input.ty {
         _ if input.count == Some(attr) => format!("{}(_args[{index}])", source.builtin("len")),

@@ -1,14 +1,14 @@
 //! The PyTorch face: a custom op, a function and an `nn.Module` for each op that it can express.
 
+mod facts;
 mod gradient;
 mod module;
-mod schema;
 mod stub;
 
 pub(super) use self::module::module;
 pub(super) use self::stub::stub;
 use super::source::Source;
-use super::{Face, keywords, title};
+use super::{Face, held, keywords};
 use crate::{ArgDef, ArgType, DType, OpDef};
 
 const GENERATOR_DOC: &str = "generator: The generator to draw from, in place of PyTorch's own.";
@@ -16,15 +16,8 @@ const SPARSE_DOC: &str = "sparse: Whether a gradient that comes in rows is a spa
 
 /// The ops that PyTorch can express, and a docstring that names the others.
 fn start<'a>(what: &str, ops: &[&'a OpDef]) -> (Source, Vec<Face<'a>>, String) {
-    let mut doc = title(what);
-    let mut kept = Vec::new();
-    for &op in ops {
-        match schema::obstacle(op) {
-            Some(reason) => doc += &format!("\n\n{} is left out, since {reason}.", op.name),
-            None => kept.push(op),
-        }
-    }
-    let (mut source, faces) = Source::new(&kept, &["_convert", "_library", "_modules"]);
+    let (kept, doc) = held(what, ops, crate::torch::obstacle);
+    let (mut source, faces) = Source::new(&kept, &["_convert", "_library", "_modules", "_run"]);
     source.is_for_torch = true;
     (source, faces, doc)
 }
@@ -36,7 +29,7 @@ fn sparse(op: &OpDef, parameter: &str) -> Vec<String> {
 
 /// The base class of an op's module.
 fn base(op: &OpDef, source: &mut Source) -> String {
-    let class = if schema::owns_kernel(op) { "KernelModule" } else { "Module" };
+    let class = if facts::owns_kernel(op) { "KernelModule" } else { "Module" };
     format!("{}.{class}", source.import(".", "_modules"))
 }
 

@@ -5,8 +5,9 @@ use super::super::source::{Source, block, docstring, string, wrap};
 use super::super::{Face, parameter, specs_preamble};
 use super::gradient::gradient;
 use super::{
-    GENERATOR_DOC, SPARSE_DOC, base, exports, keywords, scalar_dtype, schema, sparse, start,
+    GENERATOR_DOC, SPARSE_DOC, base, exports, facts, keywords, scalar_dtype, sparse, start,
 };
+use crate::torch::op_names;
 use crate::{ArgDef, AttrDef, AttrKind, OpDef, convention, names, print};
 
 pub(in super::super) fn module(ops: &[&OpDef]) -> String {
@@ -15,9 +16,10 @@ pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     source.import(".", "_library");
     let entries: Vec<String> = faces.iter().map(|face| source.private(&face.function)).collect();
     let mut all = Vec::new();
-    for (face, entry) in faces.iter().zip(&entries) {
+    let names = op_names(&faces.iter().map(|face| face.op).collect::<Vec<_>>());
+    for ((face, entry), name) in faces.iter().zip(&entries).zip(names) {
         all.extend(face.outputs_tuple().map(|tuple| named_tuple(tuple, face.op, &mut source)));
-        all.push(table_entry(face, entry, ops));
+        all.push(table_entry(face.op, &name, entry));
         all.push(function(face, entry, &mut source));
         all.push(class(face, entry, &mut source));
         let name = face.op.gradient.as_ref().map(|gradient| &gradient.op);
@@ -28,28 +30,22 @@ pub(in super::super) fn module(ops: &[&OpDef]) -> String {
     source.finish(&doc, exports(&faces), &specs_preamble(ops), all)
 }
 
-fn table_entry(face: &Face<'_>, entry: &str, all: &[&OpDef]) -> String {
-    let op = face.op;
-    let list = |name: &str, parts: Vec<String>| format!("{name}={parts:?}");
+fn table_entry(op: &OpDef, name: &str, entry: &str) -> String {
     let mut args = vec![
         format!("_SPECS[{}]", string(op.name.as_bytes())),
-        format!("\"{}\"", face.function),
-        list("inputs", op.inputs.iter().enumerate().map(schema::input).collect()),
-        list(
-            "attrs",
-            op.parameters().into_iter().map(|(attr, _)| schema::attr(op, attr, all)).collect(),
-        ),
-        list("outputs", op.outputs.iter().map(schema::output).collect()),
+        format!("\"{name}\""),
+        format!("inputs={}", op.inputs.len()),
+        format!("attrs={}", op.parameters().len()),
     ];
     args.extend(op.is_stateful().then(|| "stateful=True".into()));
     args.extend(op.is_random().then(|| "random=True".into()));
-    let seeds = op.seed_attrs().map(|seeds| seeds.map(|attr| schema::attr_position(op, attr)));
+    let seeds = op.seed_attrs().map(|seeds| seeds.map(|attr| facts::attr_position(op, attr)));
     args.extend(seeds.map(|seeds| format!("seeds={seeds:?}")));
-    args.extend(schema::is_differentiable(op).then(|| "differentiable=True".into()));
+    args.extend(facts::is_differentiable(op).then(|| "differentiable=True".into()));
     args.extend(op.gradient.is_some().then(|| "has_gradient=True".into()));
     args.extend(sparse(op, "has_rows=True"));
     args.extend(convention::batched_inputs(op).map(|inputs| format!("batched={inputs:?}")));
-    let promotions = schema::promotions(op);
+    let promotions = facts::promotions(op);
     args.extend((!promotions.is_empty()).then(|| format!("promotions={promotions:?}")));
     wrap(&format!("{entry} = _library.Op"), &args, "")
 }
@@ -105,16 +101,25 @@ fn call(face: &Face<'_>, callee: &str, args: &[String]) -> String {
     }
 }
 
+/// The call of an op that has no kernel of its own. Dynamo cannot follow one into the extension.
+fn call_plain(face: &Face<'_>, entry: &str, source: &mut Source, args: &[String]) -> String {
+    let is_traced = source.import("torch.compiler", "is_dynamo_compiling");
+    format!(
+        "_run = {entry}.traced if {is_traced}() else {entry}.eager\n{}",
+        call(face, "_run", args)
+    )
+}
+
 fn function(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
     let inputs = input_values(face.op, source);
     let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source));
     let attrs: Vec<_> = attrs.chain(sparse(face.op, "sparse")).collect();
-    let call = if schema::owns_kernel(face.op) {
+    let call = if facts::owns_kernel(face.op) {
         let mut args = vec![list(&inputs), list(&attrs), "name".into()];
         args.extend(face.op.is_random().then(|| "generator".into()));
         call(face, &format!("{entry}.call"), &args)
     } else {
-        call(face, &format!("{entry}.function"), &[inputs, attrs].concat())
+        call_plain(face, entry, source, &[inputs, attrs].concat())
     };
     let generator = face.op.is_random().then(|| "generator=None".into());
     let last = keywords(generator.into_iter().chain(sparse(face.op, "sparse=False")));
@@ -132,14 +137,14 @@ fn class(face: &Face<'_>, entry: &str, source: &mut Source) -> String {
     let getter =
         |it: &AttrDef| format!("{} = _modules.attr(\"{}\")", names::torch_attr(&it.name), it.name);
     let (base, inputs) = (base(face.op, source), input_values(face.op, source));
-    let (attrs, forward) = if schema::owns_kernel(face.op) {
+    let (attrs, forward) = if facts::owns_kernel(face.op) {
         let generator = if face.op.is_random() { "generator" } else { "None" };
         let args = ["self".into(), list(&inputs), generator.into()];
         (face.attr_names(), call(face, &format!("{entry}.call_module"), &args))
     } else {
         let attrs = face.attrs().into_iter().map(|attr| attr_value(attr, source)).collect();
         let args = [inputs, vec!["*self._attrs".into()], sparse(face.op, "self.sparse")].concat();
-        (attrs, call(face, &format!("{entry}.function"), &args))
+        (attrs, call_plain(face, entry, source, &args))
     };
     let properties = face.attrs().into_iter().map(getter);
     let init = wrap(&format!("{base}.__init__"), &[vec!["self".into()], attrs].concat(), "");

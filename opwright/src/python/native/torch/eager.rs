@@ -1,20 +1,40 @@
 //! Takes a call straight to its kernel, if the dispatcher has nothing to do for it.
 //!
-//! Through the dispatcher, a call comes back to Python twice, which takes longer than a small kernel.
+//! The way through the dispatcher comes back to Python for autograd, which takes longer than a small kernel.
 
-use pyo3::exceptions::PyException;
+use std::sync::Arc;
+
+use op_model::torch::{Arg, Form};
+use pyo3::exceptions::{PyException, PyRuntimeError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
-use super::TorchCall;
-use super::interface::interface;
+use super::super::interpreter::or_interrupt;
+use super::super::last_call::LastCall;
+use super::super::outputs;
+use super::super::spec::Spec;
+use super::objects::Objects;
+use super::surround::{self, Work};
+use crate::hosts::PerArg;
+use crate::hosts::prepared::Prepared;
+use crate::hosts::torch::call::{Request, Surround, call, read_key};
+use crate::hosts::torch::inputs::Inputs;
+use crate::hosts::torch::interface::torch;
+use crate::hosts::torch::op::TorchOp;
+use crate::hosts::torch::{LAST_ERROR, states};
+use crate::{ErrorKind, Group};
 
 /// A form of an op, as its function calls it.
 #[pyclass(frozen)]
 pub(super) struct Eager {
-    pub call: Py<TorchCall>,
-    pub parts: Parts,
+    spec: Py<Spec>,
+    op: &'static TorchOp,
+    args: &'static [Arg],
+    /// `None` if every call must go through the dispatcher.
+    objects: Option<Objects>,
+    last_call: LastCall<Arc<Prepared>>,
+    parts: Parts,
 }
 
 #[derive(FromPyObject)]
@@ -24,14 +44,42 @@ pub(super) struct Parts {
     otherwise: Py<PyAny>,
     /// Each says whether something traces or transforms calls.
     watchers: Vec<Py<PyAny>>,
-    /// `torch.autograd.profiler` and `torch.autograd.forward_ad`.
-    profiler: Py<PyAny>,
-    forward_mode: Py<PyAny>,
+    /// The globals of `torch.autograd.profiler` and `torch.autograd.forward_ad`.
+    profiler: Py<PyDict>,
+    forward_mode: Py<PyDict>,
+    is_autocast: Py<PyAny>,
+    classes: [Py<PyType>; 2],
+    /// Gives the attrs as the extension takes them.
+    convert_attrs: Option<Py<PyAny>>,
+    /// May refuse a call that changes a state.
+    before: Option<Py<PyAny>>,
     /// Has autograd record a call, given its results and its args.
     track: Option<Py<PyAny>>,
 }
 
 impl Eager {
+    pub fn new(
+        py: Python<'_>,
+        spec: Py<Spec>,
+        op: &'static TorchOp,
+        form: Form,
+        parts: Parts,
+    ) -> Option<Self> {
+        // Autograd must see a `Ref` before it changes.
+        let is_plain =
+            !(form.gives_key(op.info.def) || op.info.def.inputs.iter().any(|it| it.is_ref));
+        let classes = parts.classes.each_ref().map(|class| class.clone_ref(py));
+        let objects = Objects::find(classes).filter(|_| is_plain);
+        Some(Self {
+            spec,
+            op,
+            args: op.args(form)?,
+            objects,
+            last_call: LastCall::default(),
+            parts,
+        })
+    }
+
     fn is_watched(&self, py: Python<'_>) -> PyResult<bool> {
         let Parts { watchers, profiler, forward_mode, .. } = &self.parts;
         for watcher in watchers {
@@ -39,21 +87,127 @@ impl Eager {
                 return Ok(true);
             }
         }
-        Ok(profiler.bind(py).getattr(intern!(py, "_is_profiler_enabled"))?.is_truthy()?
-            || forward_mode.bind(py).getattr(intern!(py, "_current_level"))?.extract::<i64>()? >= 0)
+        let is_timed = profiler.bind(py).get_item(intern!(py, "_is_profiler_enabled"))?;
+        let level = forward_mode.bind(py).get_item(intern!(py, "_current_level"))?;
+        let Some((is_timed, level)) = is_timed.zip(level) else { return Ok(true) };
+        Ok(is_timed.is_truthy()? || level.extract::<i64>()? >= 0)
     }
 
-    /// The function that tells autograd of a call, if it must be told.
-    fn tracker(&self, args: &Bound<'_, PyTuple>) -> Option<&Py<PyAny>> {
-        let requires_grad = |input: Bound<'_, PyAny>| {
-            self.call.get().is_tensor(&input)
-                && input
-                    .getattr(intern!(args.py(), "requires_grad"))
-                    .and_then(|it| it.is_truthy())
-                    .unwrap_or(true)
+    /// The outcome of a call, unless one of its args is not plain.
+    #[inline]
+    fn straight<'py>(
+        &self,
+        objects: &Objects,
+        args: &Bound<'py, PyTuple>,
+    ) -> Option<PyResult<Bound<'py, PyAny>>> {
+        let (py, op) = (args.py(), self.op.info);
+        let surround = &|pace, work: Work<'_>| surround::from_python(py, pace, work);
+        let (mut inputs, mut is_tracked) = (Inputs::new(), false);
+        let may_track = self.parts.track.is_some() && (torch().is_grad_enabled)();
+        let mut input = |object: &Bound<'_, PyAny>| {
+            let input = objects.input(object)?;
+            is_tracked = is_tracked
+                || may_track
+                    && object.getattr(intern!(py, "requires_grad")).ok()?.is_truthy().ok()?;
+            Some(input)
         };
-        let track = self.parts.track.as_ref()?;
-        ((interface()?.is_grad_enabled)() && args.iter().any(requires_grad)).then_some(track)
+        let (mut key, mut name, mut digest, mut token) = (None, None, None, None);
+        for (&arg, object) in self.args.iter().zip(args) {
+            match arg {
+                Arg::Input(index) => inputs.push(match &op.def.inputs[index] {
+                    arg if arg.is_list() => Group::List(
+                        object
+                            .cast_exact::<PyList>()
+                            .ok()?
+                            .iter()
+                            .map(|it| input(&it))
+                            .collect::<Option<_>>()?,
+                    ),
+                    arg if arg.is_optional() && object.is_none() => Group::Absent,
+                    _ => Group::One(input(&object)?),
+                }),
+                Arg::OptionalKey if object.is_none() => {}
+                Arg::Key | Arg::OptionalKey => {
+                    key = Some(read_key(op, objects.tensor(&object)?).ok()?)
+                }
+                Arg::Name => name = Some(object),
+                Arg::Digest => digest = Some(object.cast_into::<PyString>().ok()?),
+                Arg::Token => token = Some(object),
+                Arg::Attr(_) | Arg::Sparse => {}
+            }
+        }
+        let kernel = match digest.zip(token) {
+            Some((digest, token)) => {
+                states::find(op, digest.to_str().ok()?.as_bytes(), objects.tensor(&token)?).ok()?
+            }
+            None => {
+                match self.shared(name.unwrap_or_else(|| py.None().into_bound(py)), args, surround)
+                {
+                    Ok(kernel) => kernel?,
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+        };
+        if let Some(Err(refusal)) = self.parts.before.as_ref().map(|before| before.call0(py)) {
+            return Some(Err(refusal));
+        }
+        let (request, mut made) =
+            (Request { key, wants_saved: is_tracked, surround }, PerArg::new());
+        let outcome = op.guarded(|| call(&kernel, &mut inputs, request, &mut made));
+        // Autocast changes no call that is valid as it is.
+        if outcome.as_ref().is_err_and(|it| it.kind() == ErrorKind::Type) && self.is_autocast(py) {
+            return None;
+        }
+        Some(or_interrupt(outcome).and_then(|()| {
+            let made = outputs::results(py, made, |tensor| objects.object(py, &tensor))?;
+            match self.parts.track.as_ref().filter(|_| is_tracked) {
+                Some(track) => track.bind(py).call1((made, args)),
+                None => Ok(made),
+            }
+        }))
+    }
+
+    fn is_autocast(&self, py: Python<'_>) -> bool {
+        self.parts.is_autocast.bind(py).call0().and_then(|it| it.is_truthy()).unwrap_or(true)
+    }
+
+    /// The function's kernel. The dispatcher converts more kinds of attr, and has the words for those that
+    /// it does not.
+    #[inline]
+    fn shared(
+        &self,
+        name: Bound<'_, PyAny>,
+        args: &Bound<'_, PyTuple>,
+        surround: Surround<'_>,
+    ) -> PyResult<Option<Arc<Prepared>>> {
+        let (py, op) = (args.py(), self.op.info);
+        let first = op.def.inputs.len();
+        if let Some(kernel) = self.last_call.kernel(&name, args, first, Arc::clone) {
+            return Ok(Some(kernel));
+        }
+        let attrs = args.get_slice(
+            first,
+            first + self.args.iter().filter(|it| matches!(it, Arg::Attr(_))).count(),
+        );
+        let read = || {
+            let attrs = match &self.parts.convert_attrs {
+                Some(convert) => {
+                    &convert.bind(py).call1((&attrs,))?.cast_into::<PyList>()?.to_tuple()
+                }
+                None => &attrs,
+            };
+            PyResult::Ok((self.spec.get().draft(attrs)?, name.extract()?))
+        };
+        let (draft, text) = match read() {
+            Err(error) if error.is_instance_of::<PyException>(py) => return Ok(None),
+            other => other?,
+        };
+        let (kernel, reads_files) =
+            or_interrupt(op.guarded(|| self.op.shared(draft, text, surround)))?;
+        if !reads_files {
+            self.last_call.remember(&name, &attrs, kernel.clone());
+        }
+        Ok(Some(kernel))
     }
 }
 
@@ -61,26 +215,24 @@ impl Eager {
 impl Eager {
     #[pyo3(signature = (*args))]
     fn __call__<'py>(&self, args: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, call) = (args.py(), self.call.get());
-        let choice = match self.is_watched(py)? {
-            true => None,
-            // The dispatcher converts more kinds of attr, and has the words for those that it does not.
-            false => unless_mistaken(py, call.choose(args))?,
-        };
-        let Some(made) = choice.and_then(|it| call.as_they_lie(args, &it)).transpose()? else {
-            return self.parts.otherwise.bind(py).call1(args);
-        };
-        match self.tracker(args) {
-            Some(track) => track.bind(py).call1((made, args)),
-            None => Ok(made),
+        let py = args.py();
+        if let Some(objects) = self.objects.as_ref().filter(|_| args.len() == self.args.len())
+            && !self.is_watched(py)?
+            && let Some(outcome) = self.straight(objects, args)
+        {
+            return outcome;
         }
+        or_interrupt(
+            self.parts.otherwise.bind(py).call1(args).map_err(|error| of_due_kind(py, error)),
+        )
     }
 }
 
-/// Lets through only what is no ordinary exception, such as Ctrl-C.
-fn unless_mistaken<T>(py: Python<'_>, outcome: PyResult<T>) -> PyResult<Option<T>> {
-    match outcome {
-        Err(error) if error.is_instance_of::<PyException>(py) => Ok(None),
-        other => other.map(Some),
-    }
+/// Each of our errors comes out of the dispatcher as a `RuntimeError`.
+fn of_due_kind(py: Python<'_>, raised: PyErr) -> PyErr {
+    let is_raised = |ours: &crate::Error| {
+        raised.is_instance_of::<PyRuntimeError>(py)
+            && raised.value(py).to_string().starts_with(&ours.to_string())
+    };
+    LAST_ERROR.take().filter(is_raised).map_or(raised, PyErr::from)
 }

@@ -1,5 +1,7 @@
 //! Two ops for hosts that have a gradient in rows. PyTorch's own would take longer than most kernels.
 
+#![expect(unsafe_code, reason = "`register_op!` names a section for the linker")]
+
 use crate::tools::{blocks, prefetch};
 use crate::{Element, Flat, Number, Op, OpInfo, Result, element_count, process, vectorized};
 
