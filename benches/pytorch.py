@@ -86,7 +86,12 @@ def against_tensorflow() -> Iterator[list[str]]:
 
 def untracked() -> Iterator[list[str]]:
     """Small calls that need no gradient, beside `torch.mul` and a `custom_op` of the same kernel."""
-    x, idle, norm, mul = torch.ones(8), sample_numpy.Idle(), examples_numpy.RmsNorm(), opwright.ops.Mul()
+    x, idle, norm, mul = (
+        torch.ones(8),
+        sample_numpy.Idle(),
+        examples_numpy.RmsNorm(),
+        opwright.ops.Mul(),
+    )
 
     @torch.library.custom_op("by_hand::untracked_idle", mutates_args=())
     def idle_by_hand(x: Tensor) -> Tensor:

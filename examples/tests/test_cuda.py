@@ -1,5 +1,9 @@
 """`RmsNorm` has a CUDA kernel in the crate, and gets others here. These tests need a GPU."""
 
+import re
+import runpy
+from pathlib import Path
+
 import pytest
 import torch
 from torch.testing import assert_close
@@ -52,7 +56,11 @@ def test_the_spec_wires_a_registered_gradient(library):
     torch.library.register_kernel("example_ops::rms_norm_grad", "cuda", rms_norm_grad, lib=library)
     x, weight = torch.randn(5, 33).T, torch.randn(5)
     results = []
-    for device, function in [("cpu", ops.rms_norm), ("cuda", ops.rms_norm), ("cuda", torch.compile(ops.rms_norm))]:
+    for device, function in [
+        ("cpu", ops.rms_norm),
+        ("cuda", ops.rms_norm),
+        ("cuda", torch.compile(ops.rms_norm)),
+    ]:
         args = [it.to(device).requires_grad_() for it in (x, weight)]
         y = function(*args)
         results.append([it.cpu() for it in (y, *torch.autograd.grad(y.sin().sum(), args))])
@@ -81,21 +89,18 @@ def test_bad_calls_are_refused_before_any_kernel(library):
         torch.compile(ops.bag_sum, fullgraph=True)(table, ids + 1, ids)
 
 
-def test_the_manuals_triton_kernel_is_compared_with_the_cpus(tmp_path):
-    import re
-    import runpy
-    from pathlib import Path
-
+def test_the_manuals_triton_kernel_is_compared_with_the_cpus(library, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "devices.md").read_text("utf-8")
     (source,) = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    # Triton reads a kernel's source from its file.
     (tmp_path / "page.py").write_text(source)
-    page = runpy.run_path(str(tmp_path / "page.py"))
-    assert page["report"].compared["cuda"] >= 100
+    assert runpy.run_path(str(tmp_path / "page.py"))["report"].compared["cuda"] >= 100
 
-    def wrong(x, size):
-        return page["resize"](x, size) + (size > 3)
+    @torch.library.register_kernel("example_ops::resize_grad", "cuda", lib=library)
+    def wrong(grad_y, n):
+        return grad_y.new_zeros(*grad_y.shape[:-1], n)
 
-    with torch.library._scoped_library("example_ops", "FRAGMENT") as library, pytest.warns(match="verrid"):
-        library.impl("resize", wrong, "CUDA", allow_override=True)
-        with pytest.raises(AssertionError, match="op Resize: in PyTorch on cuda, output `y`"):
-            testing.check("Resize")
+    with pytest.raises(AssertionError, match="op Resize: in PyTorch on cuda, the gradient of `x`"):
+        testing.check("Resize")
+    with pytest.raises(AssertionError, match="op ResizeGrad: in PyTorch on cuda, output `grad_x`"):
+        testing.check("ResizeGrad")

@@ -200,7 +200,8 @@ def test_dropout_follows_the_seed():
 @pytest.mark.parametrize("reentrant", [False, True])
 def test_dropout_keeps_no_mask_and_is_right_under_checkpointing(reentrant):
     x = reals(1000)
-    assert [it.numel() for it in ops.dropout(x, 0.5).grad_fn.saved_tensors] == [3]
+    dropped = ops.dropout(x, 0.5)
+    assert [it.numel() for it in dropped.grad_fn.saved_tensors] == [3]
     y = checkpoint(lambda x: ops.dropout(x, 0.5).square(), x, use_reentrant=reentrant)
     y.sum().backward()
     assert_close(x.grad, 2 * y / x)

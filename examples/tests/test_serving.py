@@ -62,11 +62,15 @@ def library(tmp_path_factory):
 def test_a_program_in_cpp_runs_a_compiled_model(library, tmp_path):
     model, home, program = Model(0.5), Path(torch.__file__).parent, tmp_path / "serve"
     exported = torch.export.export(model, (batch(4),), dynamic_shapes=BATCH)
-    package = torch._inductor.aoti_compile_and_package(exported, package_path=str(tmp_path / "m.pt2"))
+    package = torch._inductor.aoti_compile_and_package(
+        exported, package_path=str(tmp_path / "m.pt2")
+    )
     flags = [f"-I{home}/include", f"-L{home}/lib", f"-Wl,-rpath,{home}/lib", "-Wl,--no-as-needed"]
     flags += ["-ltorch", "-ltorch_cpu", "-lc10"]
     output("c++", "-std=c++20", CRATE / "serve" / "serve.cpp", "-o", program, *flags)
-    assert "python" not in re.sub(r"=> \S+", "", output("ldd", program, library).replace(library, ""))
+    assert "python" not in re.sub(
+        r"=> \S+", "", output("ldd", program, library).replace(library, "")
+    )
 
     lines = output(program, library, package, "7", "8").splitlines()
     torch.manual_seed(0)

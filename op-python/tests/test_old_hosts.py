@@ -6,7 +6,9 @@ from conftest import compile_c, run_python
 def test_pytorch(tmp_path):
     version = "unsigned long aoti_torch_abi_version() { return 2ul << 56 | 10ul << 48; }"
     compile_c(version, tmp_path / "libtorch_cpu.so")
-    (tmp_path / "torch.py").write_text("import ctypes\nctypes.CDLL('./libtorch_cpu.so')\nTensor = dtype = object")
+    (tmp_path / "torch.py").write_text(
+        "import ctypes\nctypes.CDLL('./libtorch_cpu.so')\nTensor = dtype = object"
+    )
     program = """
         try:
             import sample_ops.torch

@@ -1,4 +1,4 @@
-from . import graph, ops, testing
+from . import graph, onnx, ops, testing
 from .graph import Graph, Session
 
-__all__ = ["Graph", "Session", "graph", "ops", "testing"]
+__all__ = ["Graph", "Session", "graph", "onnx", "ops", "testing"]

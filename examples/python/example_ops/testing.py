@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _native, _onnx_peer  # type: ignore[attr-defined, unused-ignore]
-from ._calls import PACKAGE, Call, Op, difference, named, tensors, widened
+from ._calls import Call, Op, difference, named, tensors, widened
 from ._signatures import OPS
 
 __all__ = ["Report", "Timing", "bench", "check", "names"]

@@ -1,6 +1,6 @@
-"""Candidate samplers, word2vec and text ops for NumPy, graphs and PyTorch, generated from specs."""
+"""Candidate samplers, word2vec and text ops for NumPy, graphs, PyTorch and ONNX, from specs."""
 
-from . import graph, ops, testing, text, word2vec
+from . import graph, onnx, ops, testing, text, word2vec
 from .graph import Graph, Session
 
-__all__ = ["Graph", "Session", "graph", "ops", "testing", "text", "word2vec"]
+__all__ = ["Graph", "Session", "graph", "onnx", "ops", "testing", "text", "word2vec"]

@@ -54,7 +54,7 @@ def write_records(job: dict[str, object]) -> tuple[list[Path], int, int, int]: .
 def specs(fingerprint: str) -> dict[str, object]: ...
 def restore(version: int, *parts: object) -> object: ...
 
-_row_specs: dict[str, Any]
+_torch: Any
 _testing: Any
 
 @final

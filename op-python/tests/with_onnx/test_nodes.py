@@ -19,9 +19,13 @@ X = np.arange(8, dtype=np.float32)
 def session(nodes, inputs, outputs, optimized=None, threads=0):
     """`inputs` has a dtype and a shape for each name."""
     inputs = [helper.make_tensor_value_info(name, *it) for name, it in inputs.items()]
-    graph = helper.make_graph(nodes, "test", inputs, [onnx.ValueInfoProto(name=it) for it in outputs])
+    graph = helper.make_graph(
+        nodes, "test", inputs, [onnx.ValueInfoProto(name=it) for it in outputs]
+    )
     opsets = [helper.make_opsetid(it.DOMAIN, it.VERSION) for it in (ours, sample)]
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21), *opsets], ir_version=10)
+    model = helper.make_model(
+        graph, opset_imports=[helper.make_opsetid("", 21), *opsets], ir_version=10
+    )
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = 4, threads
     options.optimized_model_filepath = str(optimized or "")
@@ -55,8 +59,13 @@ def test_a_shape_node_after_ours_is_right_and_is_folded_only_if_the_size_is_know
 
 def test_names_and_attrs_pass_through_the_shape_rule():
     nodes = [sample.make_node("Blank", ["x"], ["y"], sizes=[3, 2])]
-    nodes += [sample.make_node("Idle", ["x"], ["z"]), sample.make_node("RankOf", ["any", "one"], ["r"])]
-    inputs = {name: (TensorProto.FLOAT, it) for name, it in [("x", ["n"]), ("any", None), ("one", [])]}
+    nodes += [
+        sample.make_node("Idle", ["x"], ["z"]),
+        sample.make_node("RankOf", ["any", "one"], ["r"]),
+    ]
+    inputs = {
+        name: (TensorProto.FLOAT, it) for name, it in [("x", ["n"]), ("any", None), ("one", [])]
+    }
     y, z, _ = session(nodes, inputs, ["y", "z", "r"]).get_outputs()
     assert (y.shape[:2], y.shape[3:5], z.shape) == ([3, 2], ["min(n, 3)", "max(n, 4)"], ["n"])
 

@@ -65,7 +65,9 @@ def test_any_byte_is_a_bool_and_memory_may_lie_anywhere():
     flags = ints(0, 2, 255, 0, dtype=torch.uint8).view(torch.bool)
     assert ours.cast(flags, torch.int32).tolist() == [0, 1, 1, 0]
     assert ours.cast(flags[::2], torch.int32).tolist() == [0, 1]
-    odd = torch.frombuffer(bytearray(b"." + ints(3, 4).numpy().tobytes()), dtype=torch.int64, offset=1)
+    odd = torch.frombuffer(
+        bytearray(b"." + ints(3, 4).numpy().tobytes()), dtype=torch.int64, offset=1
+    )
     assert sample.parallel_sum(odd) == 7
 
 

@@ -29,7 +29,9 @@ def exported(model, x, **options):
     """A function that runs the model in ONNX Runtime."""
     faces, settings = (opwright.onnx, sample_ops.onnx), onnxruntime.SessionOptions()
     table = faces[0].translations() | faces[1].translations()
-    program = torch.onnx.export(model, (x,), custom_translation_table=table, verbose=False, **options)
+    program = torch.onnx.export(
+        model, (x,), custom_translation_table=table, verbose=False, **options
+    )
     for face in faces:
         settings.register_custom_ops_library(face.library_path())
     session = onnxruntime.InferenceSession(program.model_proto.SerializeToString(), settings)
@@ -96,7 +98,9 @@ def test_a_node_goes_on_from_the_state_of_its_module(make, x):
 
 def test_what_a_node_would_get_wrong_is_refused():
     x = torch.ones(4)
-    assert "two of its calls share a state" in refusal(Model(lambda x: sample.drift(sample.drift(x))), x)
+    assert "two of its calls share a state" in refusal(
+        Model(lambda x: sample.drift(sample.drift(x))), x
+    )
     apart = Model(lambda x: sample.drift(sample.drift(x, name="a"), name="b")).eval()
     run = exported(apart, x)
     assert [run(x)[0][0].item() for _ in range(2)] == [1, 3]

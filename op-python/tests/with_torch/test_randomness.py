@@ -144,6 +144,7 @@ def test_that_holds_for_a_compiled_function_and_without_gradients_inside():
             gradients(partial(checkpoint, inner, use_reentrant=False), [])
 
 
+@pytest.mark.xfail(torch.__version__ < "2.12", reason="Inductor fails for any effect there")
 @pytest.mark.parametrize("use_reentrant", [False, True])
 @pytest.mark.parametrize("name", ["SampledSoftmaxLoss", "learned", "dropout"])
 def test_the_compiler_keeps_such_a_call_out_of_the_recomputation(name, use_reentrant):

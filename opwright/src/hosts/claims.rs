@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use crate::python::PACKAGES;
+use once_cell::race::OnceBool;
 use op_model::ArgDef;
 
 use crate::process::{POLL_INTERVAL, PerProcess, check_interrupt};
@@ -47,6 +49,14 @@ impl Claim {
         (self.is_exclusive || other.is_exclusive)
             && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)
     }
+}
+
+/// Whether any op of a package has a `Ref`. If none has, memory needs no claims.
+#[inline]
+pub(crate) fn any_op_writes() -> bool {
+    static WRITES: OnceBool = OnceBool::new();
+    let ops = || PACKAGES.iter().flat_map(|package| package.ops().unwrap_or_default());
+    WRITES.get_or_init(|| ops().any(|op| op.def.inputs.iter().any(|input| input.is_ref)))
 }
 
 /// Refuses a `Ref` that overlaps another of a call's inputs.

@@ -15,6 +15,7 @@ pub(crate) mod torch;
 
 mod library;
 mod threads;
+mod unwanted;
 
 use op_model::{AttrValue, Message};
 

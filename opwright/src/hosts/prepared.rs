@@ -1,6 +1,9 @@
 //! An op as a host keeps it from call to call.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use once_cell::race::OnceBox;
 
 use super::claims::Claim;
 use crate::call::{Described, Plan, plan};
@@ -16,8 +19,15 @@ pub(crate) struct Prepared {
     pub attrs: Attrs,
     /// An op may be declared without a kernel, and still infers shapes.
     pub instance: Option<DynInstance>,
+    plans: Arc<Plans>,
+}
+
+#[derive(Default)]
+struct Plans {
+    /// Many ops meet only one shape, and then their threads share no lock.
+    first: OnceBox<Arc<Plan>>,
     /// The latest comes first.
-    plans: Arc<ShortMutex<Vec<Arc<Plan>>>>,
+    others: ShortMutex<Vec<Arc<Plan>>>,
 }
 
 impl Prepared {
@@ -49,15 +59,25 @@ impl Prepared {
 
     /// The plan for these inputs, which is made if none fits.
     #[inline]
-    pub fn plan(&self, inputs: &[Group<impl Described>]) -> Result<Arc<Plan>> {
-        if let Some(kept) = self.plans.with(|all| all.iter().find(|it| it.fits(inputs)).cloned()) {
+    pub fn plan(&self, inputs: &[Group<impl Described>]) -> Result<Cow<'_, Arc<Plan>>> {
+        match self.plans.first.get().filter(|first| first.fits(inputs)) {
+            Some(first) => Ok(Cow::Borrowed(first)),
+            None => self.other_plan(inputs).map(Cow::Owned),
+        }
+    }
+
+    fn other_plan(&self, inputs: &[Group<impl Described>]) -> Result<Arc<Plan>> {
+        let Plans { first, others } = &*self.plans;
+        if let Some(kept) = others.with(|all| all.iter().find(|it| it.fits(inputs)).cloned()) {
             return Ok(kept);
         }
         let made = Arc::new(plan(&self.attrs, inputs)?);
-        self.plans.with(|all| {
-            all.truncate(KEPT_PLANS - 1);
-            all.insert(0, made.clone());
-        });
+        if first.set(made.clone().into()).is_err() {
+            others.with(|all| {
+                all.truncate(KEPT_PLANS - 1);
+                all.insert(0, made.clone());
+            });
+        }
         Ok(made)
     }
 }

@@ -120,7 +120,9 @@ class Peer:
         op = self.module._op
         # Another kernel rounds in its own way, and may be there without one for the gradient.
         is_ours = self._is_on_cpu and not _has_kernel(op, self._device)
-        due = due if due and (self._is_on_cpu or _has_kernel(OPS[op.backward], self._device)) else {}
+        due = (
+            due if due and (self._is_on_cpu or _has_kernel(OPS[op.backward], self._device)) else {}
+        )
         for tensor in tensors(call.args[name] for name in due):
             tensor.requires_grad_()
         inputs = {name: call.args[name] for name in call.op.inputs}

@@ -84,7 +84,9 @@ class Op:
         self.outputs = schema.returns
         self.refs = [index for index, it in enumerate(self.inputs) if it.is_write]
         self.has_dtypes = any("ScalarType" in str(it.real_type) for it in self.attrs)
-        self.rule = Rule(spec.name, self.inputs, self.outputs, self.refs) if differentiable else None
+        self.rule = (
+            Rule(spec.name, self.inputs, self.outputs, self.refs) if differentiable else None
+        )
 
         self.backward = ""
         self.library = _abi.new_library(name)
@@ -280,7 +282,9 @@ class Form:
 
     def _resolve_views(self, *args: Any) -> Any:
         if any(it.is_neg() or it.is_conj() for it in present(args[at] for at in self.op.refs)):
-            raise ValueError(f"op {self.op.spec.name}: it cannot update a negated or conjugate view")
+            raise ValueError(
+                f"op {self.op.spec.name}: it cannot update a negated or conjugate view"
+            )
         return self.overload(*each(list(args), lambda it: it.resolve_conj().resolve_neg()))
 
 

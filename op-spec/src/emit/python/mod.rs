@@ -22,10 +22,10 @@ use crate::{ArgDef, AttrDef, OpDef, print};
 pub fn first_files(has_graphs: bool) -> [(&'static str, String); 2] {
     let init = match has_graphs {
         true => {
-            "from . import graph, ops, testing\nfrom .graph import Graph, Session\n\n\
-            __all__ = [\"Graph\", \"Session\", \"graph\", \"ops\", \"testing\"]\n"
+            "from . import graph, onnx, ops, testing\nfrom .graph import Graph, Session\n\n\
+            __all__ = [\"Graph\", \"Session\", \"graph\", \"onnx\", \"ops\", \"testing\"]\n"
         }
-        false => "from . import ops, testing\n\n__all__ = [\"ops\", \"testing\"]\n",
+        false => "from . import onnx, ops, testing\n\n__all__ = [\"onnx\", \"ops\", \"testing\"]\n",
     };
     [("__init__.py", init.into()), ("torch/__init__.py", "from .ops import *\n".into())]
 }

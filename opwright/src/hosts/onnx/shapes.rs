@@ -15,7 +15,7 @@ use super::definition::Definition;
 use super::node::grouped;
 use crate::call::{Symbolic, Tracer, infer_symbolic};
 use crate::hosts::library::c_text;
-use crate::{Error, Result, ensure};
+use crate::{Error, Group, Result, ensure};
 
 /// The name of a size that is computed holds those of its operands, so a long chain must end somewhere.
 const LONGEST_NAME: usize = 256;
@@ -98,9 +98,10 @@ pub(super) unsafe fn infer(definition: &Definition, context: Handle) -> Result<(
         let count = written(|to| (api().inferred_input_count)(context, to))?;
         let inputs = grouped(definition.op.def, count, |index| input(context, index))?;
         let outputs = infer_symbolic(attrs, &[], &inputs, &mut Graph)?;
-        for (position, group) in outputs.iter().enumerate() {
-            for (index, output) in group.iter().enumerate() {
-                set_output(context, position + index, output)?;
+        // The context does not say how many outputs the node has, and some releases write past them.
+        for (index, (arg, group)) in definition.op.def.outputs.iter().zip(&outputs).enumerate() {
+            if let (Group::One(output), false) = (group, arg.is_optional() || arg.is_saved) {
+                set_output(context, index, output)?;
             }
         }
     }

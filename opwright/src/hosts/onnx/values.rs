@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 use op_model::onnx;
 
 use super::api::{Handle, api, done, written};
-use crate::call::heap::Heap;
 use crate::call::{Host, Plan, RawTensor};
 use crate::hosts::library::slice;
+use crate::hosts::unwanted::Unwanted;
 use crate::hosts::{PerAxis, converted};
 use crate::random::Key;
 use crate::tensor::{Buffer, layout};
@@ -108,8 +108,7 @@ pub(super) struct Outputs<'a> {
     plan: &'a Plan,
     count: usize,
     key: Option<Key>,
-    /// For the others.
-    heap: Option<Box<Heap>>,
+    unwanted: Unwanted,
 }
 
 impl<'a> Outputs<'a> {
@@ -134,7 +133,7 @@ impl<'a> Outputs<'a> {
                 list.name
             );
         }
-        Ok(Self { context, plan, count, key, heap: None })
+        Ok(Self { context, plan, count, key, unwanted: Unwanted::default() })
     }
 
     /// A graph may name an optional output that the call is without. It gets an empty tensor.
@@ -182,7 +181,7 @@ unsafe impl Host for Outputs<'_> {
         match self.value(output, dtype, sizes)? {
             // SAFETY: it is a tensor of numbers.
             Some(value) => unsafe { written(|to| (api().data)(value, to)) },
-            None => self.heap.get_or_insert_default().allocate(output, dtype, sizes),
+            None => self.unwanted.allocate(dtype, sizes),
         }
     }
 

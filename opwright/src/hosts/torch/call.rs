@@ -8,7 +8,7 @@ use super::outputs::Outputs;
 use super::tensor::{Dense, Place, Tensor};
 use crate::call::execute;
 use crate::hosts::PerArg;
-use crate::hosts::claims::Ticket;
+use crate::hosts::claims::{Ticket, any_op_writes};
 use crate::hosts::prepared::Prepared;
 use crate::process::UsingState;
 use crate::random::Key;
@@ -60,12 +60,13 @@ pub(crate) fn call(
         return devices::launch(kernel, key, inputs).map(|made| *results = made);
     }
     let instance = kernel.instance()?;
-    let claims = inputs::each(op, inputs).map(|(arg, input)| input.claim(arg.is_ref));
-    let _held = hold(Ticket::new(claims.chain(kernel.state_claim())), surround)?;
+    let claims = || inputs::each(op, inputs).map(|(arg, input)| input.claim(arg.is_ref));
+    let ticket = || hold(Ticket::new(claims().chain(kernel.state_claim())), surround);
+    let _held = (any_op_writes() || instance.has_state()).then(ticket).transpose()?;
     inputs::settle(op, inputs).map_err(|error| op.blame(error))?;
     let mut raw = PerArg::new();
     for (arg, group) in op.def.inputs.iter().zip(&*inputs) {
-        // SAFETY: each input is settled, and is either claimed or a copy of our own.
+        // SAFETY: each input is settled, and no other call writes to it meanwhile.
         raw.push(group.map_ref(|input| unsafe { input.raw(arg.is_ref) }));
     }
     let plan = kernel.plan(&raw)?;

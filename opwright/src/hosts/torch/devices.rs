@@ -54,7 +54,7 @@ pub(super) fn check(kernel: &Prepared, inputs: &mut Inputs) -> Result<Arc<Plan>>
             checked.map_err(|error| op.blame(error))?;
         }
     }
-    mark_refs(op, inputs).map(|()| plan)
+    mark_refs(op, inputs).map(|()| plan.into_owned())
 }
 
 /// Runs the op's CUDA kernel, if it has one and the tensors are there.

@@ -7,8 +7,8 @@ use std::ptr;
 use super::interface::torch;
 use super::tensor::{Place, Tensor};
 use crate::call::Host;
-use crate::call::heap::Heap;
 use crate::hosts::PerArg;
+use crate::hosts::unwanted::Unwanted;
 use crate::process::prefer_huge_pages;
 use crate::random::Key;
 use crate::tensor::layout;
@@ -19,7 +19,7 @@ pub(super) struct Outputs {
     /// For each output that is wanted.
     pub made: PerArg<Option<Tensor>>,
     /// For the others, which come last.
-    heap: Heap,
+    unwanted: Unwanted,
 }
 
 impl Outputs {
@@ -27,7 +27,7 @@ impl Outputs {
     pub fn new(key: Option<Key>, wanted: usize) -> Self {
         let mut made = PerArg::new();
         (0..wanted).for_each(|_| made.push(None));
-        Self { key, made, heap: Heap::default() }
+        Self { key, made, unwanted: Unwanted::default() }
     }
 }
 
@@ -35,7 +35,7 @@ impl Outputs {
 unsafe impl Host for Outputs {
     fn allocate(&mut self, output: usize, dtype: DType, sizes: &[usize]) -> Result<*mut u8> {
         let Some(place) = self.made.get_mut(output) else {
-            return self.heap.allocate(output, dtype, sizes);
+            return self.unwanted.allocate(dtype, sizes);
         };
         let data =
             place.insert(Tensor::empty(dtype, sizes, Place::cpu())?).get(torch().data_mut)?;

@@ -36,7 +36,7 @@ impl KeptPlans {
             return Ok(kept.clone());
         }
         let op = kernel.attrs.info();
-        let plan = op.guarded(|| kernel.plan(inputs))?;
+        let plan = op.guarded(|| kernel.plan(inputs))?.into_owned();
         let layouts = op.def.inputs.iter().zip(inputs).map(|(arg, group)| match group {
             _ if inputs.len() > MAX_LAYOUTS => None,
             Group::One(input) if !arg.is_ref => {

@@ -62,4 +62,6 @@ def _one_by_one(op: str, overload: Any, size: int, axes: Sequence[Any], args: Se
     # With nothing to map over, only the shapes are needed.
     made = call(0, each(list(args), lambda it: it.to("meta")))
     device = next(it.device for it in flat(args) if isinstance(it, torch.Tensor) and not it.numel())
-    return tree_map(lambda it: it if it is None else it.new_empty(0, *it.shape, device=device), made)
+    return tree_map(
+        lambda it: it if it is None else it.new_empty(0, *it.shape, device=device), made
+    )

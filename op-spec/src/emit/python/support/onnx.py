@@ -32,7 +32,9 @@ def translations() -> dict[Callable[..., Any], Callable[..., Any]]:
     return dict(importlib.import_module(".torch._export", __package__).translations())
 
 
-def make_node(op: str, inputs: Sequence[str], outputs: Sequence[str], /, **attrs: object) -> "NodeProto":
+def make_node(
+    op: str, inputs: Sequence[str], outputs: Sequence[str], /, **attrs: object
+) -> "NodeProto":
     """A node for a graph that is built with `onnx.helper`.
 
     Args:
