@@ -29,7 +29,8 @@ def session(nodes, inputs, outputs, optimized=None, threads=0):
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = 4, threads
     options.optimized_model_filepath = str(optimized or "")
-    for face in (ours, sample):
+    # Giving a library twice does no harm.
+    for face in (ours, sample, ours):
         options.register_custom_ops_library(face.library_path())
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 

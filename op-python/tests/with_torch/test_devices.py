@@ -1,4 +1,6 @@
-"""Kernels that others register. The CPU stands in for a device where a call must run."""
+"""Kernels that others register, for a device of the tests' own."""
+
+from pathlib import Path
 
 import pytest
 import torch
@@ -20,35 +22,64 @@ def test_the_fake_kernel_serves_any_device():
             sample.bag_pool(table, torch.empty(4, 2, dtype=int))
 
 
-def test_the_spec_serves_a_registered_kernel():
-    program = """
+def run_with_toy_device(program):
+    start = """
         import pytest, torch, sample_ops, sample_ops.torch as sample
-        from torch._subclasses import FakeTensorMode
+        from toy_device import kernel, values_of
 
-        offset = 0.0
+        def register(op, function):
+            torch.library.register_kernel(f"sample_ops::{op}", "toy", kernel(function))
 
-        @torch.library.register_kernel("sample_ops::bag_pool", "cpu")
         def pool(table, ids, mode, max_bag, scale):
-            assert table.is_contiguous() and ids.dtype is torch.int64
-            return table[ids].sum(1) * scale / (max(1, ids.shape[1]) if mode == "mean" else 1) + offset
+            assert ids.dtype is torch.int64
+            return table[ids].sum(1) * scale / (max(1, ids.shape[1]) if mode == "mean" else 1)
 
-        table, ids = torch.ones(3, 4).T.requires_grad_(), torch.tensor([[0, 3]], dtype=torch.int32)
-        compiled = torch.compile(sample.bag_pool, backend="aot_eager", fullgraph=True)
-        compiled(table, ids).sum().backward()
-        print(table.grad[:, 0].tolist())
-        with torch.inference_mode(), pytest.raises(RuntimeError, match="`scale > 0` must hold"):
-            torch.ops.sample_ops.bag_pool(table, ids, "sum", 8, -1.0)
-
-        torch.library.register_kernel("sample_ops::in_range", "cpu", lambda x: print("reached"))
-        with FakeTensorMode():
-            sample.in_range(torch.empty(1))
-        torch.ops.sample_ops.in_range(torch.tensor([1, 0]))
-        with pytest.raises(RuntimeError, match="op InRange: input `x`"):
-            torch.ops.sample_ops.in_range(torch.tensor([2, 0]))
-
-        assert sample_ops.testing.check("BagPool", calls=20).compared["torch"] >= 10
-        offset = 0.5
-        with pytest.raises(AssertionError, match="op BagPool: in PyTorch, output"):
-            sample_ops.testing.check("BagPool", calls=20)
+        table, ids = torch.ones(4, 3).to("toy"), torch.tensor([[0, 3]], dtype=torch.int32).to("toy")
     """
-    assert run_python(program) == ["[1.0, 0.0, 0.0, 1.0]", "reached"]
+    return run_python(start + program, cwd=Path(__file__).parent)
+
+
+def test_the_spec_checks_a_call_before_a_registered_kernel():
+    program = """
+        with pytest.raises(ValueError, match="op BagPool: it runs on the CPU, .* register a kernel"):
+            sample.bag_pool(table, ids)
+        register("bag_pool", pool)
+        print(sample.bag_pool(table, ids).cpu().tolist())
+        with torch.inference_mode(), pytest.raises(ValueError, match="`scale > 0` must hold"):
+            sample.bag_pool(table, ids, scale=-1)
+        with pytest.raises(RuntimeError, match="op BagPool: in input `table`, attr `T` must be"):
+            torch.ops.sample_ops.bag_pool(ids, ids, "sum", 8, 1.0)
+        with pytest.raises(ValueError, match="a tensor on another device and one on cpu"):
+            sample.bag_pool(table, ids.cpu())
+
+        register("in_range", lambda x: print(x.tolist()))
+        sample.in_range(torch.tensor([1, 0]).to("toy"))
+        with pytest.raises(ValueError, match="op InRange: input `x` must lie in"):
+            sample.in_range(torch.tensor([2, 0]).to("toy"))
+
+        register("slow_bump", lambda counter, millis: counter.add_(1) and None)
+        sample.slow_bump(counter := torch.tensor(5).to("toy"), 0)
+        print(values_of(counter).item(), counter._version)
+    """
+    assert run_with_toy_device(program) == ["[[2.0, 2.0, 2.0]]", "[1, 0]", "6 1"]
+
+
+def test_the_generated_tests_compare_it_and_its_gradient_with_the_cpus():
+    program = """
+        def check():
+            return sample_ops.testing.check("BagPool", calls=20).compared
+
+        errors = [0, 0]
+        assert "toy" not in check()
+        register("bag_pool", lambda *args: pool(*args) + errors[0])
+        assert check()["toy"] >= 10
+        register("bag_pool_grad", lambda *args: sample.bag_pool_grad(*args) + errors[1])
+        assert check()["toy"] >= 10
+        errors = [0.5, 0]
+        with pytest.raises(AssertionError, match="op BagPool: in PyTorch on toy, output `pooled`"):
+            check()
+        errors = [0, 0.5]
+        with pytest.raises(AssertionError, match="on toy, the gradient of `table` has"):
+            check()
+    """
+    assert run_with_toy_device(program) == []

@@ -41,7 +41,7 @@ def exported(model, x, **options):
 
 def refusal(model, x, **options):
     with pytest.raises(torch.onnx.OnnxExporterError) as caught:
-        exported(model.eval(), x, **options)
+        exported(model.eval() if isinstance(model, Model) else model, x, **options)
     error = caught.value
     while error.__cause__:
         error = error.__cause__
@@ -104,6 +104,9 @@ def test_what_a_node_would_get_wrong_is_refused():
     apart = Model(lambda x: sample.drift(sample.drift(x, name="a"), name="b")).eval()
     run = exported(apart, x)
     assert [run(x)[0][0].item() for _ in range(2)] == [1, 3]
+
+    program = torch.export.export(apart, (x,))
+    assert "give the exporter the model, not a program" in refusal(program, x)
 
     sized = Model(lambda x: sample.blank(x, [x.shape[0]]))
     dynamic = [{0: torch.export.Dim.DYNAMIC}]

@@ -129,17 +129,7 @@ impl<'a> Examiner<'a> {
         if let Some(change) = repeat()? {
             return unrepeatable(change);
         }
-        let threaded = Way { is_threaded: true, ..Way::default() };
-        let mut ways = vec![(Check::Threads, threaded, "on three threads".to_owned())];
-        if is_ordinary {
-            let strided = Way { is_strided: true, ..Way::default() };
-            ways.push((Check::Strides, strided, "with strided inputs".into()));
-            ways.extend(Level::available().skip(1).map(|level| {
-                let way = Way { level: Some(level), ..Way::default() };
-                (Check::Vectors, way, format!("with vectors no wider than {level:?}"))
-            }));
-        }
-        for (check, way, when) in ways {
+        for (check, way, when) in other_ways(is_ordinary) {
             let outcome = again(call, way)
                 .map_err(|it| it.check.fault(format_args!("{when}, {}", it.problem)))?;
             let epsilon = if check == Check::Vectors { coarsest_epsilon(call, first) } else { 0.0 };
@@ -153,7 +143,8 @@ impl<'a> Examiner<'a> {
             if let Some(change) = differs(outcome).filter(|_| self.cases.has(check) && !is_touchy())
             {
                 // A small result may have repeated by chance, and then this way is not to blame.
-                for _ in 0..if is_ordinary { 24 } else { 0 } {
+                const REPEATS_BEYOND_CHANCE: usize = 24;
+                for _ in 0..if is_ordinary { REPEATS_BEYOND_CHANCE } else { 0 } {
                     if let Some(change) = repeat()? {
                         return unrepeatable(change);
                     }
@@ -163,6 +154,21 @@ impl<'a> Examiner<'a> {
         }
         Ok(())
     }
+}
+
+/// The ways in which a call must give the same results, each with its check and its description.
+fn other_ways(is_ordinary: bool) -> Vec<(Check, Way, String)> {
+    let threaded = Way { is_threaded: true, ..Way::default() };
+    let mut ways = vec![(Check::Threads, threaded, "on three threads".to_owned())];
+    if is_ordinary {
+        let strided = Way { is_strided: true, ..Way::default() };
+        ways.push((Check::Strides, strided, "with strided inputs".into()));
+        ways.extend(Level::available().skip(1).map(|level| {
+            let way = Way { level: Some(level), ..Way::default() };
+            (Check::Vectors, way, format!("with vectors no wider than {level:?}"))
+        }));
+    }
+    ways
 }
 
 /// That of the floats of a call, or 0 if it has none.

@@ -14,7 +14,9 @@ _CPU = torch.device("cpu")
 
 def common_device(op: str, inputs: Sequence[Any]) -> torch.device:
     """The device of a call. As for any op, a scalar on the CPU goes with it."""
-    devices = {it.device: None for it in present(inputs) if it.ndim or not it.is_cpu}
+    devices: dict[torch.device, None] = {
+        it.device: None for it in present(inputs) if it.ndim or not it.is_cpu
+    }
     first, *others = sorted(devices, key=_CPU.__eq__) or [_CPU]
     if others:
         raise ValueError(

@@ -23,7 +23,7 @@ from typing import Any
 import torch
 
 from . import _abi, _autocast, _devices, _eager, _vmap
-from ._autograd import Gradient, Rule, refuse_recomputation
+from ._autograd import Gradient, Rule, needs_no_autograd, refuse_recomputation
 from ._convert import dtype_name, each, flat, present
 from ._tracing import Tracer
 
@@ -213,7 +213,7 @@ class Form:
 
     def _register(self) -> None:
         op, name, overload, library = self.op, self._name, self.overload, self.op.library
-        torch.library.register_fake(overload, self.fake, lib=library)
+        torch.library.register_fake(overload, self._fake_unless_for_onnx, lib=library)
         if self.changes_state:
             self._guard()
         if self.changes_state and not op.refs:
@@ -238,10 +238,18 @@ class Form:
             for tensor in flat(args[: self.count]):
                 if isinstance(tensor, torch.Tensor) and not tensor.is_cpu:
                     self._meet(tensor.device)
-        if self.op.refs and _is_onnx_export():
-            # This says why it is left out, which the exporter could not.
-            self.op.spec.onnx()
+        if self.op.rule and needs_no_autograd(args):
+            with torch._C._AutoDispatchBelowAutograd():
+                return self.traced(*args)
         return self.traced(*args)
+
+    def _fake_unless_for_onnx(self, *args: Any) -> Any:
+        """The exporter would fail on an effect or an update, and not say why."""
+        if (self.changes_state or self.op.refs) and torch.onnx.is_in_onnx_export():
+            self.op.spec.onnx()
+            problem = "to export a call with a state, give the exporter the model, not a program"
+            raise ValueError(f"op {self.op.spec.name}: {problem}")
+        return self.fake(*args)
 
     def fake(self, *args: Any) -> Any:
         op = self.op

@@ -56,6 +56,8 @@ api! {
     26 => new_domain(Text, *mut Handle) -> Status;
     27 => add_op(Handle, *const Definition) -> Status;
     28 => add_domain(Handle, Handle) -> Status;
+    130 => add_setting(Handle, Text, Text) -> Status;
+    237 => has_setting(Handle, Text, *mut i32) -> Status;
 
     85 => float_attr(Handle, Text, *mut f32) -> Status;
     86 => int_attr(Handle, Text, *mut i64) -> Status;

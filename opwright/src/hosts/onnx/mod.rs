@@ -13,15 +13,15 @@ mod shapes;
 mod threads;
 mod values;
 
-use std::sync::{Mutex, PoisonError};
-
+use once_cell::race::OnceBox;
 use op_model::onnx;
 
 use self::api::{ApiBase, Handle, Status, api, connect, done, reported, written};
 use self::definition::Definition;
 use super::library::{self, c_text};
-use crate::Result;
+use crate::error::guarded;
 use crate::python::{PACKAGES, Package};
+use crate::{Result, ensure};
 
 /// What ONNX Runtime calls when it is given this library.
 #[unsafe(no_mangle)]
@@ -29,31 +29,29 @@ unsafe extern "system" fn RegisterCustomOps(options: Handle, base: &ApiBase) -> 
     if let Err(too_old) = connect(base) {
         return too_old;
     }
-    reported(crate::error::guarded(
-        || "the library".into(),
-        || {
-            library::settle()?;
-            // SAFETY: the options are the runtime's own, and a domain is never freed.
-            let add = |domain: &Domain| unsafe { done((api().add_domain)(options, domain.0)) };
-            static DOMAINS: Mutex<Vec<Domain>> = Mutex::new(Vec::new());
-            let mut domains = DOMAINS.lock().unwrap_or_else(PoisonError::into_inner);
-            if domains.is_empty() {
-                *domains = PACKAGES.iter().map(Domain::new).collect::<Result<_>>()?;
-            }
-            crate::ensure!(
-                !domains.is_empty(),
-                "the library has no `python_module!`, so it offers no ops"
-            );
-            domains.iter().try_for_each(add)
-        },
-    ))
+    let register = || {
+        static DOMAINS: OnceBox<Vec<Domain>> = OnceBox::new();
+        library::settle()?;
+        ensure!(!PACKAGES.is_empty(), "the library has no `python_module!`, so it offers no ops");
+        let domains = DOMAINS.get_or_try_init(|| {
+            PACKAGES.iter().map(Domain::new).collect::<Result<_>>().map(Box::new)
+        })?;
+        // SAFETY: the runtime has passed its options.
+        domains.iter().try_for_each(|domain| unsafe { domain.add_to(options) })
+    };
+    reported(guarded(|| "the library".into(), register))
 }
 
 /// The ops of one package. Any number of sessions may refer to it.
-struct Domain(Handle);
+struct Domain {
+    name: &'static str,
+    handle: Handle,
+}
 
 // SAFETY: it never changes once it is made.
 unsafe impl Send for Domain {}
+// SAFETY: likewise.
+unsafe impl Sync for Domain {}
 
 impl Domain {
     fn new(package: &Package) -> Result<Self> {
@@ -68,6 +66,23 @@ impl Domain {
                 }?;
             }
         }
-        Ok(Self(domain))
+        Ok(Self { name: package.name, handle: domain })
+    }
+
+    /// A session would refuse a domain that its options have twice, so a setting there marks it.
+    ///
+    /// # Safety
+    ///
+    /// `options` must be an `OrtSessionOptions`.
+    unsafe fn add_to(&self, options: Handle) -> Result<()> {
+        let mark = c_text(format!("opwright.domain.{}", self.name));
+        // SAFETY: the texts are copied, and the domain is never freed.
+        unsafe {
+            if written(|to| (api().has_setting)(options, mark.as_ptr(), to))? == 0 {
+                done((api().add_domain)(options, self.handle))?;
+                done((api().add_setting)(options, mark.as_ptr(), c"1".as_ptr()))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -56,21 +56,23 @@ pub(crate) fn call(
     results: &mut PerArg<Group<Tensor>>,
 ) -> Result<()> {
     let op = kernel.attrs.info();
-    if !inputs::each(op, inputs).all(|(_, input)| input.is_on_cpu()) {
+    if !inputs.iter().all(|group| group.iter().all(Dense::is_on_cpu)) {
         return devices::launch(kernel, key, inputs).map(|made| *results = made);
     }
     let instance = kernel.instance()?;
     let claims = || inputs::each(op, inputs).map(|(arg, input)| input.claim(arg.is_ref));
     let ticket = || hold(Ticket::new(claims().chain(kernel.state_claim())), surround);
     let _held = (any_op_writes() || instance.has_state()).then(ticket).transpose()?;
-    inputs::settle(op, inputs).map_err(|error| op.blame(error))?;
+    let has_refs = inputs::settle(op, inputs).map_err(|error| op.blame(error))?;
     let mut raw = PerArg::new();
     for (arg, group) in op.def.inputs.iter().zip(&*inputs) {
         // SAFETY: each input is settled, and no other call writes to it meanwhile.
         raw.push(group.map_ref(|input| unsafe { input.raw(arg.is_ref) }));
     }
     let plan = kernel.plan(&raw)?;
-    mark_refs(op, inputs)?;
+    if has_refs {
+        mark_refs(op, inputs)?;
+    }
     let wanted = if wants_saved { op.def.outputs.len() } else { op.def.results().len() };
     let mut host = Outputs::new(key, plan.outputs().partition_point(|it| it.arg < wanted));
     let pace = match () {
@@ -84,8 +86,10 @@ pub(crate) fn call(
     })?;
     let made =
         host.made.iter_mut().map(|it| it.take().expect("the call has delivered each output"));
-    plan.group(made).take(wanted).for_each(|group| results.push(group));
-    (wanted..op.def.outputs.len()).for_each(|_| results.push(Group::Absent));
+    let mut groups = plan.group(made);
+    for position in 0..op.def.outputs.len() {
+        results.push((position < wanted).then(|| groups.next()).flatten().unwrap_or(Group::Absent));
+    }
     Ok(())
 }
 
@@ -117,7 +121,6 @@ fn hold(mut ticket: Ticket, surround: Surround<'_>) -> Result<Ticket> {
     Ok(ticket)
 }
 
-#[inline]
 pub(super) fn mark_refs(op: &OpInfo, inputs: &Inputs) -> Result<()> {
     inputs::each(op, inputs).filter(|(arg, _)| arg.is_ref).try_for_each(|(arg, input)| {
         input.tensor.mark_as_updated().map_err(|error| op.blame(inputs::blame(arg, error)))

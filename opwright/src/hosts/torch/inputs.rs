@@ -28,9 +28,9 @@ pub(super) fn blame(arg: &ArgDef, error: Error) -> Error {
 }
 
 /// Converts each input that a kernel cannot take as it is. One on the CPU may keep its strides. The
-/// claims on those must be held.
+/// claims on those must be held. It says whether any input is a `Ref`.
 #[inline]
-pub(super) fn settle(op: &OpInfo, inputs: &mut Inputs) -> Result<()> {
+pub(super) fn settle(op: &OpInfo, inputs: &mut Inputs) -> Result<bool> {
     let mut has_refs = false;
     for (arg, group) in op.def.inputs.iter().zip(&mut *inputs) {
         has_refs |= arg.is_ref;
@@ -45,9 +45,10 @@ pub(super) fn settle(op: &OpInfo, inputs: &mut Inputs) -> Result<()> {
     if has_refs {
         check_refs(each(op, inputs).map(|(arg, input)| (arg, input.claim(arg.is_ref))))?;
     }
-    Ok(())
+    Ok(has_refs)
 }
 
+#[cold]
 fn convert(input: &mut Dense, due: DType, is_ref: bool) -> Result<()> {
     let is_tidy = input.is_contiguous() && input.is_aligned() && !has_odd_bools(input);
     if is_ref && input.dtype != due {
@@ -65,8 +66,7 @@ fn convert(input: &mut Dense, due: DType, is_ref: bool) -> Result<()> {
     *input = input.to(due, input.place)?;
     if has_odd_bools(input) {
         // SAFETY: the copy is ours alone, and has so many bytes.
-        let bytes =
-            unsafe { std::slice::from_raw_parts_mut(input.data, element_count(&input.sizes)) };
+        let bytes = unsafe { std::slice::from_raw_parts_mut(input.data, input.layout.size()) };
         bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
     }
     Ok(())
@@ -77,7 +77,7 @@ fn has_odd_bools(input: &Dense) -> bool {
     let may_have = input.dtype == DType::Bool && input.is_on_cpu() && !input.is_empty();
     may_have && input.is_contiguous() && {
         // SAFETY: it has so many bytes, and they are claimed.
-        let bytes = unsafe { std::slice::from_raw_parts(input.data, element_count(&input.sizes)) };
+        let bytes = unsafe { std::slice::from_raw_parts(input.data, input.layout.size()) };
         bytes.iter().fold(0, |all, byte| all | byte) > 1
     }
 }

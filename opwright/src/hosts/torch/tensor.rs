@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "this module is the boundary")]
 
+use std::alloc::Layout;
 use std::fmt;
 use std::mem::ManuallyDrop;
 
@@ -134,14 +135,17 @@ pub(crate) struct Dense {
     pub place: Place,
     pub dtype: DType,
     pub data: *mut u8,
-    /// Copies, since another thread may reshape the tensor during a call.
+    /// A copy, since another thread may reshape the tensor during a call.
     pub sizes: PerAxis<usize>,
-    strides: PerAxis<isize>,
+    /// `None` if it is contiguous.
+    strides: Option<Box<[isize]>>,
+    /// That of its elements, if they were contiguous.
+    pub layout: Layout,
 }
 
 impl Dense {
     /// PyTorch may move a tensor's memory when it is asked for it as `is_updated`.
-    #[inline]
+    #[inline(always)]
     pub fn of(tensor: Tensor, is_updated: bool) -> Result<Self> {
         let torch = torch();
         if tensor.get(torch.layout)? != torch.strided {
@@ -159,9 +163,11 @@ impl Dense {
         let (sizes, strides) = unsafe { (slice(sizes, rank), slice(strides, rank)) };
         let (sizes, strides) =
             (converted(sizes, |it| it as usize), converted(strides, |it| it as isize));
-        layout(dtype, &sizes)?;
+        let layout = layout(dtype, &sizes)?;
+        let strides =
+            (layout.size() > 0 && !is_row_major(&sizes, &strides)).then(|| strides[..].into());
         let data = tensor.get(if is_updated { torch.data_mut } else { torch.data })?;
-        Ok(Self { tensor, place, dtype, data, sizes, strides })
+        Ok(Self { tensor, place, dtype, data, sizes, strides, layout })
     }
 
     /// A copy of this dtype, in standard layout.
@@ -179,7 +185,7 @@ impl Dense {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.sizes.contains(&0)
+        self.layout.size() == 0
     }
 
     #[inline]
@@ -189,29 +195,32 @@ impl Dense {
 
     #[inline]
     pub fn is_aligned(&self) -> bool {
-        let alignment = layout(self.dtype, &[]).map_or(1, |it| it.align());
-        self.data.addr() & (alignment - 1) == 0 || self.is_empty()
+        self.data.addr() & (self.layout.align() - 1) == 0 || self.is_empty()
     }
 
     #[inline]
     pub fn is_contiguous(&self) -> bool {
-        self.is_empty() || is_row_major(&self.sizes, &self.strides)
+        self.strides.is_none()
     }
 
     /// Some tensors only stand for values, and have their offset from no memory at all.
     #[inline]
     pub fn has_memory(&self) -> Result<bool> {
         let offset = self.tensor.get(torch().offset)? as usize;
-        Ok(self.is_empty() || self.data.addr() > offset * self.width())
+        Ok(self.is_empty()
+            || self.data.addr() > if offset == 0 { 0 } else { offset * self.width() })
     }
 
     #[inline]
     pub fn claim(&self, is_exclusive: bool) -> Claim {
-        let width = self.width();
-        let strides = self.strides.iter().map(|stride| stride * width as isize);
+        let first = self.data.addr();
+        let Some(strides) = &self.strides else {
+            return Claim { bytes: first..first + self.layout.size(), is_exclusive };
+        };
+        let strides = strides.iter().map(|stride| stride * self.width() as isize);
         Claim::on_elements(
-            self.data.addr(),
-            width,
+            first,
+            self.width(),
             self.sizes.iter().copied().zip(strides),
             is_exclusive,
         )
@@ -224,7 +233,7 @@ impl Dense {
     /// contiguous.
     #[inline]
     pub unsafe fn raw(&self, is_updated: bool) -> RawTensor<'_> {
-        let (data, dtype, strides) = (self.data, self.dtype, Some(&self.strides[..]));
+        let (data, dtype, strides) = (self.data, self.dtype, self.strides.as_deref());
         // SAFETY: the caller has promised what `of` has not checked, and the tensor is kept alive.
         unsafe {
             match is_updated {

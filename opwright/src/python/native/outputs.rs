@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 
 use super::arrays::lend_array;
+use crate::hosts::PerArg;
 use crate::{Group, Shape, Strings, Tensor};
 
 /// Nothing as `None`, one output bare, and several as a tuple.
@@ -27,7 +28,11 @@ pub(super) fn results<'py, T>(
     });
     match objects.len() {
         0 | 1 => objects.next().unwrap_or_else(|| Ok(py.None().into_bound(py))),
-        _ => PyTuple::new(py, objects.collect::<PyResult<Vec<_>>>()?)?.into_bound_py_any(py),
+        _ => {
+            let mut all = PerArg::new();
+            objects.try_for_each(|object| object.map(|it| all.push(it)))?;
+            Ok(PyTuple::new(py, &all)?.into_any())
+        }
     }
 }
 

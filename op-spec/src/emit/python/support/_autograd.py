@@ -17,6 +17,7 @@ from torch._functorch.utils import enable_single_level_autograd_function
 from torch._subclasses.functional_tensor import FunctionalTensor
 from torch.autograd import forward_ad
 from torch.autograd.function import _SingleLevelFunction
+from torch.overrides import has_torch_function
 from torch.utils.module_tracker import ModuleTracker
 
 from ._convert import Layout, each, flat, grouped, layout, present
@@ -122,6 +123,16 @@ class Rule:
                     f"op {self.op}: it has no gradient and works in place, so autograd must not"
                     f" track input `{name}`: detach it, or use `torch.no_grad()`"
                 )
+
+
+def needs_no_autograd(args: tuple[Any, ...]) -> bool:
+    """Whether a call can be spared our autograd kernel, which takes longer than all else."""
+    return not (
+        has_torch_function(flat(args))
+        or (torch.is_grad_enabled() and torch._C._any_requires_grad(*args))
+        or forward_ad._current_level >= 0
+        or torch._C._are_functorch_transforms_active()
+    )
 
 
 def _has_history(tensor: torch.Tensor) -> bool:

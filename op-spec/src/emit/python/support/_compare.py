@@ -127,6 +127,9 @@ class Peer:
         inputs = {name: call.args[name] for name in call.op.inputs}
         with mode or torch.enable_grad():
             found = call.effects(module(**inputs))
+        for name, group in found.items():
+            if not all(it.is_contiguous() for it in tensors([group])):
+                return f"{name} is not contiguous"
         arrays = self.arrays(found)
         terms = 0 if is_ours else max((it.numel() for it in tensors(call.inputs)), default=0)
         # It may also draw other numbers from a key, and then only its shapes and dtypes count.
@@ -150,7 +153,7 @@ class Peer:
         (overload, args), arrays = watch.calls[-1], tensors([*call.inputs, *effects.values()])
         is_plain = all(it.dtype in _COMMON_DTYPES for it in tensors(args) if torch.is_tensor(it))
         is_full = all(it.size and np.isfinite(it).all() for it in arrays)
-        if self._opchecks >= _OPCHECKS or not (is_plain and is_full):
+        if self._opchecks >= _OPCHECKS or not (is_plain and is_full and self._is_on_cpu):
             return
         checks = ["test_schema", "test_autograd_registration"]
         shapes = self._kernel(call).infer_shapes(*call.converted(np.shape).inputs)

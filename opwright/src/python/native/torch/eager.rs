@@ -102,36 +102,26 @@ impl Eager {
     ) -> Option<PyResult<Bound<'py, PyAny>>> {
         let (py, op) = (args.py(), self.op.info);
         let surround = &|pace, work: Work<'_>| surround::from_python(py, pace, work);
-        let (mut inputs, mut is_tracked) = (Inputs::new(), false);
-        let may_track = self.parts.track.is_some() && (torch().is_grad_enabled)();
-        let mut input = |object: &Bound<'_, PyAny>| {
-            let input = objects.input(object)?;
-            is_tracked = is_tracked
-                || may_track
-                    && object.getattr(intern!(py, "requires_grad")).ok()?.is_truthy().ok()?;
-            Some(input)
-        };
+        let mut inputs = Inputs::new();
         let (mut key, mut name, mut digest, mut token) = (None, None, None, None);
-        for (&arg, object) in self.args.iter().zip(args) {
+        for (&arg, object) in self.args.iter().zip(args.iter_borrowed()) {
             match arg {
-                Arg::Input(index) => inputs.push(match &op.def.inputs[index] {
-                    arg if arg.is_list() => Group::List(
-                        object
-                            .cast_exact::<PyList>()
-                            .ok()?
-                            .iter()
-                            .map(|it| input(&it))
-                            .collect::<Option<_>>()?,
-                    ),
-                    arg if arg.is_optional() && object.is_none() => Group::Absent,
-                    _ => Group::One(input(&object)?),
-                }),
+                Arg::Input(index) => match &op.def.inputs[index] {
+                    arg if arg.is_list() => {
+                        let list = object.cast_exact::<PyList>().ok()?.iter();
+                        inputs.push(Group::List(
+                            list.map(|it| objects.input(&it)).collect::<Option<_>>()?,
+                        ));
+                    }
+                    arg if arg.is_optional() && object.is_none() => inputs.push(Group::Absent),
+                    _ => inputs.push(Group::One(objects.input(&object)?)),
+                },
                 Arg::OptionalKey if object.is_none() => {}
                 Arg::Key | Arg::OptionalKey => {
                     key = Some(read_key(op, objects.tensor(&object)?).ok()?)
                 }
-                Arg::Name => name = Some(object),
-                Arg::Digest => digest = Some(object.cast_into::<PyString>().ok()?),
+                Arg::Name => name = Some(object.to_owned()),
+                Arg::Digest => digest = Some(object.to_owned().cast_into::<PyString>().ok()?),
                 Arg::Token => token = Some(object),
                 Arg::Attr(_) | Arg::Sparse => {}
             }
@@ -151,6 +141,7 @@ impl Eager {
         if let Some(Err(refusal)) = self.parts.before.as_ref().map(|before| before.call0(py)) {
             return Some(Err(refusal));
         }
+        let is_tracked = self.is_tracked(args).ok()?;
         let (request, mut made) =
             (Request { key, wants_saved: is_tracked, surround }, PerArg::new());
         let outcome = op.guarded(|| call(&kernel, &mut inputs, request, &mut made));
@@ -159,12 +150,36 @@ impl Eager {
             return None;
         }
         Some(or_interrupt(outcome).and_then(|()| {
-            let made = outputs::results(py, made, |tensor| objects.object(py, &tensor))?;
+            let made = outputs::results(py, made.iter().map(|it| it.map_ref(|it| it)), |it| {
+                objects.object(py, it)
+            })?;
             match self.parts.track.as_ref().filter(|_| is_tracked) {
                 Some(track) => track.bind(py).call1((made, args)),
                 None => Ok(made),
             }
         }))
+    }
+
+    /// Whether autograd must be told of a call whose inputs are plain.
+    #[inline]
+    fn is_tracked(&self, args: &Bound<'_, PyTuple>) -> PyResult<bool> {
+        let requires_grad =
+            |it: &Bound<'_, PyAny>| it.getattr(intern!(args.py(), "requires_grad"))?.is_truthy();
+        if self.parts.track.is_none() || !(torch().is_grad_enabled)() {
+            return Ok(false);
+        }
+        for (arg, object) in self.op.info.def.inputs.iter().zip(args.iter_borrowed()) {
+            let is_tracked = match arg.is_list() {
+                true => object
+                    .try_iter()?
+                    .try_fold(false, |any, it| PyResult::Ok(any | requires_grad(&it?)?))?,
+                false => !object.is_none() && requires_grad(&object)?,
+            };
+            if is_tracked {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn is_autocast(&self, py: Python<'_>) -> bool {

@@ -48,11 +48,10 @@ impl Objects {
     }
 
     /// The same as an input, if its numbers are on the CPU.
-    #[inline]
+    #[inline(always)]
     pub fn input(&self, object: &Bound<'_, PyAny>) -> Option<Dense> {
-        Dense::of(self.tensor(object)?, false)
-            .ok()
-            .filter(|it| it.is_on_cpu() && it.has_memory() == Ok(true))
+        let input = Dense::of(self.tensor(object)?, false).ok()?;
+        (input.is_on_cpu() && input.has_memory().ok()?).then_some(input)
     }
 
     #[inline]
