@@ -22,6 +22,16 @@ def test_the_fake_kernel_serves_any_device():
             sample.bag_pool(table, torch.empty(4, 2, dtype=int))
 
 
+def test_autocast_serves_a_gpu_too():
+    with FakeTensorMode():
+        x = torch.empty(2, 3, dtype=torch.half, device="cuda")
+        torch.set_autocast_enabled("cuda", True)
+        try:
+            assert sample.growth(x, 1.0).dtype is torch.float
+        finally:
+            torch.set_autocast_enabled("cuda", False)
+
+
 def run_with_toy_device(program):
     start = """
         import pytest, torch, sample_ops, sample_ops.torch as sample
