@@ -1,6 +1,6 @@
 //! Six everyday ops, each as a spec and a kernel. `docs/recipes.md` explains them.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 pub mod bag_sum;
 pub mod dropout;
@@ -8,8 +8,5 @@ pub mod max_pool;
 pub mod nms;
 pub mod resize;
 pub mod rms_norm;
-
-#[cfg(feature = "cuda")]
-mod rms_norm_cuda;
 
 opwright::python_module!(example_ops);

@@ -43,8 +43,6 @@
 pub mod call;
 #[cfg(feature = "sessions")]
 pub mod graph;
-#[cfg(feature = "hosts")]
-pub mod hosts;
 pub mod process;
 pub mod python;
 pub mod random;
@@ -53,6 +51,8 @@ pub mod testing;
 pub mod tools;
 
 mod error;
+#[cfg(feature = "hosts")]
+mod hosts;
 mod macros;
 mod tensor;
 

@@ -1,10 +1,7 @@
 //! A crate's ops as native ops of PyTorch and ONNX Runtime.
 //!
 //! A library that has a [`python_module!`](crate::python_module) needs nothing from here: each host finds
-//! its ops when it loads it. No host's headers or libraries are needed to build it. To give an op a
-//! kernel for the GPU, see [`cuda`].
-
-pub mod cuda;
+//! its ops when it loads it. No host's headers or libraries are needed to build it.
 
 pub(crate) mod casts;
 pub(crate) mod claims;

@@ -170,8 +170,7 @@ class Peer:
 
 def _has_kernel(op: Any, device: torch.device) -> bool:
     """Whether an op has a kernel for a device, beside the crate's own for the CPU."""
-    is_in_crate = device.type == "cuda" and op.host.has_cuda_kernel
-    return is_in_crate or _devices.has_kernel(op.forms[""].overload, _devices.key_of(device))
+    return _devices.has_kernel(op.forms[""].overload, _devices.key_of(device))
 
 
 def to_array(tensor: torch.Tensor) -> Any:

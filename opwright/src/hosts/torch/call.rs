@@ -57,7 +57,7 @@ pub(crate) fn call(
 ) -> Result<()> {
     let op = kernel.attrs.info();
     if !inputs.iter().all(|group| group.iter().all(Dense::is_on_cpu)) {
-        return devices::launch(kernel, key, inputs).map(|made| *results = made);
+        return Err(devices::refusal(op, inputs));
     }
     let instance = kernel.instance()?;
     let claims = || inputs::each(op, inputs).map(|(arg, input)| input.claim(arg.is_ref));

@@ -15,7 +15,7 @@ const OLDEST: [u8; 2] = [2, 11];
 /// The same as the interface numbers it.
 pub(super) const VERSION: u64 = u64::from_be_bytes([OLDEST[0], OLDEST[1], 0, 0, 0, 0, 0, 0]);
 
-/// A tensor, a list, a string, a library or a guard.
+/// A tensor, a list, a string or a library.
 pub(crate) type Handle = *mut c_void;
 /// 0 for success.
 pub(crate) type Status = i32;
@@ -41,6 +41,7 @@ macro_rules! functions {
         }
     };
 }
+#[cfg(feature = "native")]
 pub(crate) use functions;
 
 functions! {
@@ -62,7 +63,6 @@ functions! {
         undefined = c"aoti_torch_new_uninitialized_tensor": unsafe extern "C" fn(*mut Handle) -> Status;
         delete = c"aoti_torch_delete_tensor_object": Action;
         copy = c"aoti_torch_copy_": unsafe extern "C" fn(Handle, Handle, i32) -> Status;
-        zero = c"aoti_torch_zero_": Action;
         is_defined = c"aoti_torch_is_defined": Getter<bool>;
         device_type = c"aoti_torch_get_device_type": Getter<i32>;
         device_index = c"aoti_torch_get_device_index": Getter<i32>;

@@ -18,7 +18,7 @@ use crate::{DType, Error, Result};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Place {
     kind: i32,
-    pub index: i32,
+    index: i32,
 }
 
 impl Place {
@@ -27,7 +27,7 @@ impl Place {
         Self { kind: torch().cpu, index: 0 }
     }
 
-    pub fn is(self, kind: &str) -> bool {
+    fn is(self, kind: &str) -> bool {
         constant(&torch().library, &format!("device_type_{kind}")) == Some(self.kind)
     }
 }
@@ -97,11 +97,6 @@ impl Tensor {
     pub fn get<T>(&self, getter: Getter<T>) -> Result<T> {
         // SAFETY: the handle is alive, and a getter that succeeds has written its value.
         unsafe { written("describe a tensor", |to| getter(self.0, to)) }
-    }
-
-    pub fn zero(&self) -> Result<()> {
-        // SAFETY: the handle is alive.
-        done(unsafe { (torch().zero)(self.0) }, "zero a tensor")
     }
 
     /// Copies the values of `other`, on any device and of any dtype, unseen by autograd.

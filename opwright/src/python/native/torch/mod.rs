@@ -14,9 +14,9 @@ use super::interpreter::or_interrupt;
 use super::kernel::Kernel;
 use super::spec::Spec;
 use super::{by_name, package};
+use crate::hosts::torch;
 use crate::hosts::torch::op::TorchOp;
 use crate::hosts::torch::{SURROUND, states};
-use crate::hosts::{cuda, torch};
 
 pub(super) fn module<'py>(native: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyModule>> {
     let module = PyModule::new(native.py(), "_torch")?;
@@ -52,11 +52,6 @@ impl Op {
     fn forms(&self) -> Vec<(&'static str, bool)> {
         let forms = Form::ALL.into_iter().filter(|&form| self.op.args(form).is_some());
         forms.map(|form| (form.suffix(), form.gives_key(self.op.info.def))).collect()
-    }
-
-    #[getter]
-    fn has_cuda_kernel(&self) -> bool {
-        cuda::launcher(self.op.info).is_some()
     }
 
     /// The function of one form.
