@@ -101,8 +101,8 @@ def test_a_gradient_that_differs_is_found(monkeypatch):
 
 
 def test_a_wrong_registration_is_found(monkeypatch):
-    op = opwright.torch.Mul._op
-    monkeypatch.setattr(op, "fake", lambda *_: torch.empty(3, 1, 4, 1, 5))
+    form = opwright.torch.Mul._op.forms[""]
+    monkeypatch.setattr(form, "fake", lambda *_: torch.empty(3, 1, 4, 1, 5))
     with pytest.raises(AssertionError, match="op Mul: in `torch.library.opcheck`"):
         check("Mul")
 

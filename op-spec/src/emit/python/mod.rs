@@ -60,6 +60,7 @@ pub fn package_files(ops: &[&OpDef], primitives: Option<&[&OpDef]>) -> Vec<(&'st
         support!("torch/", "_devices.py"),
         support!("torch/", "_eager.py"),
         support!("torch/", "_export.py"),
+        support!("torch/", "_forms.py"),
         support!("torch/", "_library.py"),
         support!("torch/", "_modules.py"),
         support!("torch/", "_rows.py"),
