@@ -13,7 +13,7 @@ from ._calls import PACKAGE, Lazy, named
 from ._signatures import OPS
 
 if TYPE_CHECKING:
-    from onnx import NodeProto  # type: ignore[import-not-found, unused-ignore]
+    from onnx import NodeProto as _NodeProto  # type: ignore[import-not-found, unused-ignore]
 
 __all__ = ["DOMAIN", "VERSION", "library_path", "make_node", "translations"]
 
@@ -40,7 +40,7 @@ def translations() -> dict[Callable[..., Any], Callable[..., Any]]:
 
 def make_node(
     op: str, inputs: Sequence[str], outputs: Sequence[str], /, **attrs: object
-) -> "NodeProto":
+) -> "_NodeProto":
     """A node for a graph that is built with `onnx.helper`.
 
     Args:
@@ -59,9 +59,9 @@ def make_node(
     return node
 
 
-def _node(spec: Any, attrs: Sequence[object]) -> "NodeProto":
+def _node(spec: Any, attrs: Sequence[object]) -> "_NodeProto":
     onnx, (op_type, encoded) = Lazy("onnx"), spec.onnx().node(*attrs)
-    node: NodeProto = onnx.helper.make_node(op_type, [], [], domain=DOMAIN)
+    node: _NodeProto = onnx.helper.make_node(op_type, [], [], domain=DOMAIN)
     for name, kind, value in encoded:
         code = getattr(onnx.AttributeProto, kind)
         node.attribute.append(onnx.helper.make_attribute(name, value, attr_type=code))

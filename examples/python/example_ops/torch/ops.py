@@ -6,10 +6,9 @@ To refresh it: OPWRIGHT_REFRESH=1 cargo test python_files
 
 from collections import namedtuple
 
-from torch.compiler import is_dynamo_compiling
-
 from .. import _native
 from . import _convert, _library, _modules
+from ._eager import is_dynamo_compiling
 
 _SPECS = _native.specs("1c43b9454ee50985")
 

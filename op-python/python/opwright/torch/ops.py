@@ -14,10 +14,9 @@ WpmEncode is left out, since it takes or makes strings.
 
 from collections import namedtuple
 
-from torch.compiler import is_dynamo_compiling
-
 from .. import _native
 from . import _convert, _library, _modules
+from ._eager import is_dynamo_compiling
 
 _SPECS = _native.specs("edbeb0895b62874e")
 

@@ -103,7 +103,7 @@ fn call(face: &Face<'_>, callee: &str, args: &[String]) -> String {
 
 /// The call of an op that has no kernel of its own. Dynamo cannot follow one into the extension.
 fn call_plain(face: &Face<'_>, entry: &str, source: &mut Source, args: &[String]) -> String {
-    let is_traced = source.import("torch.compiler", "is_dynamo_compiling");
+    let is_traced = source.import("._eager", "is_dynamo_compiling");
     format!(
         "_run = {entry}.traced if {is_traced}() else {entry}.eager\n{}",
         call(face, "_run", args)
