@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -88,6 +89,12 @@ def test_each_error_is_of_its_kind(tmp_path):
         sample.idle(x.to(torch.float8_e5m2))
     with pytest.raises(ValueError, match="op ConcatV2: it has no kernel"):
         sample.concat_v2([x, x], torch.tensor(0))
+
+
+@pytest.mark.parametrize("kind", [list, tuple, deque])
+def test_any_sequence_of_inputs_is_tracked(kind):
+    x = torch.zeros(1, dtype=torch.double, requires_grad=True)
+    assert torch.autograd.grad(sample.exp_sum(kind([x, x]), 0.0), x)[0] == 2
 
 
 def test_an_operator_raises_pytorchs_own_kind_with_our_message():

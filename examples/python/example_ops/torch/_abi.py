@@ -16,8 +16,8 @@ HOST: Any = _native._torch
 
 try:
     HOST.register(_native.__name__)
-except RuntimeError as error:
-    raise ImportError(str(error)) from None
+except RuntimeError as _error:
+    raise ImportError(str(_error)) from None
 
 OPERATORS = getattr(torch.ops, NAMESPACE)
 

@@ -126,11 +126,14 @@ class Rule:
                 )
 
 
-def needs_no_autograd(args: tuple[Any, ...]) -> bool:
+def needs_no_autograd(inputs: Sequence[Any]) -> bool:
     """Whether a call can be spared our autograd kernel, which takes longer than all else."""
+    tensors = present(inputs)
     return not (
-        has_torch_function(flat(args))
-        or (torch.is_grad_enabled() and torch._C._any_requires_grad(*args))
+        # The dispatcher takes other sequences for lists, and finds the tensors in them.
+        any(not isinstance(it, torch.Tensor) for it in tensors)
+        or has_torch_function(tensors)
+        or (torch.is_grad_enabled() and any(it.requires_grad for it in tensors))
         or forward_ad._current_level >= 0
         or torch._C._are_functorch_transforms_active()
     )

@@ -82,11 +82,12 @@ class Form:
             torch.library.register_vmap(overload, mapped, lib=library)
 
     def _dispatch(self, *args: Any) -> Any:
+        inputs = [list(it) if isinstance(it, tuple) else it for it in args[: self.count]]
         with torch._C.DisableTorchFunction():
-            for tensor in flat(args[: self.count]):
+            for tensor in flat(inputs):
                 if isinstance(tensor, torch.Tensor) and not tensor.is_cpu:
                     self._meet(tensor.device)
-        if self.op.rule and needs_no_autograd(args):
+        if self.op.rule and needs_no_autograd(inputs):
             with torch._C._AutoDispatchBelowAutograd():
                 return self.traced(*args)
         return self.traced(*args)
