@@ -164,8 +164,9 @@ class Form:
 
 
 def _showing_updates(overload: Any, refs: list[int]) -> Callable[..., Any]:
-    """Inductor 2.16 lets a later update reach a `clone()` of what a custom op has updated. It is
-    right after its own in-place ops, so one follows here, which writes no element."""
+    """Inductor lets a later update reach a `clone()` of what a custom op has updated. It is right
+    after its own in-place ops, so one follows here, which changes no element."""
+    needs_whole_pass = bool(torch.__version__ < "2.16")
 
     def call(*args: Any) -> Any:
         results = overload(*args)
@@ -173,6 +174,8 @@ def _showing_updates(overload: Any, refs: list[int]) -> Callable[..., Any]:
             for ref in present([args[index] for index in refs]):
                 nowhere = ref.new_empty(0, dtype=torch.int64)
                 torch.atleast_1d(ref.detach()).index_put_((nowhere,), ref.new_zeros(()))
+                if needs_whole_pass:
+                    ref.detach().masked_fill_(ref.new_zeros((), dtype=torch.bool), 0)
         return results
 
     return call
